@@ -1,0 +1,1 @@
+"""FOMO Kernel: a local review of trading habits. The public surface is the command line."""

@@ -1,0 +1,1 @@
+"""P&L, returns, attribution, indicators and statistics."""

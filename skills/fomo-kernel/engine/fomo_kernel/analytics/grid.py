@@ -1,0 +1,93 @@
+"""Prices, rates and benchmarks on one calendar, so that a day is a row number."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from fomo_kernel.model.book import Book
+from fomo_kernel.model.market import Floats, Ints, MarketData, PriceSeries
+
+WARM_UP_DAYS = 420
+
+
+def carried(days: Ints, known_days: Ints, values: Floats) -> Floats:
+    """The latest value known on each day; NaN before the first."""
+    latest = np.searchsorted(known_days, days, side="right") - 1
+    return np.where(latest >= 0, values[latest], np.nan)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows are the days with a bar or a step, from a warm-up before the first to the as-of date.
+
+    Every array has one value a row. A holiday carries the last value forward.
+    """
+
+    days: Ints  # `date.toordinal()`
+    rows: dict[int, int]
+    # By symbol, in its own currency. Without a series: the latest price in the statements.
+    close: dict[str, Floats]
+    total: dict[str, Floats]  # with dividends, for every series, benchmarks and funds included
+    rate: dict[str, Floats]  # by currency, into the currency of totals; absent if unknown
+    index: dict[str, Floats]  # by symbol: its benchmark's total return in the currency of totals
+
+    def row(self, day: date) -> int:
+        """The last row on or before the day; the first row for a day before them all."""
+        found = self.rows.get(day.toordinal())
+        if found is None:
+            return max(0, int(np.searchsorted(self.days, day.toordinal(), side="right")) - 1)
+        return found
+
+    def day(self, row: int) -> date:
+        return date.fromordinal(int(self.days[row]))
+
+
+def build_grid(book: Book, market: MarketData) -> Grid:
+    days = _calendar(book, market)
+
+    def aligned(series: PriceSeries, values: Floats) -> Floats:
+        return carried(days, series.days, values)
+
+    rate = {market.currency: np.ones(len(days))}
+    for currency, series in market.rates.items():
+        rate[currency] = np.nan_to_num(aligned(series, series.close), nan=series.close[0])
+    total = {symbol: aligned(series, series.total) for symbol, series in market.series.items()}
+    close = _statement_prices(book, market, days) | {
+        symbol: aligned(series, series.close) for symbol, series in market.series.items()
+    }
+    benchmarks = {
+        name: total[name] * rate[market.series[name].currency]
+        for name in set(market.benchmarks.values())
+        if name in market.series and market.series[name].currency in rate
+    }
+    index = {s: benchmarks[name] for s, name in market.benchmarks.items() if name in benchmarks}
+    rows = {day: row for row, day in enumerate(days.tolist())}
+    return Grid(days, rows, close, total, rate, index)
+
+
+def _calendar(book: Book, market: MarketData) -> Ints:
+    moved = {step.day for step in book.steps} | {move.day for move in book.uncosted}
+    own = np.array([day.toordinal() for day in moved or {book.as_of}], dtype=np.int64)
+    first, last = int(own.min()) - WARM_UP_DAYS, book.as_of.toordinal()
+    seen = np.zeros(last - first + 1, dtype=bool)
+    for days in (own, *(series.days for series in market.series.values())):
+        seen[days[(days >= first) & (days <= last)] - first] = True
+    return np.flatnonzero(seen).astype(np.int64) + first
+
+
+def _statement_prices(book: Book, market: MarketData, days: Ints) -> dict[str, Floats]:
+    prices: dict[str, dict[int, float]] = {s: {} for s in book.currencies if s not in market.series}
+    for step in book.steps:
+        if step.symbol in prices:
+            prices[step.symbol][step.day.toordinal()] = step.price
+    for symbol, mark in book.marks.items():
+        if symbol in prices:
+            prices[symbol][mark.day.toordinal()] = mark.price
+    closes = {}
+    for symbol, by_day in prices.items():
+        known_days, values = zip(*sorted(by_day.items() or [(0, np.nan)]), strict=True)
+        closes[symbol] = carried(days, np.array(known_days), np.array(values))
+    return closes

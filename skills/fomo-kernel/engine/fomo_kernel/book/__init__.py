@@ -1,0 +1,1 @@
+"""The one fold: events become lots, decisions, position cycles and cash."""

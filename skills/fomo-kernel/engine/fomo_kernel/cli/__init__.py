@@ -1,0 +1,1 @@
+"""Arguments in; JSON or terminal output and an exit code out."""

@@ -1,0 +1,95 @@
+"""Flags that several commands share, and the settings that they become."""
+
+import os
+import re
+from argparse import ArgumentParser, Namespace
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.render.words import Words
+from fomo_kernel.workflow.settings import Settings
+
+_LARGEST_NUMBER = Decimal(10) ** 15
+
+
+def add_reading_flags(parser: ArgumentParser, words: Words) -> None:
+    def about(name: str) -> str:
+        return words.say(f"cli.flags.{name}")
+
+    parser.add_argument("--mapping", metavar="FILE", help=about("mapping"))
+    parser.add_argument("--date-order", choices=("dmy", "mdy", "ymd"), help=about("date_order"))
+    parser.add_argument("--decimal", choices=("point", "comma"), help=about("decimal"))
+    parser.add_argument("--encoding", metavar="NAME", help=about("encoding"))
+    parser.add_argument("--skip-unreadable", action="store_true", help=about("skip_unreadable"))
+
+
+def add_market_flags(parser: ArgumentParser, words: Words) -> None:
+    parser.add_argument("--offline", action="store_true", help=words.say("cli.flags.offline"))
+    for flag, value in (
+        ("prices", "FILE"), ("as-of", "DATE"), ("currency", "CODE"), ("cash", "AMOUNT"),
+        ("benchmark", "SYMBOL"), ("driver-map", "FILE"), ("instrument-map", "FILE"),
+    ):  # fmt: skip
+        about = words.say(f"cli.flags.{flag.replace('-', '_')}")
+        parser.add_argument(f"--{flag}", metavar=value, help=about)
+
+
+def root_from(flag: str | None) -> Path:
+    chosen = flag or os.environ.get("TRADE_COACH_HOME") or "~/.trade-coach"
+    return Path(os.path.abspath(os.path.expanduser(chosen)))
+
+
+def settings_from(arguments: Namespace, words: Words) -> Settings:
+    """Flags that the command does not take keep their defaults."""
+    given = vars(arguments)
+
+    def path(flag: str, variable: str = "") -> Path | None:
+        name = given.get(flag) or os.environ.get(variable)
+        return Path(os.path.expanduser(name)) if name else None
+
+    offline = os.environ.get("TR_OFFLINE", "").lower() not in ("", "0", "false", "no")
+    return Settings(
+        root=root_from(given.get("root")),
+        language=words.language,
+        as_of=_as_of(given.get("as_of")),
+        today=date.today(),
+        prices=path("prices"),
+        offline=offline or bool(given.get("offline")),
+        currency=_currency(given.get("currency")),
+        cash=None if given.get("cash") is None else number_from("--cash", given["cash"]),
+        benchmark=(given.get("benchmark") or "").strip().upper() or None,
+        driver_map=path("driver_map", "TR_DRIVER_MAP"),
+        instrument_map=path("instrument_map", "TR_INSTRUMENT_MAP"),
+        mapping=path("mapping"),
+        date_order=given.get("date_order"),
+        decimal=given.get("decimal"),
+        encoding=given.get("encoding"),
+        skip_unreadable=bool(given.get("skip_unreadable")),
+    )
+
+
+def number_from(flag: str, text: str) -> Decimal:
+    """A number of zero or more, as people type it: 12500, 12,500.50 or $12,500."""
+    typed = re.fullmatch(r"[$€£¥]?(\d+|\d{1,3}(?:,\d{3})+|(?=\.\d))(\.\d{1,12})?", text.strip())
+    if typed and (number := Decimal("".join(typed.groups("")).replace(",", ""))) < _LARGEST_NUMBER:
+        return number
+    raise Refusal("cli.bad_number", flag=flag, text=text[:40])
+
+
+def _as_of(text: str | None) -> date:
+    if text is None:
+        return date.today()
+    try:
+        day = date.fromisoformat(text.strip().replace("/", "-"))
+    except ValueError:
+        raise Refusal("cli.bad_date", text=text[:40]) from None
+    if day > date.today():
+        raise Refusal("cli.future_date", day=str(day))
+    return day
+
+
+def _currency(text: str | None) -> str | None:
+    if text is not None and not re.fullmatch("[A-Za-z]{3}", text):
+        raise Refusal("cli.bad_currency", text=text[:40])
+    return text and text.upper()

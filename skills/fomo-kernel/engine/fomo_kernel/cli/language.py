@@ -1,0 +1,32 @@
+"""The language follows the flag, then the last review, then the locale."""
+
+import os
+
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.render.words import DEFAULT_LANGUAGE, languages
+
+
+def _flag(arguments: list[str], name: str) -> str | None:
+    """Read ahead of the parser, whose own help and errors need the language."""
+    for argument, following in zip(arguments, [*arguments[1:], None], strict=False):
+        if argument == name:
+            return following
+        if argument.startswith(f"{name}="):
+            return argument.partition("=")[2]
+    return None
+
+
+def _known(tag: str) -> str | None:
+    tag = tag.partition(".")[0].replace("_", "-").lower()
+    by_tag = {name.lower(): name for name in languages()}
+    by_family = {tag.partition("-")[0]: name for tag, name in by_tag.items()}
+    return by_tag.get(tag) or by_family.get(tag.partition("-")[0])
+
+
+def choose_language(arguments: list[str], remembered: bool = True) -> str:
+    if (wanted := _flag(arguments, "--language")) is not None:
+        if language := _known(wanted):
+            return language
+        raise Refusal("cli.unknown_language", language=wanted, languages=tuple(languages()))
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return _known(locale) or DEFAULT_LANGUAGE

@@ -1,0 +1,87 @@
+"""The entry point: pick the command, run it, and turn a refusal into exit code 2."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from fomo_kernel.cli.language import choose_language
+from fomo_kernel.cli.output import print_json, warn
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.render.words import Words
+
+# Each is the module of that name in cli/commands, with `add_arguments` and `run`.
+COMMANDS = (
+    "review", "prepare", "preview", "finalize", "resume",
+    "read", "recap", "positions", "history", "render", "consider", "journal", "losses",
+    "fetch-prices", "data-status", "data-export", "data-import", "data-reset",
+    "repair-projections", "demo-weeks", "doctor", "install-skill",
+)  # fmt: skip
+_ALWAYS_JSON = ("prepare", "preview", "finalize", "resume", "data-", "repair-")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal("cli.usage", problem=message, command=self.prog)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # A run is short and its records hold no cycles, so the collector would only rescan them.
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    words = Words()
+    try:
+        if sys.platform == "win32":
+            words = Words(choose_language(arguments, remembered=False))
+            raise Refusal("cli.unsupported_platform")
+        words = Words(choose_language(arguments))
+        return _run(arguments, words)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except MemoryError:
+        return _refuse(Refusal("cli.out_of_memory"), arguments, words)
+    except OSError as error:
+        cause = error.strerror or str(error)
+        refusal = Refusal("cli.system_error", path=str(error.filename or ""), cause=cause)
+        return _refuse(refusal, arguments, words)
+    except Refusal as refusal:
+        return _refuse(refusal, arguments, words)
+
+
+def _run(arguments: list[str], words: Words) -> int:
+    if not arguments or arguments[0] in ("-h", "--help", "help"):
+        print(words.say("cli.about"))
+        for name in COMMANDS:
+            print(f"  {name:<20}{words.say(f'cli.commands.{name}')}")
+        return 0
+    name, *rest = arguments
+    if name not in COMMANDS:
+        raise Refusal("cli.unknown_command", command=name, commands=COMMANDS)
+    command = import_module(f"fomo_kernel.cli.commands.{name.replace('-', '_')}")
+    parser = _Parser(f"fomo-kernel {name}", description=words.say(f"cli.commands.{name}"))
+    parser.allow_abbrev = False
+    parser.add_argument("--language", help=words.say("cli.flags.language"))
+    parser.add_argument("--json", action="store_true", help=words.say("cli.flags.json"))
+    parser.add_argument("--root", metavar="DIR", help=words.say("cli.flags.root"))
+    command.add_arguments(parser, words)
+    return int(command.run(parser.parse_intermixed_args(rest), words) or 0)
+
+
+def _refuse(refusal: Refusal, arguments: list[str], words: Words) -> int:
+    text = words.tell(refusal.message)
+    always_json = bool(arguments) and arguments[0].startswith(_ALWAYS_JSON)
+    if always_json or "--json" in arguments or "--stdout" in arguments:
+        print_json({"status": "error", "code": refusal.code, "error": text, **refusal.details})
+    else:
+        warn(text)
+    return 2

@@ -1,0 +1,1 @@
+"""One module per leak, their ranking, and the choice of questions."""

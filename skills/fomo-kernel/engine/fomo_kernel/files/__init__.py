@@ -1,0 +1,1 @@
+"""Reading what people hand over, and writing without leaving half a file."""

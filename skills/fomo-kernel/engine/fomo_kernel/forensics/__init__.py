@@ -1,0 +1,1 @@
+"""What losing entries have in common."""

@@ -1,0 +1,1 @@
+"""Numbered rows of a statement become events."""

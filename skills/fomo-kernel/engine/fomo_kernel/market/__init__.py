@@ -1,0 +1,1 @@
+"""Prices, splits, exchange rates and instruments: the only network code."""

@@ -1,0 +1,1 @@
+"""Frozen records and errors, shared by every layer."""

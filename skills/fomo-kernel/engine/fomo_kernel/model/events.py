@@ -1,0 +1,122 @@
+"""What a statement says happened. These records are stored in coach memory as they are."""
+
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+
+from msgspec import Struct
+
+from fomo_kernel.model.money import Money
+from fomo_kernel.model.source import Source
+
+
+class Side(StrEnum):
+    BUY = "buy"
+    SELL = "sell"
+
+
+class TradeKind(StrEnum):
+    ORDINARY = "ordinary"
+    REINVESTMENT = "reinvestment"
+    DELIVERY = "delivery"  # shares delivered by an option
+    SHORT = "short"  # the row says that it opens or covers a short
+    SIGNED = "signed"  # the layout shows shorts only by sign, so an uncovered sale is one
+
+
+class CashKind(StrEnum):
+    DIVIDEND = "dividend"
+    INTEREST = "interest"
+    FEE = "fee"
+    TAX = "tax"
+    DEPOSIT = "deposit"  # a withdrawal is a negative one
+
+
+class OtherAsset(StrEnum):
+    OPTION = "option"
+    FUTURE = "future"
+    BOND = "bond"
+    CFD = "cfd"
+    CRYPTO = "crypto"
+    CURRENCY = "currency"
+    OTHER = "other"
+
+
+class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, tag=str.lower):
+    day: date
+    source: Source
+    account: str = ""  # lots are matched within one
+
+
+class Trade(_Event, frozen=True, kw_only=True):
+    """One fill, as traded: not split-adjusted, and in whole currency units (never pence)."""
+
+    symbol: str  # Yahoo's spelling where known, else the ISIN or name
+    side: Side
+    quantity: Decimal  # positive
+    price: Decimal
+    currency: str
+    fee: Decimal = Decimal(0)  # in `currency`, taxes included; a rebate is negative
+    kind: TradeKind = TradeKind.ORDINARY
+    time: str = ""  # HH:MM:SS as the file gives it
+    isin: str = ""
+    name: str = ""
+
+
+class Split(_Event, frozen=True, kw_only=True):
+    """With neither figure it is only suspected, and the cost of what is held becomes unknown."""
+
+    symbol: str
+    ratio: Decimal | None = None  # new shares for each old one
+    change: Decimal | None = None  # shares that the account gained, or lost if negative
+
+
+class Conversion(_Event, frozen=True, kw_only=True):
+    """A rename (as many received as given) or a merger. Cost carries over."""
+
+    symbol: str
+    into: str
+    given: Decimal
+    received: Decimal
+
+
+class Transfer(_Event, frozen=True, kw_only=True):
+    """Shares in or out without a trade: a move between brokers, a grant, a spin-off."""
+
+    symbol: str
+    quantity: Decimal  # negative going out
+    currency: str
+    unit_cost: Decimal | None = None
+
+
+class CashFlow(_Event, frozen=True, kw_only=True):
+    kind: CashKind
+    amount: Decimal  # positive into the account
+    currency: str
+    symbol: str = ""
+
+
+class OtherTrade(_Event, frozen=True, kw_only=True):
+    """A trade in something that is not reviewed. It is counted and named on the card."""
+
+    asset: OtherAsset
+    currency: str
+    cash: Decimal | None = None  # net, positive into the account
+    symbol: str = ""
+
+
+class SnapshotHolding(Struct, frozen=True, omit_defaults=True):
+    symbol: str
+    shares: Decimal
+    currency: str
+    average_cost: Decimal | None = None
+    price: Decimal | None = None
+
+
+class Snapshot(_Event, frozen=True, kw_only=True):
+    """Everything held at the end of a day, in all accounts. The book is brought into line."""
+
+    holdings: tuple[SnapshotHolding, ...]
+    cash: tuple[Money, ...] = ()
+
+
+Event = Trade | Split | Conversion | Transfer | CashFlow | OtherTrade | Snapshot

@@ -1,0 +1,21 @@
+"""Something to tell the user, as a key into copy/ and its figures, in no language yet."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from fomo_kernel.model.money import Money
+from fomo_kernel.model.source import Source
+
+
+class Message(Struct, frozen=True, tag="message"):
+    key: str
+    values: dict[str, Value] = {}
+
+
+# A day travels as its ISO text.
+Value = str | int | float | Money | Source | Message | tuple[str | Money | Message, ...]
+
+
+def message(key: str, /, **values: Value) -> Message:
+    return Message(key, values)

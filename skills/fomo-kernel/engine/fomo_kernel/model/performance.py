@@ -1,0 +1,82 @@
+"""How the book did. Money is in the currency of totals unless a field says otherwise."""
+
+from datetime import date
+from decimal import Decimal
+
+from msgspec import Struct
+
+from fomo_kernel.model.instrument import Instrument
+from fomo_kernel.model.source import Source
+
+
+class Position(Struct, frozen=True):
+    """An open position on the as-of date."""
+
+    symbol: str
+    currency: str
+    shares: Decimal
+    average_cost: float | None  # in its own currency, as are the next three
+    price: float | None  # the last close if `priced`, else the last price in the statements
+    own_value: float | None
+    unrealized: float | None  # None unless priced and of known cost
+    priced: bool
+    value: float | None  # None without an exchange rate
+    weight: float | None  # of gross holdings plus known cash; None if currencies stay apart
+    opened: date | None
+    instrument: Instrument
+
+
+class Evidence(Struct, frozen=True):
+    """One decision behind a figure, in as-of share units and its own currency."""
+
+    day: date
+    symbol: str
+    shares: float  # negative for a sale
+    price: float
+    currency: str
+    source: Source
+    effect: float | None = None  # its part in the figure, in the currency of totals
+
+
+class Payoff(Struct, frozen=True):
+    """Closed position cycles."""
+
+    wins: int
+    losses: int
+    average_win: float | None
+    average_loss: float | None  # negative
+
+
+class ProfitAndLoss(Struct, frozen=True):
+    realized: dict[str, Decimal]  # by trade currency
+    unrealized: dict[str, float]  # by trade currency, of priced positions
+    total_realized: float | None  # None if currencies stay apart
+    total_unrealized: float | None  # also None if no open position is priced
+    dividends: dict[str, Decimal]  # by currency, as the statements list them
+    fees: dict[str, Decimal]  # by currency, on trades
+    payoff: Payoff | None
+    largest_sales: tuple[Evidence, ...] = ()  # `effect` is the realized result
+    realized_curve: tuple[tuple[date, float], ...] = ()  # cumulative; needs no prices
+
+
+class Returns(Struct, frozen=True):
+    """Cumulative total returns over the invested days. A figure that cannot be had is None."""
+
+    first_day: date
+    last_day: date
+    benchmarks: tuple[str, ...]
+    covered: float  # share of the money put in that these figures cover
+    twr: float
+    benchmark: float | None
+    xirr: float | None
+    index_gap: float | None
+    beta: float | None
+    alpha: float | None  # yearly
+    alpha_interval: tuple[float, float] | None
+    sector: float | None
+    picking: float | None
+    max_drawdown: float | None  # negative
+    # Gain so far, in money, on each of `Review.chart_days`.
+    gain_curve: tuple[float, ...] = ()
+    index_curve: tuple[float, ...] = ()  # of the same cash flows put into the index
+    gap_by_symbol: tuple[tuple[str, float], ...] = ()  # the largest parts of `index_gap`

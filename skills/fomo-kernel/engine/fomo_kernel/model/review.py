@@ -1,0 +1,93 @@
+"""Everything that `prepare` works out, so that the later steps only choose and draw."""
+
+from datetime import date
+from enum import StrEnum
+
+from msgspec import Struct
+
+from fomo_kernel.model.finding import Diagnosis, Question, Reply, Verdict
+from fomo_kernel.model.message import Message
+from fomo_kernel.model.performance import Evidence, Position, ProfitAndLoss, Returns
+from fomo_kernel.model.rule import Rule, RuleCheck
+from fomo_kernel.model.thesis import ExitFollowUp
+
+
+class Route(StrEnum):
+    FIRST = "first_review"
+    WEEKLY = "weekly_review"
+    SNAPSHOT = "snapshot_review"
+    TEST_DRIVE = "test_drive"
+
+
+class Reconciliation(Struct, frozen=True):
+    rule: Rule
+    since: date
+    check: RuleCheck  # with only the largest breaches
+    breach_count: int
+    breach_cost: float | None  # of all of them; negative if they made money
+    streak: int  # reviews in a row with the rule kept, this one included
+
+
+class Week(Struct, frozen=True):
+    """What is new since the last review."""
+
+    since: date
+    buys: int  # decisions
+    sales: int
+    realized: float | None
+    gain: float | None  # change in total P&L; None without prices
+
+
+class PositionStory(Struct, frozen=True):
+    """One position's chart, in its own currency and as-of units."""
+
+    symbol: str
+    currency: str
+    prices: tuple[tuple[date, float], ...]  # thinned; empty without prices
+    trades: tuple[Evidence, ...]  # the largest
+    average_cost: tuple[tuple[date, float], ...]  # from each day on; 0 while flat
+
+
+class Review(Struct, frozen=True):
+    route: Route
+    as_of: date
+    currency: str
+    first_day: date | None
+    trade_count: int
+    invented: bool  # on the bundled demo market
+    positions: tuple[Position, ...]  # largest first
+    cash: float | None
+    pnl: ProfitAndLoss
+    returns: Returns | None
+    diagnosis: Diagnosis
+    chart_days: tuple[date, ...]
+    stories: dict[str, PositionStory]  # for the leading symbols of each flagged finding
+    notes: tuple[Message, ...]  # on the data; only those that apply
+    questions: tuple[Question, ...] = ()
+    remembered: tuple[Reply, ...] = ()  # earlier answers that still explain a finding
+    standing_rule: Rule | None = None
+    reconciliation: Reconciliation | None = None
+    week: Week | None = None
+    follow_ups: tuple[ExitFollowUp, ...] = ()  # that fell due since the last review
+    reminders: tuple[Message, ...] = ()  # theses quoted back, exits followed up, and the like
+    principles: dict[str, str] = {}  # by finding id: the line of profile.md that bears on it
+
+
+class Narrative(Struct, frozen=True, omit_defaults=True):
+    """The agent's qualitative words. They hold no figure."""
+
+    headline: str = ""
+    mirror: str = ""
+    strength: str = ""
+    leak: str = ""
+
+
+class Card(Struct, frozen=True):
+    """All that is drawn."""
+
+    review: Review
+    verdict: Verdict
+    replies: tuple[Reply, ...] = ()
+    narrative: Narrative = Narrative()
+    rule: Rule | None = None  # in force after this review
+    committed: bool = False  # until then, the card offers `verdict.candidates`

@@ -1,0 +1,57 @@
+"""A commitment, and what its policy says about a history."""
+
+from __future__ import annotations
+
+from datetime import date
+from enum import StrEnum
+
+from msgspec import Struct
+
+from fomo_kernel.model.performance import Evidence
+
+CUSTOM = "custom"
+
+
+class Rule(Struct, frozen=True, omit_defaults=True):
+    kind: str
+    value: float | None = None  # as the user writes it: 20 for 20%, or days, or a count
+    text: str = ""  # the user's own words, if any
+
+    @property
+    def id(self) -> str:
+        return self.kind if self.value is None else f"{self.kind}:{self.value:g}"
+
+
+class RuleVerdict(StrEnum):
+    KEPT = "kept"
+    BROKEN = "broken"
+    UNTESTED = "untested"  # there was no chance to break it
+    UNKNOWN = "unknown"  # trades cannot show it
+
+
+class RuleCheck(Struct, frozen=True):
+    verdict: RuleVerdict
+    # `effect` is what the breach has cost since against the index; negative if it made money.
+    breaches: tuple[Evidence, ...] = ()
+    drifted: tuple[str, ...] = ()  # past a cap through price alone, which is no breach
+
+
+class Replay(Struct, frozen=True):
+    """The history lived again under a rule."""
+
+    rule: Rule
+    cost: float | None  # wealth under the rule minus real wealth; None without prices
+    decisions: int  # that it would have stopped, cut or forced
+    amount: float  # the money in those decisions
+    cost_by_symbol: dict[str, float]
+    changed: tuple[Evidence, ...]  # the largest of those decisions
+    curve: tuple[float, ...] = ()  # `cost` so far on each of `Review.chart_days`
+
+
+class Order(Struct, frozen=True):
+    """A trade not yet made, in as-of units."""
+
+    day: date
+    symbol: str
+    shares: float  # negative for a sale
+    price: float

@@ -1,0 +1,24 @@
+"""What was understood from one file."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from fomo_kernel.model.events import Event
+from fomo_kernel.model.message import Message
+
+ColumnMapping = dict[str, Any]  # a document that passed schemas/mapping.schema.json
+
+
+class SetAside(Struct, frozen=True):
+    line: int
+    reason: Message
+
+
+class Statement(Struct, frozen=True):
+    name: str
+    broker: str  # the layout's id, or "inferred" or "mapped"
+    events: tuple[Event, ...]  # oldest first, and in order within a day
+    set_aside: tuple[SetAside, ...] = ()
+    notes: tuple[Message, ...] = ()  # what was assumed
+    mapping: ColumnMapping | None = None  # the user's, to be found again next week

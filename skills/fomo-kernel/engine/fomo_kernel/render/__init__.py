@@ -1,0 +1,1 @@
+"""Markdown, HTML, SVG and terminal output. All wording comes from copy/."""

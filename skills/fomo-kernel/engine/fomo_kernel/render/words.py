@@ -1,0 +1,81 @@
+"""Sentences from copy/, with their figures filled in.
+
+The key `card.leak.title` is `leak.title` in copy/LANGUAGE/card.toml. An entry may be a table of
+`one` and `other`, chosen by the value named `count`.
+"""
+
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from string import Formatter
+from typing import Any
+
+from fomo_kernel.files.assets import COPY
+from fomo_kernel.model.message import Message
+from fomo_kernel.model.money import Money
+from fomo_kernel.model.source import Source
+from fomo_kernel.render import figures
+
+DEFAULT_LANGUAGE = "en"
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
+
+
+def languages() -> list[str]:
+    return sorted(folder.name for folder in COPY.iterdir() if folder.is_dir())
+
+
+def one_line(text: str) -> str:
+    """Text that cannot move a cursor, start a new line or reverse what follows it."""
+    return _CONTROLS.sub(" ", text)
+
+
+@cache
+def _page(language: str, name: str) -> dict[str, Any]:
+    return tomllib.loads((COPY / language / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True)
+class Words:
+    language: str = DEFAULT_LANGUAGE
+    escape: Callable[[str], str] = one_line  # applied to every text value, never to the copy
+
+    def entry(self, key: str) -> Any:
+        name, *path = key.split(".")
+        entry: Any = _page(self.language, name)
+        for part in path:
+            entry = entry.get(part) if isinstance(entry, dict) else None
+        return entry
+
+    def say(self, key: str, /, **values: object) -> str:
+        template = self.entry(key)
+        if template is None:
+            raise KeyError(f"{key} is not in copy/{self.language}")
+        if isinstance(template, dict):
+            template = template["one" if values["count"] == 1 else "other"]
+        return "".join(
+            literal + ("" if name is None else self.show(values[name], style or ""))
+            for literal, name, style, _ in Formatter().parse(template)
+        )
+
+    def tell(self, message: Message) -> str:
+        return self.say(message.key, **message.values)
+
+    def show(self, value: object, style: str = "") -> str:
+        """One value. Styles are those of `figures`, and `driver` for a sector or theme."""
+        match value:
+            case Message():
+                return self.tell(value)
+            case Money():
+                return figures.money(value, self.entry("common.currency_signs"), style)
+            case Source():
+                return self.say("common.source", file=value.file, line=value.line)
+            case tuple() | list():
+                return self.say("common.comma").join(self.show(item, style) for item in value)
+            case int() | float() | Decimal():
+                return figures.number(value, style)
+            case str() if style == "driver" and value in self.entry("drivers.names"):
+                return self.say(f"drivers.names.{value}")
+        return self.escape(str(value))

@@ -1,0 +1,1 @@
+"""Rules as programs: one policy per kind replays, checks and vets."""

@@ -1,0 +1,1 @@
+"""Coach memory on disk: immutable sessions and their projections."""

@@ -1,0 +1,1 @@
+"""Joins files, prices and memory to the pure layers."""

@@ -1,0 +1,25 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.product import Product
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_real_home(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("TRADE_COACH_HOME", str(tmp_path_factory.getbasetemp() / "stray-memory"))
+    monkeypatch.setenv("TR_OFFLINE", "1")
+
+
+@pytest.fixture
+def product(tmp_path):
+    return Product(tmp_path)

@@ -1,0 +1,60 @@
+"""The product as a user runs it: a process of its own, offline, with a scratch home."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+SKILL = REPOSITORY / "skills" / "fomo-kernel"
+ENTRY = SKILL / "engine" / "review.py"
+FIXTURES = REPOSITORY / "tests" / "fixtures"
+HEADER = "Symbol,Action,Quantity,Price,TradeDate"
+
+
+class Product:
+    def __init__(self, folder):
+        self.folder = folder
+        self.home = folder / "home"
+        self.root = self.home / ".trade-coach"
+        self.home.mkdir(parents=True)
+        (folder / "temp").mkdir()
+        dropped = ("TR_", "TRADE_COACH_", "XDG_", "LC_", "LANG", "PYTHONDONTWRITEBYTECODE")
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
+        self.env |= {"HOME": str(self.home), "TMPDIR": str(folder / "temp"), "TR_OFFLINE": "1"}
+
+    def run(self, *arguments, stdin="", entry=ENTRY):
+        done = subprocess.run(
+            [sys.executable, str(entry), *map(str, arguments)],
+            cwd=self.folder,
+            env=self.env,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def text(self, *arguments, **options):
+        done = self.run(*arguments, **options)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def json(self, *arguments, **options):
+        return json.loads(self.text(*arguments, **options))
+
+    def refusal(self, *arguments, **options):
+        """The JSON error of a command that must exit 2."""
+        done = self.run(*arguments, **options)
+        assert done.returncode == 2, done.stdout + done.stderr
+        return json.loads(done.stdout)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def trades(self, *rows, name="trades.csv", header=HEADER):
+        return self.write(name, "\n".join([header, *rows]) + "\n")
