@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from fomo_kernel.model.money import Money
@@ -19,3 +21,10 @@ Value = str | int | float | Money | Source | Message | tuple[str | Money | Messa
 
 def message(key: str, /, **values: Value) -> Message:
     return Message(key, values)
+
+
+def some_of(names: Sequence[str], most: int = 4) -> Message:
+    """A list short enough for a sentence: the first few, and how many more there are."""
+    if len(names) <= most + 1:
+        return message("common.all_of", names=tuple(names))
+    return message("common.some_of", names=tuple(names[:most]), more=len(names) - most)

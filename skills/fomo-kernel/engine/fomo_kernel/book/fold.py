@@ -1,0 +1,153 @@
+"""Events become a Book here, and nowhere else."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import groupby
+from operator import attrgetter
+
+from fomo_kernel.book import transfers
+from fomo_kernel.book.inventory import Inventory
+from fomo_kernel.book.naming import apply_renames, keep_currencies_apart
+from fomo_kernel.book.splits import SplitReports, apply_split, gather_splits
+from fomo_kernel.book.steps import follow
+from fomo_kernel.book.trading import Trading
+from fomo_kernel.model.book import Book, Mark, UncostedMove
+from fomo_kernel.model.events import (
+    CashFlow,
+    CashKind,
+    Conversion,
+    Event,
+    OtherTrade,
+    Side,
+    Snapshot,
+    Split,
+    Trade,
+    Transfer,
+)
+from fomo_kernel.model.message import Message, message, some_of
+
+_DAY = attrgetter("day")
+
+
+def fold(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:
+    """Events keep their order within a day. Nothing dated after `as_of` is used."""
+    ordered = apply_renames(sorted((event for event in events if event.day <= as_of), key=_DAY))
+    ordered, in_two_currencies = keep_currencies_apart(ordered)
+    ordered, splits = gather_splits(ordered, [s for s in feed_splits if s.day <= as_of])
+    state = _Fold(splits, transfers.pair_transfers(ordered))
+    if in_two_currencies:
+        state.notes.append(message("book.two_currencies", symbols=some_of(in_two_currencies)))
+    for _, of_one_day in groupby(ordered, _DAY):
+        state.run_day(of_one_day)
+    return state.close(as_of)
+
+
+class _Fold:
+    def __init__(
+        self, splits: dict[int, SplitReports], pairs: dict[int, tuple[Transfer, Transfer] | None]
+    ) -> None:
+        self.splits, self.pairs = splits, pairs
+        self.inventory = Inventory()
+        self.trading = Trading(self.inventory)
+        self.trades: list[Trade] = []
+        self.other_trades: list[OtherTrade] = []
+        self.cash_flows: dict[CashKind, dict[str, Decimal]] = {}
+        self.cash: dict[str, Decimal] = defaultdict(Decimal)
+        self.notes: list[Message] = []
+        self.snapshot_note: Message | None = None
+
+    def run_day(self, events: Iterable[Event]) -> None:
+        late: list[Trade] = []
+        snapshot = None
+        for event in events:
+            if isinstance(event, Trade):
+                if self.trading.may_be_listed_early(event):
+                    late.append(event)
+                else:
+                    self._trade(event)
+            elif isinstance(event, Snapshot):
+                snapshot = event
+            else:
+                self._other(event)
+        for trade in late:
+            self._trade(trade)
+        if snapshot:
+            self._snapshot(snapshot)
+
+    def _trade(self, trade: Trade) -> None:
+        self.trades.append(trade)
+        self.trading.book(trade)
+        self.snapshot_note = None
+        if self.cash:
+            amount = trade.quantity * trade.price
+            self.cash[trade.currency] += (
+                amount if trade.side is Side.SELL else -amount
+            ) - trade.fee
+
+    def _other(self, event: Split | Conversion | Transfer | CashFlow | OtherTrade) -> None:
+        match event:
+            case Split():
+                if not apply_split(self.inventory, self.splits[id(event)]) and event.change:
+                    self.notes.append(
+                        message("book.unclear_split", symbol=event.symbol, source=event.source)
+                    )
+            case Conversion():
+                transfers.apply_merger(self.inventory, event)
+            case Transfer():
+                if id(event) not in self.pairs:
+                    transfers.apply_transfer(self.inventory, event)
+                elif pair := self.pairs[id(event)]:
+                    transfers.move_between_accounts(self.inventory, *pair)
+            case CashFlow():
+                self._cash_flow(event)
+            case OtherTrade():
+                self.other_trades.append(event)
+                if self.cash and event.cash:
+                    self.cash[event.currency] += event.cash
+
+    def _cash_flow(self, flow: CashFlow) -> None:
+        totals = self.cash_flows.setdefault(flow.kind, {})
+        totals[flow.currency] = totals.get(flow.currency, 0) + flow.amount
+        if self.cash:
+            self.cash[flow.currency] += flow.amount
+        is_payout = flow.kind is CashKind.DIVIDEND and flow.symbol
+        if is_payout and flow.symbol not in self.inventory.currencies:
+            self.inventory.unseen[flow.symbol] = None
+
+    def _snapshot(self, snapshot: Snapshot) -> None:
+        had_history = bool(self.inventory.currencies)
+        differing = transfers.apply_snapshot(self.inventory, snapshot)
+        self.cash.clear()
+        for money in snapshot.cash:
+            self.cash[money.currency] += money.amount
+        if had_history:
+            key = "book.snapshot_differs" if differing else "book.snapshot_agrees"
+            self.snapshot_note = message(key, day=str(snapshot.day), symbols=some_of(differing))
+
+    def close(self, as_of: date) -> Book:
+        inventory, units = self.inventory, self.inventory.units
+        steps, cycles = follow(inventory.changes, units, inventory.currencies)
+        holdings = map(inventory.holding, inventory.currencies)
+        return Book(
+            as_of=as_of,
+            trades=tuple(self.trades),
+            steps=steps,
+            cycles=cycles,
+            holdings={holding.symbol: holding for holding in holdings if holding.shares},
+            currencies=inventory.currencies,
+            marks={s: Mark(mark.day, mark.price / units[s]) for s, mark in inventory.marks.items()},
+            realized=dict(self.trading.realized),
+            trade_fees=dict(self.trading.fees),
+            cash_flows=self.cash_flows,
+            cash=dict(self.cash),
+            uncosted=tuple(
+                UncostedMove(move.day, move.symbol, move.shares * units[move.symbol])
+                for move in inventory.uncosted
+            ),
+            unknown_sales=tuple(self.trading.unknown_sales),
+            unseen=tuple(inventory.unseen),
+            other_trades=tuple(self.other_trades),
+            notes=(*self.notes, *filter(None, [self.snapshot_note])),
+        )

@@ -1,0 +1,110 @@
+"""The lots of every account, and a record of each change to them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+
+from fomo_kernel.book.lots import ZERO, Lot, Lots, costed
+from fomo_kernel.book.steps import Change
+from fomo_kernel.model.book import Holding, Mark, Origin, UncostedMove
+from fomo_kernel.model.events import Event
+
+# Lots from a snapshot belong to no account, so a sale in any account may use them.
+ANY_ACCOUNT = "*"
+
+
+class Inventory:
+    """Changes, marks and moves are kept in the units of a symbol's first day.
+
+    `units` says what one such share has become, so a split never has to revisit them.
+    """
+
+    def __init__(self) -> None:
+        self._lots: dict[tuple[str, bool], dict[str, Lots]] = defaultdict(dict)
+        self.units: dict[str, float] = defaultdict(lambda: 1.0)
+        self.currencies: dict[str, str] = {}
+        self.marks: dict[str, Mark] = {}
+        self.changes: list[Change] = []
+        self.uncosted: list[UncostedMove] = []
+        self.unseen: dict[str, None] = {}
+
+    def accounts(self, symbol: str, short: bool = False) -> dict[str, Lots]:
+        return self._lots[symbol, short]
+
+    def lots(self, account: str, symbol: str, short: bool = False) -> Lots:
+        accounts = self._lots[symbol, short]
+        found = accounts.get(account)
+        if found is None:
+            found = accounts[account] = Lots()
+        return found
+
+    def available(self, account: str, symbol: str, short: bool = False) -> Decimal:
+        accounts = self._lots[symbol, short]
+        own, shared = accounts.get(account), accounts.get(ANY_ACCOUNT)
+        held = own.total if own else ZERO
+        return held + shared.total if shared and shared is not own else held
+
+    def take(self, account: str, symbol: str, quantity: Decimal, short: bool = False) -> list[Lot]:
+        own, shared = self.lots(account, symbol, short), self._lots[symbol, short].get(ANY_ACCOUNT)
+        if shared is None:
+            return own.take(quantity)
+        first = min(quantity, shared.total)
+        return shared.take(first) + own.take(quantity - first)
+
+    def mark(self, symbol: str, day: date, price: Decimal | float) -> None:
+        if price:
+            self.marks[symbol] = Mark(day, float(price) * self.units[symbol])
+
+    def move_in(
+        self, cause: Event, account: str, symbol: str, lots: Sequence[Lot], short: bool = False
+    ) -> None:
+        """Shares arrive without a trade."""
+        target = self.lots(account, symbol, short)
+        for lot in lots:
+            target.add(lot)
+        self._record_move(cause, symbol, lots, short, grows=True)
+
+    def move_out(
+        self, cause: Event, account: str, symbol: str, quantity: Decimal, short: bool = False
+    ) -> list[Lot]:
+        lots = self.take(account, symbol, quantity, short)
+        self._record_move(cause, symbol, lots, short, grows=False)
+        return lots
+
+    def record_uncosted(self, day: date, symbol: str, shares: Decimal) -> None:
+        if shares:
+            self.uncosted.append(UncostedMove(day, symbol, float(shares) / self.units[symbol]))
+
+    def split(self, symbol: str, ratio: Fraction) -> None:
+        self.units[symbol] *= float(ratio)
+        for short in (False, True):
+            for lots in self._lots[symbol, short].values():
+                lots.rescale(ratio)
+
+    def holding(self, symbol: str) -> Holding:
+        shares = known = cost = ZERO
+        for short, sign in ((False, 1), (True, -1)):
+            for lots in self._lots[symbol, short].values():
+                quantity, paid = costed(lots.queue)
+                shares += sign * lots.total
+                known += sign * quantity
+                cost += sign * paid
+        return Holding(symbol, self.currencies[symbol], _plain(shares), _plain(known), cost)
+
+    def _record_move(
+        self, cause: Event, symbol: str, lots: Sequence[Lot], short: bool, grows: bool
+    ) -> None:
+        known, cost = costed(lots)
+        unknown = sum((lot.quantity for lot in lots), ZERO) - known
+        self.record_uncosted(cause.day, symbol, unknown if grows != short else -unknown)
+        if known:
+            shares = float(known) / self.units[symbol]
+            key = (symbol, short, grows, Origin.TRANSFER)
+            self.changes.append(Change(cause.day, key, shares, float(cost), 0, 0, cause.source))
+
+
+def _plain(quantity: Decimal) -> Decimal:
+    """Without trailing zeros or an exponent."""
+    return Decimal(f"{quantity.normalize():f}")

@@ -1,0 +1,74 @@
+"""First in, first out."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+
+from msgspec import Struct
+
+ZERO = Decimal(0)
+_FINEST_SHARE = Decimal("1e-12")
+
+
+class Lot(Struct, frozen=True, gc=False):
+    quantity: Decimal
+    cost: Decimal | None  # with fees; for a short, what its sale brought in; None if unknown
+
+
+def costed(lots: Iterable[Lot]) -> tuple[Decimal, Decimal]:
+    """The quantity whose cost is known, and that cost."""
+    quantity = cost = ZERO
+    for lot in lots:
+        if lot.cost is not None:
+            quantity += lot.quantity
+            cost += lot.cost
+    return quantity, cost
+
+
+def scaled(quantity: Decimal, ratio: Fraction) -> Decimal:
+    exact = quantity * ratio.numerator / ratio.denominator
+    return exact if exact == exact.to_integral() else exact - exact % _FINEST_SHARE
+
+
+class Lots:
+    """One account's lots of one symbol, on one side."""
+
+    __slots__ = ("queue", "rounded", "total")
+
+    def __init__(self, lots: Iterable[Lot] = ()) -> None:
+        self.queue = deque(lots)
+        self.total = sum((lot.quantity for lot in self.queue), ZERO)
+        self.rounded = False  # a split left a fraction that the broker may round otherwise
+
+    def add(self, lot: Lot) -> None:
+        self.queue.append(lot)
+        self.total += lot.quantity
+
+    def take(self, quantity: Decimal) -> list[Lot]:
+        """Remove the oldest lots, up to this quantity."""
+        taken = []
+        while quantity and self.queue:
+            lot = self.queue.popleft()
+            if lot.quantity > quantity:
+                cost = None if lot.cost is None else lot.cost * quantity / lot.quantity
+                left = None if lot.cost is None or cost is None else lot.cost - cost
+                self.queue.appendleft(Lot(lot.quantity - quantity, left))
+                lot = Lot(quantity, cost)
+            taken.append(lot)
+            quantity -= lot.quantity
+            self.total -= lot.quantity
+        return taken
+
+    def rescale(self, ratio: Fraction) -> None:
+        """Change every lot's quantity and keep its cost. Rounding never builds up."""
+        old, before, after = self.queue, ZERO, ZERO
+        self.queue = deque()
+        for lot in old:
+            before += lot.quantity
+            quantity = scaled(before, ratio) - after
+            after += quantity
+            self.queue.append(Lot(quantity, lot.cost))
+        self.total, self.rounded = after, True

@@ -1,0 +1,150 @@
+"""Each split is applied once, whether the statement, the price feed or both have it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from math import prod
+
+from msgspec import Struct
+
+from fomo_kernel.book.inventory import Inventory
+from fomo_kernel.book.lots import ZERO, Lot
+from fomo_kernel.model.events import Event, Side, Split, Trade, Transfer
+
+_DAYS_EARLY = 10
+_DAYS_LATE = 60  # a stock dividend in Taiwan is credited weeks after its ex-date
+_LARGEST_STOCK_DIVIDEND = Fraction(13, 10)
+_USUAL_RATIOS = sorted(
+    {Fraction(new, old) for new in range(1, 11) for old in range(1, 11)}
+    | {Fraction(new) for new in range(11, 101)}
+    | {Fraction(1, old) for old in (*range(11, 101), *range(105, 1001, 5))}
+)
+
+
+class SplitReports(Struct):
+    """Everything said about one split. It takes effect where `first` stands among the events."""
+
+    first: Split
+    rows: list[Split]  # the statements' own
+
+
+def gather_splits(
+    events: Sequence[Event], feed: Sequence[Split]
+) -> tuple[list[Event], dict[int, SplitReports]]:
+    """The events with one Split for each split, and its reports by that event's `id`."""
+    by_symbol: dict[str, list[SplitReports]] = defaultdict(list)
+    for split in feed:
+        by_symbol[split.symbol].append(SplitReports(split, []))
+    kept: list[Event] = list(feed)  # an ex-date starts at the open, and the sort is stable
+    for event in events:
+        if isinstance(event, Transfer) and _is_split_in_disguise(event, events, feed):
+            continue
+        if not isinstance(event, Split):
+            kept.append(event)
+        elif known := _nearest(by_symbol[event.symbol], event):
+            known.rows.append(event)
+        else:
+            by_symbol[event.symbol].append(SplitReports(event, [event]))
+            kept.append(event)
+    if feed:
+        kept.sort(key=lambda event: event.day)
+    return kept, {id(r.first): r for reports in by_symbol.values() for r in reports}
+
+
+def _nearest(known: list[SplitReports], row: Split) -> SplitReports | None:
+    def days_after(reports: SplitReports) -> int:
+        return (row.day - reports.first.day).days
+
+    def is_near(reports: SplitReports) -> bool:
+        from_feed = not reports.rows or reports.rows[0] is not reports.first
+        return -_DAYS_EARLY <= days_after(reports) <= (_DAYS_LATE if from_feed else _DAYS_EARLY)
+
+    return min(filter(is_near, known), key=lambda r: abs(days_after(r)), default=None)
+
+
+def _is_split_in_disguise(row: Transfer, events: Sequence[Event], feed: Sequence[Split]) -> bool:
+    """Some brokers list a split's new shares as a distribution, with no word of a split."""
+    if row.unit_cost or row.quantity <= 0:
+        return False
+    splits = [split for split in feed if split.symbol == row.symbol]
+    for split in splits:
+        if split.ratio and -_DAYS_EARLY <= (row.day - split.day).days <= _DAYS_LATE:
+            held = sum(
+                (trade.quantity if trade.side is Side.BUY else -trade.quantity)
+                * prod(s.ratio or 1 for s in splits if trade.day < s.day < split.day)
+                for trade in events
+                if isinstance(trade, Trade)
+                and (trade.account, trade.symbol) == (row.account, row.symbol)
+                and trade.day < split.day
+            )
+            if held and abs(held * (split.ratio - 1) - row.quantity) < 1:
+                return True
+    return False
+
+
+def apply_split(inventory: Inventory, reports: SplitReports) -> bool:
+    """False if the ratio cannot be told, so that the cost of what is held is now unknown."""
+    split, symbol = reports.first, reports.first.symbol
+    changes: dict[str, Decimal] = defaultdict(Decimal)
+    for row in reports.rows:
+        if row.change is not None:
+            changes[row.account] += row.change
+    before = {account: inventory.available(account, symbol) for account in changes}
+    shorts = inventory.accounts(symbol, short=True)
+    stated = next((row.ratio for row in (split, *reports.rows) if row.ratio), None)
+    held = [(before[account], change) for account, change in changes.items() if before[account]]
+    held += [(lots.total, -changes[a]) for a, lots in shorts.items() if lots.total and a in changes]
+    if reports.rows and symbol not in inventory.currencies:
+        inventory.unseen[symbol] = None
+    if not stated and changes and not held:
+        return True
+    ratio = _exact(stated) if stated else _implied(*held[0]) if held else None
+    if ratio is None:
+        _forget_cost(inventory, split, changes)
+        return False
+    inventory.split(symbol, ratio)
+    for account, change in changes.items():
+        if before[account]:
+            _settle_fraction(inventory, split, account, before[account] + change)
+    return True
+
+
+def _exact(ratio: Decimal) -> Fraction:
+    """0.333333 means a third."""
+    simple = Fraction(ratio).limit_denominator(1000)
+    return simple if abs(simple / Fraction(ratio) - 1) < 2e-4 else Fraction(ratio)
+
+
+def _implied(held: Decimal, change: Decimal) -> Fraction | None:
+    """None if no usual ratio fits, as when some shares were bought before the export begins."""
+    exact = Fraction(held + change) / Fraction(held)
+    if 1 <= exact < _LARGEST_STOCK_DIVIDEND:
+        return exact
+    usual = min(_USUAL_RATIOS, key=lambda ratio: abs(ratio - exact))
+    return usual if abs(usual - exact) * Fraction(held) < 1 else None
+
+
+def _settle_fraction(inventory: Inventory, split: Split, account: str, stated: Decimal) -> None:
+    """The broker paid a leftover fraction out in cash, or rounded it up."""
+    gap = stated - inventory.available(account, split.symbol)
+    if abs(gap) >= 1:
+        inventory.unseen[split.symbol] = None
+    elif gap < 0:
+        inventory.move_out(split, account, split.symbol, -gap)
+    elif gap > 0:
+        inventory.move_in(split, account, split.symbol, [Lot(gap, ZERO)])
+
+
+def _forget_cost(inventory: Inventory, split: Split, changes: dict[str, Decimal]) -> None:
+    inventory.unseen[split.symbol] = None
+    for short in (False, True):
+        for account, lots in list(inventory.accounts(split.symbol, short).items()):
+            held = lots.total
+            inventory.move_out(split, account, split.symbol, held, short)
+            now = held if short else held + changes.get(account, ZERO)
+            if held and now > 0:
+                inventory.move_in(split, account, split.symbol, [Lot(now, None)], short)
+                if mark := inventory.marks.get(split.symbol):
+                    price = mark.price / inventory.units[split.symbol] * float(held / now)
+                    inventory.mark(split.symbol, split.day, price)

@@ -1,0 +1,119 @@
+"""Shares that move without a trade: transfers, mergers and snapshots."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from fomo_kernel.book.inventory import ANY_ACCOUNT, Inventory
+from fomo_kernel.book.lots import ZERO, Lot, Lots
+from fomo_kernel.model.events import Conversion, Event, Snapshot, SnapshotHolding, Transfer
+
+_DAYS_IN_TRANSIT = 21
+
+
+def pair_transfers(events: Sequence[Event]) -> dict[int, tuple[Transfer, Transfer] | None]:
+    """Moves between the user's own accounts, by each leg's `id`.
+
+    The earlier leg has the pair (out, in), and the later one has None.
+    """
+    waiting: dict[tuple[str, Decimal], list[Transfer]] = defaultdict(list)
+    pairs: dict[int, tuple[Transfer, Transfer] | None] = {}
+    for leg in events:
+        if not isinstance(leg, Transfer):
+            continue
+        others = waiting[leg.symbol, -leg.quantity]
+        if others and (leg.day - others[-1].day).days <= _DAYS_IN_TRANSIT:
+            other = others.pop()
+            pairs[id(other)] = (other, leg) if other.quantity < 0 else (leg, other)
+            pairs[id(leg)] = None
+        else:
+            waiting[leg.symbol, leg.quantity].append(leg)
+    return pairs
+
+
+def move_between_accounts(inventory: Inventory, out: Transfer, into: Transfer) -> None:
+    if out.account == into.account:
+        return
+    known = min(into.quantity, inventory.available(out.account, out.symbol))
+    for lot in inventory.take(out.account, out.symbol, known):
+        inventory.lots(into.account, into.symbol).add(lot)
+    if known < into.quantity:
+        _receive(inventory, min(out, into, key=lambda leg: leg.day), into, into.quantity - known)
+
+
+def apply_transfer(inventory: Inventory, transfer: Transfer) -> None:
+    if transfer.quantity > 0:
+        _receive(inventory, transfer, transfer, transfer.quantity)
+    elif transfer.quantity < 0:
+        if inventory.available(transfer.account, transfer.symbol) < -transfer.quantity:
+            inventory.unseen[transfer.symbol] = None
+        inventory.move_out(transfer, transfer.account, transfer.symbol, -transfer.quantity)
+
+
+def _receive(inventory: Inventory, cause: Transfer, into: Transfer, quantity: Decimal) -> None:
+    inventory.currencies.setdefault(into.symbol, into.currency)
+    cost = None if into.unit_cost is None else into.unit_cost * quantity
+    if into.unit_cost and into.symbol not in inventory.marks:
+        inventory.mark(into.symbol, cause.day, into.unit_cost)
+    inventory.move_in(cause, into.account, into.symbol, [Lot(quantity, cost)])
+
+
+def apply_merger(inventory: Inventory, merger: Conversion) -> None:
+    """The old lots become lots of the new symbol, at the same cost."""
+    old, new = merger.symbol, merger.into
+    if old not in inventory.currencies or not merger.given:
+        inventory.unseen[new] = None
+        return
+    lots = Lots(inventory.move_out(merger, merger.account, old, merger.given))
+    if lots.total < merger.given:
+        lots.add(Lot(merger.given - lots.total, None))
+    if not merger.received:
+        return
+    if inventory.currencies.setdefault(new, inventory.currencies[old]) != inventory.currencies[old]:
+        lots = Lots([Lot(merger.given, None)])
+    ratio = Fraction(merger.received) / Fraction(merger.given)
+    lots.rescale(ratio)
+    if new not in inventory.marks and (mark := inventory.marks.get(old)):
+        inventory.mark(new, merger.day, mark.price / inventory.units[old] / float(ratio))
+    inventory.move_in(merger, merger.account, new, list(lots.queue))
+
+
+def apply_snapshot(inventory: Inventory, snapshot: Snapshot) -> list[str]:
+    """Bring the lots into line with it, and return the symbols whose shares differed."""
+    stated = {holding.symbol: holding for holding in snapshot.holdings}
+    for holding in snapshot.holdings:
+        inventory.currencies.setdefault(holding.symbol, holding.currency)
+    differing = []
+    for symbol, currency in inventory.currencies.items():
+        wanted = stated.get(symbol, SnapshotHolding(symbol, ZERO, currency))
+        if wanted.currency != currency:
+            wanted = SnapshotHolding(symbol, wanted.shares, currency)
+        if inventory.holding(symbol).shares != wanted.shares:
+            differing.append(symbol)
+        _align(inventory, snapshot, wanted)
+    inventory.unseen.clear()
+    return differing
+
+
+def _align(inventory: Inventory, snapshot: Snapshot, wanted: SnapshotHolding) -> None:
+    symbol, short, size = wanted.symbol, wanted.shares < 0, abs(wanted.shares)
+    held = inventory.holding(symbol)
+    learns_cost = wanted.average_cost is not None and held.costed_shares != held.shares
+    for side in (False, True):
+        accounts = inventory.accounts(symbol, side)
+        keep = size if side == short and not learns_cost else ZERO
+        extra = sum((lots.total for lots in accounts.values()), ZERO) - keep
+        for account, lots in list(accounts.items()):
+            if (part := min(extra, lots.total)) > 0:
+                inventory.move_out(snapshot, account, symbol, part, side)
+                extra -= part
+    held = inventory.holding(symbol)
+    if (missing := size - abs(held.shares)) > 0:
+        cost = None
+        if wanted.average_cost is not None:
+            rest = wanted.average_cost * size - abs(held.cost)
+            cost = rest if rest > 0 else wanted.average_cost * missing
+        inventory.move_in(snapshot, ANY_ACCOUNT, symbol, [Lot(missing, cost)], short)
+    if wanted.price or symbol not in inventory.marks:
+        inventory.mark(symbol, snapshot.day, wanted.price or wanted.average_cost or ZERO)

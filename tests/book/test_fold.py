@@ -1,0 +1,194 @@
+from datetime import date, timedelta
+from decimal import Decimal as D
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fomo_kernel.book.fold import fold
+from fomo_kernel.model.book import Origin
+from fomo_kernel.model.events import (
+    CashFlow,
+    CashKind,
+    Conversion,
+    Side,
+    Snapshot,
+    SnapshotHolding,
+    Split,
+    Trade,
+    TradeKind,
+    Transfer,
+)
+from fomo_kernel.model.money import Money
+from fomo_kernel.model.source import NO_SOURCE
+
+END = date(2025, 12, 31)
+
+
+def on(day, kind, **fields):
+    return kind(day=date(2025, 1, 1) + timedelta(day), source=NO_SOURCE, **fields)
+
+
+def fill(day, shares, price, fee=0, symbol="QZA", currency="USD", **fields):
+    side = Side.BUY if D(shares) > 0 else Side.SELL
+    numbers = {"quantity": abs(D(shares)), "price": D(price), "fee": D(fee)}
+    return on(day, Trade, symbol=symbol, side=side, currency=currency, **numbers, **fields)
+
+
+def transfer(day, shares, **fields):
+    return on(day, Transfer, symbol="QZA", quantity=D(shares), currency="USD", **fields)
+
+
+def held(book):
+    return {symbol: holding.shares for symbol, holding in book.holdings.items()}
+
+
+def test_oldest_lots_are_sold_first_and_fees_follow_their_shares():
+    book = fold([fill(0, 10, 100, 10), fill(1, 10, 120, 20), fill(2, -15, 130, 3)], END)
+    assert book.realized == {"USD": 15 * 130 - 3 - 1010 - 610}
+    assert book.holdings["QZA"].cost == 610
+
+
+def test_a_short_gains_when_covered_lower():
+    short = TradeKind.SHORT
+    book = fold([fill(0, -100, 50, 1, kind=short), fill(1, 60, 44, "0.6", kind=short)], END)
+    assert (held(book), book.realized) == ({"QZA": -40}, {"USD": D("358.8")})
+    assert book.steps[1].gain_before == pytest.approx(0.12)
+
+
+def test_only_a_layout_that_signs_shorts_turns_an_uncovered_sale_into_one():
+    plain = fold([fill(0, 10, 40), fill(1, -25, 46)], END)
+    signed = fold([fill(0, 10, 40), fill(1, -25, 46, kind=TradeKind.SIGNED)], END)
+    assert (held(plain), plain.unseen, plain.unknown_sales[0].quantity) == ({}, ("QZA",), 15)
+    assert held(signed) == {"QZA": -15}
+    assert plain.realized == signed.realized == {"USD": 60}
+
+
+def test_lots_are_matched_within_an_account():
+    events = [fill(0, 10, 100, account="a"), fill(1, 10, 120, account="b")]
+    assert fold([*events, fill(2, -10, 130, account="b")], END).realized == {"USD": 100}
+
+
+def test_an_untimed_sale_listed_before_its_buy_waits_for_it():
+    assert fold([fill(0, -10, 12), fill(0, 10, 10)], END).realized == {"USD": 20}
+    timed = fold([fill(0, -10, 12, time="09:31:00"), fill(0, 10, 10, time="15:00:00")], END)
+    assert (timed.realized, held(timed)) == ({}, {"QZA": 10})
+
+
+def test_same_day_fills_on_one_side_are_one_decision():
+    day = [fill(1, -10, 11), fill(1, 10, 12), fill(1, -10, 13)]
+    book = fold([fill(0, 10, 10), *day], END)
+    assert [(s.shares, s.price, s.fills) for s in book.steps] == [
+        (10, 10, 1),
+        (10, 12, 1),
+        (-20, 12, 2),
+    ]
+    assert [(cycle.realized, bool(cycle.closed)) for cycle in book.cycles] == [(20, True)]
+
+
+FOUR_FOR_ONE = on(5, Split, symbol="QZA", ratio=D(4))
+
+
+@pytest.mark.parametrize(
+    ("rows", "feed"),
+    [
+        ([on(5, Split, symbol="QZA", change=D(30))], []),
+        ([on(5, Split, symbol="QZA", change=D(-10)), on(5, Split, symbol="QZA", change=D(40))], []),
+        ([on(5, Conversion, symbol="QZA", into="QZA", given=D(10), received=D(40))], []),
+        ([], [FOUR_FOR_ONE]),
+        ([on(3, Split, symbol="QZA", change=D(30))], [FOUR_FOR_ONE]),
+        ([transfer(6, 30)], [FOUR_FOR_ONE]),
+    ],
+)
+def test_a_split_is_applied_once_whoever_reports_it(rows, feed):
+    book = fold([fill(0, 10, 400), *rows, fill(9, -30, 110)], END, feed)
+    assert (held(book), book.realized) == ({"QZA": 10}, {"USD": 300})
+    assert (book.steps[0].shares, book.steps[0].price) == (40, 100)
+
+
+def test_a_fraction_paid_out_after_a_reverse_split_takes_its_cost_along():
+    book = fold([fill(0, 105, 2), on(5, Split, symbol="QZA", change=D(-95))], END)
+    assert (held(book), book.holdings["QZA"].cost, book.realized) == ({"QZA": 10}, 200, {})
+
+
+def test_thirds_leave_no_dust():
+    third = on(5, Split, symbol="QZA", ratio=D("0.333333"))
+    book = fold([fill(0, 40, 1), fill(1, 60, 1), fill(9, "-33.3333", 3)], END, [third])
+    assert (held(book), book.unseen, bool(book.cycles[0].closed)) == ({}, (), True)
+
+
+def test_a_split_that_fits_no_ratio_never_invents_a_gain():
+    events = [fill(0, 7, 400), on(5, Split, symbol="QZA", change=D(321)), fill(9, -100, 100)]
+    book = fold(events, END)
+    assert (book.realized, [note.key for note in book.notes]) == ({}, ["book.unclear_split"])
+
+
+def test_a_rename_is_one_position_under_its_latest_name():
+    rename = on(3, Conversion, symbol="QZA", into="QZB", given=D(10), received=D(10))
+    book = fold([fill(0, 10, 20), rename, fill(5, -4, 25, symbol="QZB")], END)
+    assert (held(book), book.realized, len(book.cycles)) == ({"QZB": 6}, {"USD": 20}, 1)
+
+
+def test_a_merger_carries_the_cost_over():
+    merger = on(3, Conversion, symbol="QZA", into="QZB", given=D(10), received=D(5))
+    book = fold([fill(0, 10, 20), merger, fill(5, -5, 50, symbol="QZB")], END)
+    assert (held(book), book.realized) == ({}, {"USD": 50})
+
+
+def test_a_move_between_own_accounts_keeps_the_cost_and_the_cycle():
+    legs = [transfer(2, -10, account="a"), transfer(6, 10, account="b")]
+    book = fold([fill(0, 10, 20, account="a"), *legs, fill(9, -10, 25, account="b")], END)
+    assert (book.realized, len(book.steps)) == ({"USD": 50}, 2)
+
+
+def test_shares_that_arrive_without_a_cost_are_held_but_add_no_gain():
+    book = fold([transfer(0, 10), fill(1, 10, 20), fill(2, -15, 30)], END)
+    assert (held(book), book.realized, book.unseen) == ({"QZA": 5}, {"USD": 50}, ())
+
+
+def test_a_symbol_in_two_currencies_is_never_mixed():
+    book = fold([fill(0, 10, 20), fill(1, 5, 18, currency="EUR")], END)
+    assert held(book) == {"QZA": 10, "QZA (EUR)": 5}
+
+
+def test_a_dividend_on_something_never_bought_shows_an_earlier_holding():
+    payout = {"kind": CashKind.DIVIDEND, "amount": D(3), "currency": "USD"}
+    dividends = [on(1, CashFlow, symbol=symbol, **payout) for symbol in ("QZA", "QZB")]
+    book = fold([fill(0, 1, 1), *dividends], END)
+    assert (book.unseen, book.cash_flows) == (("QZB",), {CashKind.DIVIDEND: {"USD": 6}})
+
+
+def test_later_trades_build_on_a_snapshot_and_a_later_one_is_reconciled():
+    def snapshot(day, shares, **fields):
+        return on(
+            day, Snapshot, holdings=(SnapshotHolding("QZA", D(shares), "USD", D(90)),), **fields
+        )
+
+    events = [snapshot(0, 200, cash=(Money(D(500), "USD"),)), fill(5, -50, 100, account="a")]
+    book = fold(events, END)
+    assert (held(book), book.realized, book.cash) == ({"QZA": 150}, {"USD": 500}, {"USD": 5500})
+    book = fold([*events, snapshot(9, 120)], END)
+    assert (held(book), book.realized) == ({"QZA": 120}, {"USD": 500})
+    assert (book.steps[-1].origin, book.notes[0].key) == (Origin.TRANSFER, "book.snapshot_differs")
+
+
+def test_nothing_after_the_as_of_date_is_used():
+    book = fold([fill(0, 10, 400), fill(9, -5, 1)], date(2025, 1, 3), [FOUR_FOR_ONE])
+    assert held(book) == {"QZA": 10}
+
+
+orders = st.tuples(
+    st.integers(0, 12), st.integers(-400, 400).filter(bool), st.integers(1, 500), st.integers(0, 5)
+)
+
+
+@given(st.lists(orders, min_size=1, max_size=40), st.sampled_from(["2", "0.1", "1.5", "1"]))
+def test_cash_equals_realized_less_the_cost_still_held(rows, ratio):
+    trades = [fill(d, D(n) / 10, p, fee, kind=TradeKind.SIGNED) for d, n, p, fee in rows]
+    book = fold(trades, END, [on(6, Split, symbol="QZA", ratio=D(ratio))])
+    cash = sum(-D(n) / 10 * p - fee for _, n, p, fee in rows)
+    cost = sum(holding.cost for holding in book.holdings.values())
+    assert float(book.realized.get("USD", 0) - cost) == pytest.approx(float(cash), abs=1e-6)
+    shares = float(held(book).get("QZA", 0))
+    assert sum(step.shares for step in book.steps) == pytest.approx(shares, abs=1e-6)
+    assert sum(not cycle.closed for cycle in book.cycles) == bool(shares)
