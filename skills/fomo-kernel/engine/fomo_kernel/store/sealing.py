@@ -1,0 +1,95 @@
+"""The stored form of one session: its bundle, and the manifest of hashes that seals it."""
+
+from collections.abc import Callable, Mapping
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.session import SCHEMA_VERSION, Session
+from fomo_kernel.store.layout import BUNDLE, MANIFEST, WRITER, is_plain_name
+
+Reader = Callable[[str], bytes | None]  # a session's file by name; None if it is not there
+UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+class Damage(Exception):
+    """One file of a session is missing, or is not what was written."""
+
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self.file = file
+
+
+class Manifest(Struct, frozen=True):
+    written_by: str
+    schema_version: int
+    number: int
+    language: str
+    sha256: dict[str, str]
+
+
+class _Bundle(Struct, frozen=True):
+    written_by: str
+    schema_version: int
+    session: Session
+
+
+class _Versioned(Struct, frozen=True):
+    schema_version: int
+
+
+def seal(session: Session, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Every file of the session's folder."""
+    sealed = {BUNDLE: msgspec.json.encode(_Bundle(WRITER, SCHEMA_VERSION, session))}
+    sealed |= {name: data for name, data in files.items() if name not in (BUNDLE, MANIFEST)}
+    hashes = {name: sha256(sealed[name]).hexdigest() for name in sorted(sealed)}
+    manifest = Manifest(WRITER, SCHEMA_VERSION, session.number, session.language, hashes)
+    return sealed | {MANIFEST: msgspec.json.encode(manifest)}
+
+
+def read_manifest(session_id: str, read: Reader) -> Manifest:
+    data = read(MANIFEST) or b""
+    try:
+        _refuse_newer(session_id, msgspec.json.decode(data, type=_Versioned).schema_version)
+        manifest = msgspec.json.decode(data, type=Manifest)
+    except UNREADABLE:
+        raise Damage(MANIFEST) from None
+    if BUNDLE not in manifest.sha256 or not all(map(is_plain_name, manifest.sha256)):
+        raise Damage(MANIFEST)
+    return manifest
+
+
+def read_checked(manifest: Manifest, name: str, read: Reader) -> bytes:
+    data = read(name) if name in manifest.sha256 else None
+    if data is None or sha256(data).hexdigest() != manifest.sha256[name]:
+        raise Damage(name)
+    return data
+
+
+def decode_bundle(session_id: str, data: bytes) -> Session:
+    try:
+        try:
+            bundle = msgspec.json.decode(data, type=_Bundle)
+        except msgspec.ValidationError:
+            _refuse_newer(session_id, msgspec.json.decode(data, type=_Versioned).schema_version)
+            raise
+    except UNREADABLE:
+        raise Damage(BUNDLE) from None
+    _refuse_newer(session_id, bundle.schema_version)
+    if bundle.session.id != session_id or bundle.session.number < 1:
+        raise Damage(BUNDLE)
+    return bundle.session
+
+
+def read_whole(session_id: str, read: Reader) -> dict[str, bytes]:
+    """Every file of a session, each checked against its hash."""
+    manifest = read_manifest(session_id, read)
+    files = {name: read_checked(manifest, name, read) for name in manifest.sha256}
+    return files | {MANIFEST: read(MANIFEST) or b""}
+
+
+def _refuse_newer(session_id: str, version: int) -> None:
+    if version > SCHEMA_VERSION:
+        raise Refusal("store.newer_format", id=session_id, found=version, known=SCHEMA_VERSION)

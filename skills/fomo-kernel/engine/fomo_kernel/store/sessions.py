@@ -1,0 +1,61 @@
+"""Reading committed sessions. Nothing is returned that has not passed its hash."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.session import Session
+from fomo_kernel.store import sealing
+from fomo_kernel.store.durable import entries
+from fomo_kernel.store.layout import SESSIONS, is_plain_name, session_path
+from fomo_kernel.store.sealing import Damage
+from fomo_kernel.store.survey import Fault, Survey, damage_message, is_marked, reader, survey
+
+_MOST_NAMED = 5
+
+
+def read_sessions(root: Path) -> list[Session]:
+    return require_whole(survey(root)).sessions
+
+
+def require_whole(found: Survey) -> Survey:
+    if found.faults:
+        raise _refusal(found.faults)
+    return found
+
+
+def session_folder(root: Path, session_id: str) -> Path | None:
+    """None unless a session of ours is committed under that id."""
+    folder = session_path(root, session_id)
+    return folder if is_marked(folder) else None
+
+
+def read_file(root: Path, session_id: str, name: str) -> bytes:
+    folder = session_folder(root, session_id)
+    if folder is None:
+        raise Refusal("store.unknown_session", id=session_id)
+    try:
+        manifest = sealing.read_manifest(session_id, reader(folder))
+        if name not in manifest.sha256:
+            raise Refusal("store.not_in_session", id=session_id, file=name)
+        return sealing.read_checked(manifest, name, reader(folder))
+    except Damage as damage:
+        raise _refusal([Fault(session_id, damage_message(session_id, damage))]) from None
+
+
+def last_language(root: Path) -> str | None:
+    """Asked before every command, also those that mend a memory, so it never fails."""
+    languages: dict[int, str] = {}
+    with suppress(OSError):
+        for folder in entries(root / SESSIONS):
+            with suppress(OSError, Damage, Refusal):
+                if is_plain_name(folder.name):
+                    manifest = sealing.read_manifest(folder.name, reader(folder))
+                    languages[manifest.number] = manifest.language
+    return languages[max(languages)] if languages else None
+
+
+def _refusal(faults: list[Fault]) -> Refusal:
+    named = tuple(fault.message for fault in faults[:_MOST_NAMED])
+    ids = [fault.id for fault in faults if fault.id]
+    return Refusal("store.damaged_session", faults=named).with_details(sessions=ids)

@@ -1,0 +1,124 @@
+"""Which folders under sessions/ are ours and whole, ours and damaged, missing, or not ours."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from fomo_kernel.model.message import Message, message
+from fomo_kernel.model.session import Session
+from fomo_kernel.store import sealing
+from fomo_kernel.store.durable import entries, read_if_file
+from fomo_kernel.store.layout import (
+    BUNDLE,
+    LOG,
+    MANIFEST,
+    MARK,
+    SESSIONS,
+    STAGING_PREFIX,
+    is_plain_name,
+    own_name,
+)
+from fomo_kernel.store.sealing import UNREADABLE, Damage, Reader
+
+
+class Fault(Struct, frozen=True):
+    id: str  # empty when nothing is left that names the session
+    message: Message
+
+
+@dataclass
+class Survey:
+    sessions: list[Session] = field(default_factory=list)  # whole, in order
+    damaged: list[Path] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    foreign: list[Path] = field(default_factory=list)
+
+
+class _Logged(Struct, frozen=True):
+    session_id: str
+
+
+def reader(folder: Path) -> Reader:
+    return lambda name: read_if_file(folder / name)
+
+
+def is_marked(folder: Path) -> bool:
+    """Either file is enough, so that damage to one does not make the session a stranger's."""
+    for path in (folder / MANIFEST, folder / BUNDLE):
+        if path.is_file():
+            with path.open("rb", buffering=0) as file:
+                if file.read(len(MARK)) == MARK:
+                    return True
+    return False
+
+
+def logged_ids(root: Path) -> list[str]:
+    """The log is never a source. It is only a witness that a session was once here."""
+    ids = []
+    for name in (LOG, own_name(LOG)):
+        for line in (read_if_file(root / name) or b"").splitlines():
+            try:
+                if line.startswith(MARK):
+                    ids.append(msgspec.json.decode(line, type=_Logged).session_id)
+            except UNREADABLE:
+                continue
+    return list(dict.fromkeys(filter(is_plain_name, ids)))
+
+
+def sort_folders(root: Path, logged: list[str]) -> tuple[list[Path], list[Path]]:
+    """What lies under sessions/: ours, and not ours."""
+    ours: list[Path] = []
+    foreign: list[Path] = []
+    known = set(logged)
+    for path in entries(root / SESSIONS):
+        if not path.name.startswith(STAGING_PREFIX):
+            is_ours = is_plain_name(path.name) and (path.name in known or is_marked(path))
+            (ours if is_ours else foreign).append(path)
+    return ours, foreign
+
+
+def survey(root: Path, *, every_file: bool = False) -> Survey:
+    """Bundles are always checked; the cards of older sessions only with `every_file`."""
+    # The log first: a writer adds to it only after its session is in place.
+    logged = logged_ids(root)
+    ours, foreign = sort_folders(root, logged)
+    found = Survey(foreign=foreign)
+    for folder in ours:
+        _examine(found, folder, every_file or folder.name in logged[-1:])
+    found.sessions.sort(key=lambda session: session.number)
+    present = {folder.name for folder in ours}
+    for missing in (session_id for session_id in logged if session_id not in present):
+        found.faults.append(Fault(missing, message("store.session_missing", id=missing)))
+    found.faults = found.faults or _sequence_faults(found.sessions)
+    return found
+
+
+def damage_message(session_id: str, damage: Damage) -> Message:
+    return message("store.session_damaged", id=session_id, file=damage.file)
+
+
+def _examine(found: Survey, folder: Path, every_file: bool) -> None:
+    read = reader(folder)
+    try:
+        if every_file:
+            bundle = sealing.read_whole(folder.name, read)[BUNDLE]
+        else:
+            bundle = sealing.read_checked(sealing.read_manifest(folder.name, read), BUNDLE, read)
+        found.sessions.append(sealing.decode_bundle(folder.name, bundle))
+    except Damage as damage:
+        found.damaged.append(folder)
+        found.faults.append(Fault(folder.name, damage_message(folder.name, damage)))
+
+
+def _sequence_faults(sessions: list[Session]) -> list[Fault]:
+    faults = []
+    places = [(0, ""), *((session.number, session.id) for session in sessions)]
+    for (before, other), (number, name) in pairwise(places):
+        if number == before:
+            faults.append(Fault(name, message("store.session_twice", id=name, other=other)))
+        elif number > before + 1:
+            faults.append(Fault("", message("store.session_gap", number=before + 1, next=name)))
+    return faults
