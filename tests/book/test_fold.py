@@ -25,8 +25,8 @@ from fomo_kernel.model.source import NO_SOURCE
 END = date(2025, 12, 31)
 
 
-def on(day, kind, **fields):
-    return kind(day=date(2025, 1, 1) + timedelta(day), source=NO_SOURCE, **fields)
+def on(day, event, **fields):
+    return event(day=date(2025, 1, 1) + timedelta(day), source=NO_SOURCE, **fields)
 
 
 def fill(day, shares, price, fee=0, symbol="QZA", currency="USD", **fields):

@@ -15,11 +15,12 @@ from fomo_kernel.model.events import Event, Side, Split, Trade, Transfer
 _DAYS_EARLY = 10
 _DAYS_LATE = 60  # a stock dividend in Taiwan is credited weeks after its ex-date
 _LARGEST_STOCK_DIVIDEND = Fraction(13, 10)
-_USUAL_RATIOS = sorted(
-    {Fraction(new, old) for new in range(1, 11) for old in range(1, 11)}
-    | {Fraction(new) for new in range(11, 101)}
-    | {Fraction(1, old) for old in (*range(11, 101), *range(105, 1001, 5))}
-)
+_MULTIPLES = (
+    2, 10, 5, 4, 3, 20, 8, 15, 6, 25, 30, 50, 40, 12, 7, 100, 35, 16, 9, 60, 75, 80, 150, 200, 250,
+    Fraction(3, 2), Fraction(4, 3), Fraction(5, 4), Fraction(5, 2),
+)  # fmt: skip
+# The commonest first, since rounding to whole shares lets several fit.
+_USUAL_RATIOS = [Fraction(multiple) ** power for multiple in _MULTIPLES for power in (1, -1)]
 
 
 class SplitReports(Struct):
@@ -119,10 +120,9 @@ def _exact(ratio: Decimal) -> Fraction:
 def _implied(held: Decimal, change: Decimal) -> Fraction | None:
     """None if no usual ratio fits, as when some shares were bought before the export begins."""
     exact = Fraction(held + change) / Fraction(held)
-    if 1 <= exact < _LARGEST_STOCK_DIVIDEND:
+    if 1 <= exact < _LARGEST_STOCK_DIVIDEND or exact in _USUAL_RATIOS:
         return exact
-    usual = min(_USUAL_RATIOS, key=lambda ratio: abs(ratio - exact))
-    return usual if abs(usual - exact) * Fraction(held) < 1 else None
+    return next((r for r in _USUAL_RATIOS if abs(r - exact) * Fraction(held) < 1), None)
 
 
 def _settle_fraction(inventory: Inventory, split: Split, account: str, stated: Decimal) -> None:
