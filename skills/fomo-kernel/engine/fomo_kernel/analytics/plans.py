@@ -1,0 +1,138 @@
+"""Which buys belong to a regular plan: a steady size on a steady schedule.
+
+Buys of one size are gathered first and their dates read second, so extra buys in the same
+position neither hide a plan nor pass as part of it.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from operator import attrgetter
+from statistics import median
+from typing import NamedTuple
+
+from fomo_kernel.model.book import Book, Step
+
+FEWEST_BUYS = 4
+_FEWEST_DAILY_BUYS = 10
+_PERIODS = (7.0, 14.0, 30.44, 91.3)
+_LONG_WEEKEND = 4
+_MOST_PERIODS_APART = 3
+_MOST_SIZES = 12  # a saver may change the amount now and then
+_ON_TIME = 0.7  # of the gaps; the others span a missed date or two
+_GROWTH = 1.25
+_PROVEN_BUYS, _PROVEN_DAYS, _STEEP_FALL = 8, 80, 0.8
+
+
+class _Likeness(NamedTuple):
+    """One sense in which buys are the same size."""
+
+    size: Callable[[Step], float]
+    spread: float  # the largest over the smallest
+    exact: bool  # too close to happen by accident, however many other buys there are
+
+
+_LIKENESSES = (
+    _Likeness(attrgetter("amount"), 1.03, exact=True),
+    _Likeness(attrgetter("shares"), 1.001, exact=True),
+    _Likeness(attrgetter("amount"), 1.6, exact=False),  # whole shares, or a sum picked by hand
+)
+
+
+def planned_steps(book: Book) -> frozenset[int]:
+    """The step numbers of every regular plan's buys."""
+    planned: set[int] = set()
+    for cycle in book.cycles:
+        if len(cycle.steps) >= FEWEST_BUYS and not cycle.short:
+            buys = [step for step in cycle.steps if step.shares > 0 and step.is_decision]
+            if len(buys) >= FEWEST_BUYS:
+                planned.update(step.number for run in _plans(buys) for step in run)
+    return frozenset(planned)
+
+
+def _plans(buys: list[Step]) -> Iterator[list[Step]]:
+    for likeness in _LIKENESSES:
+        for alike in _same_size(buys, likeness):
+            rivals = alike if likeness.exact else buys
+            numbers = [step.number for step in rivals]
+            runs = (
+                [
+                    run
+                    for run in _runs(alike, period)
+                    if _stands_out(run, numbers) and not _follows_the_fall(run)
+                ]
+                for period in _likely_periods(alike)
+            )
+            yield from max(runs, key=lambda found: sum(map(len, found)), default=[])
+
+
+def _same_size(buys: list[Step], likeness: _Likeness) -> Iterator[list[Step]]:
+    """Groups of like size, the most numerous first, each in date order."""
+    left = sorted(buys, key=likeness.size)
+    for _ in range(_MOST_SIZES):
+        sizes = list(map(likeness.size, left))
+        counts = [
+            bisect_right(sizes, sizes[first] * likeness.spread) - first
+            for first in range(len(sizes) - FEWEST_BUYS + 1)
+        ]
+        count = max(counts, default=0)
+        if count < FEWEST_BUYS:
+            return
+        first = counts.index(count)
+        yield sorted(left[first : first + count], key=attrgetter("number"))
+        del left[first : first + count]
+
+
+def _likely_periods(buys: list[Step]) -> list[float]:
+    usual = max(1.0, median((b.day - a.day).days for a, b in pairwise(buys)))
+    return [usual, *(period for period in _PERIODS if usual / 2 < period < usual * 3)]
+
+
+def _runs(buys: list[Step], period: float) -> Iterator[list[Step]]:
+    """Stretches of buys that keep to the period."""
+    days = [step.day.toordinal() for step in buys]
+    fewest = _FEWEST_DAILY_BUYS if period <= _LONG_WEEKEND else FEWEST_BUYS
+    taken: set[int] = set()
+    for first in range(len(buys) - fewest + 1):
+        run, on_time, at = [first], 0, first
+        while at not in taken:
+            taken.add(at)
+            if following := _next_due(days, at, period):
+                at, periods = following
+                run.append(at)
+                on_time += periods == 1
+        if len(run) >= fewest and on_time >= _ON_TIME * (len(run) - 1):
+            yield [buys[place] for place in run]
+
+
+def _next_due(days: list[int], at: int, period: float) -> tuple[int, int] | None:
+    """The place of the buy nearest the next due date, and how many periods on it is."""
+    daily = period <= _LONG_WEEKEND
+    slack = _LONG_WEEKEND - period if daily else max(2.0, period / 5)
+    for periods in range(1, 2 if daily else _MOST_PERIODS_APART + 1):
+        due = days[at] + periods * period
+        after = bisect_left(days, due, at + 1)
+        misses = [(abs(days[p] - due), p) for p in (after - 1, after) if at < p < len(days)]
+        if misses and min(misses)[0] <= slack:
+            return min(misses)[1], periods
+    return None
+
+
+def _stands_out(run: list[Step], rivals: list[int]) -> bool:
+    """Among enough buys, a few will line up by accident."""
+    if len(run) == FEWEST_BUYS:
+        return 3 * len(run) >= 2 * len(rivals)
+    during = bisect_right(rivals, run[-1].number) - bisect_left(rivals, run[0].number)
+    return 2 * len(run) >= during
+
+
+def _follows_the_fall(run: list[Step]) -> bool:
+    """Never bought in a rise, and either grew as the loss deepened or was one short, steep dive."""
+    first, last = run[0], run[-1]
+    if any(later.price > earlier.price for earlier, later in pairwise(run)):
+        return False
+    growing = all(later.amount >= earlier.amount for earlier, later in pairwise(run))
+    if growing and last.amount > _GROWTH * first.amount:
+        return True
+    unproven = len(run) < _PROVEN_BUYS and (last.day - first.day).days < _PROVEN_DAYS
+    return unproven and last.price < _STEEP_FALL * first.price
