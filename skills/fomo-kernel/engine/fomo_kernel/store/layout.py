@@ -8,7 +8,7 @@ from fomo_kernel.model.errors import Refusal
 SESSIONS = "sessions"
 PENDING = "pending-reviews"
 DAMAGED = "damaged-sessions"
-CACHE = "cache"
+CACHES = ("cache/prices", "cache/yfinance")
 PROFILE = "profile.md"
 LOCK = ".fomo-kernel.lock"
 LOG = "log.jsonl"

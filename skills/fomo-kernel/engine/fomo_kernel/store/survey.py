@@ -1,5 +1,7 @@
 """Which folders under sessions/ are ours and whole, ours and damaged, missing, or not ours."""
 
+from collections.abc import Container
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -39,6 +41,8 @@ class Survey:
 
 class _Logged(Struct, frozen=True):
     session_id: str
+    number: int
+    kind: str
 
 
 def reader(folder: Path) -> Reader:
@@ -55,27 +59,27 @@ def is_marked(folder: Path) -> bool:
     return False
 
 
-def logged_ids(root: Path) -> list[str]:
+def logged_numbers(root: Path) -> dict[str, int]:
     """The log is never a source. It is only a witness that a session was once here."""
-    ids = []
-    for name in (LOG, own_name(LOG)):
-        for line in (read_if_file(root / name) or b"").splitlines():
-            try:
-                if line.startswith(MARK):
-                    ids.append(msgspec.json.decode(line, type=_Logged).session_id)
-            except UNREADABLE:
-                continue
-    return list(dict.fromkeys(filter(is_plain_name, ids)))
+    # Once another program has the usual name, our lines under it are out of date.
+    log = read_if_file(root / own_name(LOG))
+    log = read_if_file(root / LOG) if log is None else log
+    numbers = {}
+    for line in (log or b"").splitlines():
+        with suppress(*UNREADABLE):
+            entry = msgspec.json.decode(line, type=_Logged)
+            if line.startswith(MARK) and entry.kind != "lost" and is_plain_name(entry.session_id):
+                numbers[entry.session_id] = entry.number
+    return numbers
 
 
-def sort_folders(root: Path, logged: list[str]) -> tuple[list[Path], list[Path]]:
+def sort_folders(root: Path, logged: Container[str]) -> tuple[list[Path], list[Path]]:
     """What lies under sessions/: ours, and not ours."""
     ours: list[Path] = []
     foreign: list[Path] = []
-    known = set(logged)
     for path in entries(root / SESSIONS):
         if not path.name.startswith(STAGING_PREFIX):
-            is_ours = is_plain_name(path.name) and (path.name in known or is_marked(path))
+            is_ours = is_plain_name(path.name) and (path.name in logged or is_marked(path))
             (ours if is_ours else foreign).append(path)
     return ours, foreign
 
@@ -83,11 +87,12 @@ def sort_folders(root: Path, logged: list[str]) -> tuple[list[Path], list[Path]]
 def survey(root: Path, *, every_file: bool = False) -> Survey:
     """Bundles are always checked; the cards of older sessions only with `every_file`."""
     # The log first: a writer adds to it only after its session is in place.
-    logged = logged_ids(root)
+    logged = logged_numbers(root)
     ours, foreign = sort_folders(root, logged)
     found = Survey(foreign=foreign)
+    latest = next(reversed(logged), None)
     for folder in ours:
-        _examine(found, folder, every_file or folder.name in logged[-1:])
+        _examine(found, folder, every_file or folder.name == latest)
     found.sessions.sort(key=lambda session: session.number)
     present = {folder.name for folder in ours}
     for missing in (session_id for session_id in logged if session_id not in present):

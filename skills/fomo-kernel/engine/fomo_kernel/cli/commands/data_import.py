@@ -1,0 +1,28 @@
+"""data-import: restore coach memory from a backup."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from fomo_kernel.cli.flags import root_from
+from fomo_kernel.cli.output import print_json
+from fomo_kernel.render.words import Words
+from fomo_kernel.store.restore import import_backup
+
+
+def add_arguments(parser: ArgumentParser, words: Words) -> None:
+    parser.add_argument("backup", metavar="ZIP", help=words.say("store.flags.backup"))
+
+
+def run(arguments: Namespace, words: Words) -> None:
+    root = root_from(arguments.root)
+    done = import_backup(root, Path(os.path.expanduser(arguments.backup)))
+    print_json(
+        {
+            "status": "imported",
+            "root": str(root),
+            "added": done.added,
+            "already_there": done.already_there,
+            "notes": [words.tell(note) for note in done.notes],
+        }
+    )

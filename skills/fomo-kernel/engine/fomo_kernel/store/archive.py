@@ -1,0 +1,90 @@
+"""A backup as a zip file. One that is read is untrusted: its names, its sizes and its content."""
+
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.store.layout import SESSIONS, is_plain_name
+from fomo_kernel.store.sealing import Reader
+
+MOST_ENTRIES = 200_000
+MOST_ZIP_BYTES = 2**31
+MOST_SESSION_BYTES = 2**29
+# A real backup shrinks to a fifth or a twentieth; small files are not worth judging.
+MOST_EXPANSION = 200
+_FREE_BYTES = 2**24
+_CORRUPT = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
+
+
+class Archive:
+    def __init__(self, path: Path, zipped: zipfile.ZipFile) -> None:
+        self.path = path
+        self._zipped = zipped
+        self._files = {info.filename: info for info in zipped.infolist() if not info.is_dir()}
+        self._check_entries()
+        self._session_bytes: dict[str, int] = {}
+        for name, info in self._files.items():
+            match name.split("/"):
+                case [folder, session, _] if folder == SESSIONS and is_plain_name(session):
+                    so_far = self._session_bytes.get(session, 0)
+                    self._session_bytes[session] = so_far + info.file_size
+        self._check_sizes()
+
+    @property
+    def session_ids(self) -> list[str]:
+        return sorted(self._session_bytes)
+
+    def read(self, name: str) -> bytes | None:
+        if (info := self._files.get(name)) is None:
+            return None
+        try:
+            with self._zipped.open(info) as file:
+                return file.read(info.file_size + 1)  # never more, whatever the stream holds
+        except _CORRUPT:
+            raise Refusal("store.not_a_backup", path=str(self.path)) from None
+
+    def reader(self, session_id: str) -> Reader:
+        return lambda name: self.read(f"{SESSIONS}/{session_id}/{name}")
+
+    def _check_entries(self) -> None:
+        for info in self._zipped.infolist():
+            repeated = not info.is_dir() and self._files[info.filename] is not info
+            if repeated or not _is_ordinary(info):
+                raise Refusal("store.unsafe_backup", path=str(self.path), name=info.filename[:80])
+
+    def _check_sizes(self) -> None:
+        sizes = [info.file_size for info in self._files.values()]
+        if (
+            len(sizes) > MOST_ENTRIES
+            or max([0, *sizes, *self._session_bytes.values()]) > MOST_SESSION_BYTES
+            or sum(sizes) > _FREE_BYTES + MOST_EXPANSION * self.path.stat().st_size
+        ):
+            raise Refusal("store.backup_too_large", path=str(self.path))
+
+
+def _is_ordinary(info: zipfile.ZipInfo) -> bool:
+    """A plain, unencrypted file or folder, whose name stays inside on any system."""
+    name = PureWindowsPath(info.filename)
+    return (
+        not (name.anchor or ".." in name.parts or info.flag_bits & 1)
+        and stat.S_IFMT(info.external_attr >> 16) in (0, stat.S_IFREG, stat.S_IFDIR)
+        and info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    )
+
+
+@contextmanager
+def open_archive(path: Path) -> Iterator[Archive]:
+    if not path.is_file():
+        raise Refusal("store.backup_missing", path=str(path))
+    if path.stat().st_size > MOST_ZIP_BYTES:
+        raise Refusal("store.backup_too_large", path=str(path))
+    with path.open("rb") as file:
+        try:
+            archive = Archive(path, zipfile.ZipFile(file))
+        except (*_CORRUPT, IndexError):  # the last from an entry with no name
+            raise Refusal("store.not_a_backup", path=str(path)) from None
+        yield archive

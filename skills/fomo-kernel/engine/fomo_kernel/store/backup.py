@@ -1,0 +1,82 @@
+"""Writing a backup: every whole session, the projections and profile.md."""
+
+import io
+import os
+import stat
+import time
+import zipfile
+from pathlib import Path
+
+from msgspec import Struct
+
+from fomo_kernel.files.writing import replace_file
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.message import Message, message
+from fomo_kernel.store import sealing
+from fomo_kernel.store.archive import open_archive
+from fomo_kernel.store.durable import read_if_file, sync_folder
+from fomo_kernel.store.layout import (
+    CACHES,
+    DAMAGED,
+    MANIFEST,
+    PENDING,
+    PROFILE,
+    SESSIONS,
+    session_path,
+)
+from fomo_kernel.store.projections import ALL_NAMES, NAMES, project
+from fomo_kernel.store.survey import reader, survey
+
+
+class Exported(Struct, frozen=True):
+    sessions: int
+    notes: tuple[Message, ...]
+
+
+def export_backup(root: Path, out: Path) -> Exported:
+    """It takes no lock: sessions never change, and a root that is read-only can still be saved."""
+    managed = (SESSIONS, PENDING, DAMAGED, PROFILE, *CACHES, *ALL_NAMES)
+    if any(out.resolve().is_relative_to((root / name).resolve()) for name in managed):
+        raise Refusal("store.export_inside_memory", path=str(out))
+    found = survey(root, every_file=True)
+    files: dict[str, bytes] = {}
+    for session in found.sessions:
+        whole = sealing.read_whole(session.id, reader(session_path(root, session.id)))
+        files |= {f"{SESSIONS}/{session.id}/{name}": data for name, data in whole.items()}
+    if (profile := read_if_file(root / PROFILE)) is not None:
+        files[PROFILE] = profile
+    if not files:
+        raise Refusal("store.nothing_to_export", root=str(root))
+    if os.path.lexists(out) and not _is_superseded(out, files):
+        raise Refusal("store.export_exists", path=str(out))
+    files |= {name: project(name, found.sessions) for name in NAMES}
+    replace_file(out, _zipped(files))
+    sync_folder(out.parent)
+    notes = tuple(message("store.left_out", fault=fault.message) for fault in found.faults)
+    return Exported(len(found.sessions), notes)
+
+
+def _is_superseded(out: Path, files: dict[str, bytes]) -> bool:
+    """The file is empty, or is an earlier backup whose every session is in the new one."""
+    if out.is_file() and not out.stat().st_size:
+        return True
+    try:
+        with open_archive(out) as earlier:
+            manifests = [f"{SESSIONS}/{name}/{MANIFEST}" for name in earlier.session_ids]
+            return (
+                bool(manifests)
+                and all(name in files and earlier.read(name) == files[name] for name in manifests)
+                and (PROFILE in files or earlier.read(PROFILE) is None)
+            )
+    except Refusal:
+        return False
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as zipped:
+        for name, data in files.items():
+            info = zipfile.ZipInfo(name, time.localtime()[:6])
+            info.external_attr = (stat.S_IFREG | 0o600) << 16
+            zipped.writestr(info, data, zipfile.ZIP_DEFLATED, compresslevel=3)
+    return buffer.getvalue()

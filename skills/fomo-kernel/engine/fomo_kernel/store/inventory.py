@@ -1,0 +1,99 @@
+"""Every path that coach memory holds or shares, with its size and count, and never its content."""
+
+import os
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+
+from msgspec import Struct
+
+from fomo_kernel.store.durable import entries
+from fomo_kernel.store.layout import CACHES, DAMAGED, LOCK, PENDING, PROFILE, SESSIONS
+from fomo_kernel.store.lock import leftovers
+from fomo_kernel.store.ownership import foreign_part, is_regular
+from fomo_kernel.store.projections import ALL_NAMES, NAMES
+from fomo_kernel.store.root import demo_path, is_own_folder
+from fomo_kernel.store.survey import logged_numbers, sort_folders
+
+
+class Kind(StrEnum):
+    PROJECTION = "projection"
+    SHARED = "shared"  # a projection of ours to which another program has added
+    SESSIONS = "sessions"
+    DAMAGED = "damaged_sessions"
+    PENDING = "pending_reviews"
+    CACHE = "cache"
+    TEST_DRIVES = "test_drives"
+    LEFTOVER = "leftover"
+    LOCK = "lock"
+    PROFILE = "profile"
+    FOREIGN = "foreign"
+
+
+class Item(Struct, frozen=True):
+    path: str
+    kind: Kind
+    exists: bool
+    bytes: int
+    count: int  # sessions or reviews in their folders, lines in a projection, otherwise files
+
+
+def inventory(root: Path) -> list[Item]:
+    """Our usual paths, whether or not they exist, and then whatever else is there."""
+    ours, foreign = sort_folders(root, logged_numbers(root))
+    names = [name for name in ALL_NAMES if name in NAMES or os.path.lexists(root / name)]
+    size = sum(_measure(folder)[0] for folder in ours)
+    items = [
+        *(_projection(root / name) for name in names),
+        Item(str(root / SESSIONS), Kind.SESSIONS, (root / SESSIONS).is_dir(), size, len(ours)),
+        _folder(root / PENDING, Kind.PENDING, len(entries(root / PENDING))),
+        *(_folder(root / name, Kind.CACHE) for name in CACHES),
+        _item(root / PROFILE, Kind.PROFILE),
+        *(_item(path, Kind.LEFTOVER) for path in leftovers(root)),
+    ]
+    if (root / DAMAGED).exists():
+        items.append(_folder(root / DAMAGED, Kind.DAMAGED, len(entries(root / DAMAGED))))
+    if (root / LOCK).exists():
+        items.append(_item(root / LOCK, Kind.LOCK))
+    if is_own_folder(demo_path()):
+        items.append(_item(demo_path(), Kind.TEST_DRIVES))
+    return items + [_item(path, Kind.FOREIGN) for path in (*foreign, *_strangers(root, items))]
+
+
+def _strangers(root: Path, items: list[Item]) -> list[Path]:
+    listed = {Path(item.path) for item in items}
+    caches = {(root / name).parent for name in CACHES}
+    found = (entry for folder in (root, *caches) for entry in entries(folder))
+    return [path for path in found if path not in listed and not (path in caches and path.is_dir())]
+
+
+def _projection(path: Path) -> Item:
+    if not is_regular(path):
+        return _item(path, Kind.FOREIGN if os.path.lexists(path) else Kind.PROJECTION)
+    data = path.read_bytes()
+    foreign = foreign_part(data)
+    kind = Kind.PROJECTION if not foreign else Kind.FOREIGN if foreign == data else Kind.SHARED
+    return Item(str(path), kind, True, len(data), data.count(b"\n"))
+
+
+def _folder(path: Path, kind: Kind, count: int | None = None) -> Item:
+    if os.path.lexists(path) and not path.is_dir():
+        return _item(path, Kind.FOREIGN)
+    return _item(path, kind, count)
+
+
+def _item(path: Path, kind: Kind, count: int | None = None) -> Item:
+    size, files = _measure(path)
+    return Item(str(path), kind, os.path.lexists(path), size, files if count is None else count)
+
+
+def _measure(path: Path) -> tuple[int, int]:
+    """Bytes and files, following no link."""
+    paths = [str(path)]
+    if path.is_dir() and not path.is_symlink():
+        paths = [os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names]
+    sizes = []
+    for file in paths:
+        with suppress(OSError):
+            sizes.append(os.lstat(file).st_size)
+    return sum(sizes), len(sizes)
