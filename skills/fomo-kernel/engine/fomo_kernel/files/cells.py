@@ -1,0 +1,63 @@
+"""A table of text cells, each row with the line that it came from."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from fomo_kernel.model.source import Source
+
+# "NA" is missing on purpose: it is a ticker.
+_BLANKS = frozenset(
+    ("", "-", "--", "---", "–", "—", "－", "n/a", "#n/a", "nan", "null", "none", "not available")
+)
+_EAST_ASIAN = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
+_SAMPLED_ROWS = 2_000
+
+
+class Table(Struct, frozen=True):
+    """Rows may differ in length. Cells are stripped, and blank rows are left out."""
+
+    file: str
+    rows: list[list[str]]
+    lines: Sequence[int]
+    name: str = ""  # the sheet's
+    separator: str = ""  # of a text file
+
+    def column(self, index: int, rows: Sequence[int] | None = None) -> Column:
+        chosen = self.rows if rows is None else [self.rows[row] for row in rows]
+        lines = self.lines if rows is None else [self.lines[row] for row in rows]
+        return Column(self, [row[index] if index < len(row) else "" for row in chosen], lines)
+
+    def sample(self) -> set[str]:
+        """Distinct cells from all over the table, to learn its conventions from."""
+        step = len(self.rows) // _SAMPLED_ROWS + 1
+        return {cell for row in self.rows[::step] for cell in row}
+
+    def is_east_asian(self) -> bool:
+        return any(_EAST_ASIAN.search(cell) for row in self.rows[:50] for cell in row)
+
+
+class Column(Struct, frozen=True):
+    table: Table
+    cells: Sequence[str]
+    lines: Sequence[int]
+
+    def source_of(self, cell: str) -> Source:
+        return Source(self.table.file, self.lines[self.cells.index(cell)])
+
+
+def is_blank(text: str) -> bool:
+    return text.lower() in _BLANKS
+
+
+def folded(text: str) -> str:
+    """Text with its letter case, full-width forms and spacing ironed out."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
