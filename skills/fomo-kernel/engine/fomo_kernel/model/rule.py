@@ -34,6 +34,8 @@ class RuleCheck(Struct, frozen=True):
     # `effect` is what the breach has cost since against the index; negative if it made money.
     breaches: tuple[Evidence, ...] = ()
     drifted: tuple[str, ...] = ()  # past a cap through price alone, which is no breach
+    # The breaches are exits that the rule called for and that were not made, so not real trades.
+    missed_exits: bool = False
 
 
 class Replay(Struct, frozen=True):
@@ -46,6 +48,7 @@ class Replay(Struct, frozen=True):
     cost_by_symbol: dict[str, float]
     changed: tuple[Evidence, ...]  # the largest of those decisions
     curve: tuple[float, ...] = ()  # `cost` so far on each of `Review.chart_days`
+    forced_exits: bool = False  # `changed` holds exits that it would have forced, not real trades
 
 
 class Order(Struct, frozen=True):

@@ -1,0 +1,78 @@
+"""The kinds of rule, and how one is written. It needs no numpy, so `finalize` can use it."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.message import Message, message
+from fomo_kernel.model.rule import CUSTOM, Rule
+
+
+class Setting(NamedTuple):
+    """The number that a kind takes."""
+
+    unit: str  # PCT, DAYS or N; only a percentage may have decimals
+    default: int
+    lowest: int
+    highest: int
+
+
+# Each but `custom` has a module of its name in kinds/, and a sentence in copy/*/rules.toml.
+KINDS: Mapping[str, Setting | None] = {
+    "max_position": Setting("PCT", 20, 1, 99),
+    "max_sector": Setting("PCT", 40, 1, 99),
+    "no_averaging_down": None,
+    "max_adds": Setting("N", 2, 0, 100),
+    "loss_limit": Setting("PCT", 20, 1, 99),
+    "min_hold": Setting("DAYS", 30, 1, 3650),
+    "max_losing_days": Setting("DAYS", 30, 1, 3650),
+    "no_chasing": None,
+    "pause_after_loss": Setting("DAYS", 3, 1, 365),
+    "max_weekly_trades": Setting("N", 3, 1, 1000),
+    CUSTOM: None,
+}
+
+
+def parse_rule(text: str) -> Rule:
+    """`KIND` or `KIND:VALUE`. A kind that takes a number has a default."""
+    name, _, written = (part.strip() for part in text.partition(":"))
+    kind = name.lower().replace("-", "_")
+    if kind not in KINDS:
+        raise Refusal("rules.unknown_rule", text=text[:40], kinds=spellings())
+    setting = KINDS[kind]
+    if setting is None:
+        if written:
+            raise Refusal("rules.rule_takes_no_value", kind=kind)
+        return Rule(kind)
+    return Rule(kind, _value(kind, written, setting) if written else float(setting.default))
+
+
+def spellings() -> tuple[str, ...]:
+    """Every kind as it is typed, such as `max_position:PCT`."""
+    return tuple(kind if s is None else f"{kind}:{s.unit}" for kind, s in KINDS.items())
+
+
+def describe(rule: Rule) -> Message:
+    """The rule as a sentence in the first person."""
+    if rule.kind == CUSTOM:
+        return message("rules.sentences.custom", text=rule.text)
+    if rule.kind == "max_adds" and not rule.value:
+        return message("rules.sentences.no_adds")
+    return message(f"rules.sentences.{rule.kind}", count=rule.value or 0)
+
+
+def _value(kind: str, written: str, setting: Setting) -> float:
+    pattern = r"(\d{1,4}(?:\.\d{1,2})?) ?%?" if setting.unit == "PCT" else r"(\d{1,4})"
+    number = re.fullmatch(pattern, written)
+    if number and setting.lowest <= float(number[1]) <= setting.highest:
+        return float(number[1])
+    raise Refusal(
+        "rules.bad_rule_value",
+        text=written[:40],
+        kind=kind,
+        what=message(f"rules.units.{setting.unit}"),
+        lowest=setting.lowest,
+        highest=setting.highest,
+        default=setting.default,
+    )

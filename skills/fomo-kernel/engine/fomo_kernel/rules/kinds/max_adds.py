@@ -1,0 +1,27 @@
+"""One position may be added to only so many times, a regular plan's buys apart."""
+
+from collections import Counter
+from datetime import date
+
+from fomo_kernel.model.book import Step
+from fomo_kernel.rules.policy import Policy, Stake
+
+
+class MaxAdds(Policy):
+    def set_up(self) -> None:
+        self.counts: list[bool] = self.watched().tolist()
+        self.adds: Counter[int] = Counter()  # by cycle
+
+    def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
+        return 0.0 if stake.held and self.adds.get(step.cycle, 0) >= self.value else shares
+
+    def record(self, step: Step, shares: float, stake: Stake) -> None:
+        if shares and stake.held and self.counts[step.number]:
+            self.adds[step.cycle] += 1
+
+    def had_chance(self, since: date) -> bool:
+        """A position had no add left."""
+        return any(self.adds[step.cycle] >= self.value for step in self.tape.held_after_day(since))
+
+
+POLICY = MaxAdds

@@ -1,0 +1,80 @@
+"""No buy may take one sector or theme past a share of the book. A short adds nothing to one."""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from fomo_kernel.model.book import Step
+from fomo_kernel.model.market import Flags
+from fomo_kernel.rules.policy import Policy, Stake
+from fomo_kernel.rules.sizes import ROUNDING, Sizes, sizes_of
+
+
+class _Group:
+    """One sector or theme. A day's buys in it are cut together, all by the same fraction."""
+
+    def __init__(self, symbols: list[str], sizes: Sizes, buys: Flags, cap: float) -> None:
+        tape = sizes.tape
+        self.symbols = tuple(symbols)
+        self.numbers = [tape.symbols[symbol] for symbol in symbols]
+        self.kept = np.maximum(sizes.values[self.numbers], 0)
+        self.bought = np.zeros(len(sizes.book))
+        for kept, symbol in zip(self.kept, symbols, strict=True):
+            steps = tape.by_symbol[symbol][buys[tape.by_symbol[symbol]]]
+            bought = np.minimum(np.bincount(tape.rows[steps], tape.amounts[steps], len(kept)), kept)
+            kept -= bought
+            self.bought += bought
+        self.limit = cap * sizes.book
+        self.ruled = np.ones(len(symbols))  # the share of each real position that the walk holds
+        self.row, self.fraction = -1, 1.0
+
+    def fraction_allowed(self, row: int) -> float:
+        if row != self.row:
+            held, bought = float(self.ruled @ self.kept[:, row]), self.bought.item(row)
+            self.row, self.fraction, limit = row, 1.0, self.limit.item(row)
+            if bought and held + bought > limit * ROUNDING:
+                self.fraction = max(0.0, limit - held) / bought
+        return self.fraction
+
+
+class MaxSector(Policy):
+    def set_up(self) -> None:
+        self.sizes, self.cap = sizes_of(self.portfolio), self.value / 100
+        members = defaultdict(list)
+        for symbol in self.tape.symbols:
+            instrument = self.portfolio.market.instrument(symbol)
+            for label in {instrument.sector, instrument.theme} - {""}:
+                if not instrument.exempt:
+                    members[label].append(symbol)
+        buys = self.watched()
+        self.groups = [_Group(symbols, self.sizes, buys, self.cap) for symbols in members.values()]
+        self.places: dict[str, list[tuple[_Group, int]]] = {}
+        for group in self.groups:
+            for place, symbol in enumerate(group.symbols):
+                self.places.setdefault(symbol, []).append((group, place))
+        self.too_early: list[bool] = self.sizes.too_early(self.cap).tolist()
+        self.book: list[float] = self.sizes.book.tolist()
+
+    def watched(self) -> Flags:
+        return self.tape.entries & ~self.tape.exempt & (self.tape.shares > 0)
+
+    def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
+        places, row = self.places.get(step.symbol), self.portfolio.step_rows[step.number]
+        if places is None or math.isnan(self.book[row]):
+            return None
+        fraction = min([group.fraction_allowed(row) for group, _ in places])
+        return None if fraction < 1 and self.too_early[step.number] else shares * fraction
+
+    def record(self, step: Step, shares: float, stake: Stake) -> None:
+        if step.symbol in self.places and step.shares > 0 and step.held_after > 0:
+            for group, place in self.places[step.symbol]:
+                group.ruled[place] = (stake.held + shares) / step.held_after
+
+    def over_cap(self, row: int) -> set[tuple[str, ...]]:
+        values, book = self.sizes.closing(row)
+        longs, limit = np.maximum(values, 0), self.cap * ROUNDING * book
+        return {group.symbols for group in self.groups if longs[group.numbers].sum() > limit}
+
+
+POLICY = MaxSector

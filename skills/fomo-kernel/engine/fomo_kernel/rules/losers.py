@@ -1,0 +1,43 @@
+"""How far each position fell between one step and the next."""
+
+from datetime import date
+
+import numpy as np
+
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.model.market import Flags, Floats
+from fomo_kernel.rules.tape import once_per_portfolio, tape_of
+
+
+@once_per_portfolio
+def worst_closes(portfolio: Portfolio) -> Floats:
+    """For each step, the lowest close until the next; for a short, minus the highest."""
+    tape = tape_of(portfolio)
+    worst = np.full(len(tape.steps), np.inf)
+    spans = np.column_stack((tape.rows, tape.until_rows))
+    for side in (1, -1):
+        held = (tape.until_rows > tape.rows) & (side * tape.held_after > 0)
+        for symbol, numbers in tape.by_symbol.items():
+            if len(chosen := numbers[held[numbers]]):
+                closes = np.append(side * portfolio.grid.close[symbol], np.inf)
+                worst[chosen] = np.fmin.reduceat(closes, spans[chosen].ravel())[::2]
+    return worst
+
+
+def held_a_loser(portfolio: Portfolio, since: date, among: Flags | None = None) -> bool:
+    """Whether any position stood at a loss, at a close or a trade, after that day."""
+    tape = tape_of(portfolio)
+    first = tape.row_after(since)
+    for step in tape.held_after_day(since):
+        if among is not None and not among[step.number]:
+            continue
+        following = tape.steps[n] if (n := tape.following[step.number]) >= 0 else None
+        if following and following.is_decision and following.gain_before < -1e-9:
+            return True
+        cost = (
+            following.cost_before if following else portfolio.book.cycles[step.cycle].average_cost
+        )
+        rows = slice(max(first, tape.rows[step.number]), tape.until_rows[step.number])
+        if (step.held_after * (portfolio.grid.close[step.symbol][rows] - cost) < -1e-6).any():
+            return True
+    return False

@@ -1,0 +1,98 @@
+"""What a kind of rule has to say. Replay, check and vet all ask it through `walk`."""
+
+from datetime import date
+from importlib import import_module
+
+import numpy as np
+from msgspec import Struct
+
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.model.book import Step
+from fomo_kernel.model.market import Flags, Floats, Ints, PriceSeries
+from fomo_kernel.model.rule import Rule
+from fomo_kernel.rules.catalogue import KINDS
+from fomo_kernel.rules.tape import tape_of
+
+_SAME_PRICE = 1e-9
+
+
+class Stake(Struct, gc=False):
+    """One position as the walk has it: the real one in a check, the ruled one in a replay."""
+
+    side: float  # 1 for a long, -1 for a short
+    held: float = 0.0  # never negative
+    cost: float = 0.0  # the average price paid
+    opened: int = 0  # `date.toordinal()`
+
+    def price_at_loss(self, loss: float) -> float:
+        """Just past the price at which the position has lost that fraction."""
+        return self.cost * (1 - self.side * (loss + _SAME_PRICE))
+
+    def loses_at(self, price: float) -> bool:
+        return self.held > 0 and self.side * (price - self.cost) < -_SAME_PRICE * self.cost
+
+
+class Policy:
+    """A kind overrides what it needs. An instance serves one walk, so it may keep count."""
+
+    def __init__(self, value: float, portfolio: Portfolio) -> None:
+        self.value, self.portfolio, self.tape = value, portfolio, tape_of(portfolio)
+        self.set_up()
+
+    def set_up(self) -> None:
+        """Work out beforehand whatever keeps `allowed` cheap."""
+
+    def watched(self) -> Flags:
+        """The steps that `allowed` is asked about: by default, entries outside a regular plan."""
+        return self.tape.entries & ~self.tape.planned
+
+    def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
+        """How many of the order's shares the rule lets through; None if it cannot tell."""
+        return shares
+
+    def record(self, step: Step, shares: float, stake: Stake) -> None:
+        """Told of every step and how many shares went through, before the stake changes."""
+
+    def release_day(self, stake: Stake) -> int:
+        """The first day on which a sale that was not allowed goes ahead."""
+        return stake.opened
+
+    def had_chance(self, since: date) -> bool:
+        """Whether the rule could have been broken after that day. Asked after the walk."""
+        time_passed = since < self.portfolio.book.as_of
+        traded = (self.watched() & self.tape.after(since)).any()
+        return bool(traded or (time_passed and self.over_cap(-1)))
+
+    def over_cap(self, row: int) -> set[tuple[str, ...]]:
+        """The groups of symbols that stood past the rule's cap on that row."""
+        return set()
+
+
+class EntryFilter(Policy):
+    """A rule that turns down entries in a stock by how its chart looked at the previous close."""
+
+    def verdicts(self, series: PriceSeries, days: Ints, sides: Floats) -> Floats:
+        """For entries on those days, long (1) or short (-1): 1 refuses, 0 allows, NaN is unsure."""
+        raise NotImplementedError
+
+    def set_up(self) -> None:
+        tape, verdicts = self.tape, np.full(len(self.tape.steps), np.nan)
+        for symbol, numbers in tape.by_symbol.items():
+            if series := self.portfolio.market.series.get(symbol):
+                days = self.portfolio.grid.days[tape.rows[numbers]]
+                verdicts[numbers] = self.verdicts(series, days, np.sign(tape.shares[numbers]))
+        self.refused: list[float] = verdicts.tolist()
+
+    def watched(self) -> Flags:
+        return super().watched() & ~self.tape.exempt
+
+    def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
+        refused = self.refused[step.number]
+        return shares if refused == 0 else 0.0 if refused == 1 else None
+
+
+def policy_for(rule: Rule, portfolio: Portfolio) -> Policy:
+    setting = KINDS[rule.kind]
+    value = (setting.default if setting else 0) if rule.value is None else rule.value
+    kind: type[Policy] = import_module(f"fomo_kernel.rules.kinds.{rule.kind}").POLICY
+    return kind(value, portfolio)

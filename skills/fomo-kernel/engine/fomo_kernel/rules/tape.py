@@ -1,0 +1,162 @@
+"""A portfolio's steps as arrays, worked out once and shared by every rule."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property, wraps
+from operator import attrgetter
+from typing import TypeVar
+
+import numpy as np
+
+from fomo_kernel.analytics.plans import planned_steps
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.model.book import Origin, Step
+from fomo_kernel.model.market import Flags, Floats, Ints
+
+_Shared = TypeVar("_Shared")
+
+
+def once_per_portfolio(build: Callable[[Portfolio], _Shared]) -> Callable[[Portfolio], _Shared]:
+    """Keep the result on the portfolio, as `cached_property` would if this layer owned it."""
+
+    @wraps(build)
+    def shared(portfolio: Portfolio) -> _Shared:
+        kept = vars(portfolio)
+        if build.__name__ not in kept:
+            kept[build.__name__] = build(portfolio)
+        result: _Shared = kept[build.__name__]
+        return result
+
+    return shared
+
+
+@dataclass(frozen=True)
+class Tape:
+    """Every array has one value a step."""
+
+    portfolio: Portfolio
+    steps: tuple[Step, ...]
+    symbols: dict[str, int]  # every symbol of the book, numbered
+    symbol_numbers: Ints
+    cycles: Ints
+    rows: Ints
+    shares: Floats
+    held_after: Floats
+    prices: Floats
+    fees: Floats
+    rates: Floats  # NaN if unknown
+    grows: Flags
+    decided: Flags
+    transferred: Flags
+
+    @cached_property
+    def amounts(self) -> Floats:
+        """In the currency of totals."""
+        return np.abs(self.shares) * self.prices * self.rates
+
+    @cached_property
+    def entries(self) -> Flags:
+        """Decisions to open or add, long or short. Free shares are no decision."""
+        return self.decided & self.grows & (self.prices > 0)
+
+    @cached_property
+    def opens(self) -> Flags:
+        return np.equal(self.held_after, self.shares)
+
+    @cached_property
+    def planned(self) -> Flags:
+        planned = np.zeros(len(self.steps), dtype=bool)
+        planned[list(planned_steps(self.portfolio.book))] = True
+        return planned
+
+    @cached_property
+    def exempt(self) -> Flags:
+        instrument = self.portfolio.market.instrument
+        flags = np.array([instrument(symbol).exempt for symbol in self.symbols], dtype=bool)
+        return flags[self.symbol_numbers]
+
+    @cached_property
+    def following(self) -> Ints:
+        """The number of the next step in the same cycle; -1 after its last."""
+        order = np.argsort(self.cycles, kind="stable")
+        same_cycle = self.cycles[order[1:]] == self.cycles[order[:-1]]
+        following = np.full(len(order), -1, dtype=np.int64)
+        following[order[:-1][same_cycle]] = order[1:][same_cycle]
+        return following
+
+    @cached_property
+    def until_rows(self) -> Ints:
+        """What a step leaves is held at each close from its own row to just before this one."""
+        after_last = np.where(self.held_after == 0, self.rows, len(self.portfolio.grid.days))
+        return np.where(self.following < 0, after_last, self.rows[self.following])
+
+    @cached_property
+    def by_symbol(self) -> dict[str, Ints]:
+        """The numbers of each symbol's steps, in order."""
+        order = np.argsort(self.symbol_numbers, kind="stable")
+        ends = np.bincount(self.symbol_numbers, minlength=len(self.symbols)).cumsum()
+        return dict(zip(self.symbols, np.split(order, ends), strict=False))
+
+    @cached_property
+    def uncosted(self) -> dict[str, Floats]:
+        """By symbol, the shares of unknown cost held at the end of each row."""
+        grid, moved = self.portfolio.grid, dict[str, Floats]()
+        for move in self.portfolio.book.uncosted:
+            on_rows = moved.setdefault(move.symbol, np.zeros(len(grid.days)))
+            on_rows[grid.row(move.day)] += move.shares
+        return {symbol: on_rows.cumsum().round(9) for symbol, on_rows in moved.items()}
+
+    @cached_property
+    def uncosted_beside(self) -> Floats:
+        """The shares of unknown cost that are held in the step's own symbol."""
+        beside = np.zeros(len(self.steps))
+        for symbol, held in self.uncosted.items():
+            numbers = self.by_symbol[symbol]
+            beside[numbers] = held[self.rows[numbers]]
+        return beside
+
+    def row_after(self, day: date) -> int:
+        """The first row later than the day; one past the last if there is none."""
+        return int(np.searchsorted(self.portfolio.grid.days, day.toordinal(), side="right"))
+
+    def after(self, day: date) -> Flags:
+        return self.rows >= self.row_after(day)
+
+    def held_after_day(self, day: date) -> Iterator[Step]:
+        """The steps whose position was open at some time after the day."""
+        first = self.row_after(day)
+        if first < len(self.portfolio.grid.days):
+            still_open = (self.held_after != 0) & (self.until_rows >= first)
+            yield from (self.steps[number] for number in np.flatnonzero(still_open).tolist())
+
+
+@once_per_portfolio
+def tape_of(portfolio: Portfolio) -> Tape:
+    steps = portfolio.book.steps
+    symbols = {symbol: number for number, symbol in enumerate(portfolio.book.currencies)}
+
+    def column(name: str) -> Floats:
+        return np.fromiter(map(attrgetter(name), steps), np.float64, len(steps))
+
+    shares = column("shares")
+    return Tape(
+        portfolio=portfolio,
+        steps=steps,
+        symbols=symbols,
+        symbol_numbers=np.array([symbols[step.symbol] for step in steps], dtype=np.int64),
+        cycles=column("cycle").astype(np.int64),
+        rows=np.array(portfolio.step_rows, dtype=np.int64),
+        shares=shares,
+        held_after=column("held_after"),
+        prices=column("price"),
+        fees=column("fee"),
+        rates=np.array(portfolio.step_rates, dtype=np.float64),
+        grows=shares * column("held_before") >= 0,
+        decided=_from(Origin.DECISION, steps),
+        transferred=_from(Origin.TRANSFER, steps),
+    )
+
+
+def _from(origin: Origin, steps: tuple[Step, ...]) -> Flags:
+    return np.array([step.origin is origin for step in steps], dtype=bool)

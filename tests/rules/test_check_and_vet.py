@@ -1,0 +1,115 @@
+from datetime import date
+
+import pytest
+from pytest import approx
+
+from fomo_kernel.model.rule import Order
+from fomo_kernel.rules.catalogue import parse_rule
+from fomo_kernel.rules.check import check
+from fomo_kernel.rules.vet import vet
+from support.rule_books import WIDE, day, portfolio
+
+BOUGHT = "01-06 BUY 100 A 100"
+FELL, ROSE = {"A": {"03-07": 70}}, {"A": {"01-07": 130}}
+
+
+def checked(rule, rows, prices=None, since="03-03", **options):
+    return check(parse_rule(rule), portfolio(rows, prices, **options), day(since))
+
+
+@pytest.mark.parametrize(
+    ("rule", "rows", "prices", "verdict"),
+    [
+        ("custom", [BOUGHT], FELL, "unknown"),
+        ("no_averaging_down", [BOUGHT], FELL, "kept"),
+        ("no_averaging_down", [BOUGHT], ROSE, "untested"),
+        ("no_averaging_down", [BOUGHT], {"A": {"02-03": 70, "03-04": 101}}, "untested"),
+        ("no_averaging_down", [BOUGHT, "03-03 BUY 1 A 80"], None, "kept"),
+        ("no_averaging_down", [BOUGHT, "03-04 BUY 1 A 80"], None, "broken"),
+        ("max_position:20", WIDE, None, "untested"),
+        ("max_position:20", [*WIDE, "03-04 BUY 1 A 80"], None, "kept"),
+        ("max_position:20", [BOUGHT, "03-04 BUY 100 B 100"], None, "unknown"),
+        ("max_position:20", [BOUGHT, "03-04 BUY 1 A 100"], None, "broken"),
+        ("max_adds:1", [BOUGHT], None, "untested"),
+        ("max_adds:1", [BOUGHT, "02-03 BUY 1 A 100"], None, "kept"),
+        ("max_adds:1", [BOUGHT, "02-03 BUY 1 A 100", "03-04 BUY 1 A 100"], None, "broken"),
+        ("loss_limit:20", [BOUGHT], ROSE, "untested"),
+        ("loss_limit:20", [BOUGHT, "03-10 SELL 100 A 65"], FELL, "kept"),
+        ("loss_limit:20", [BOUGHT, "03-11 SELL 100 A 65"], FELL, "broken"),
+        ("loss_limit:20", [BOUGHT], {"A": {"12-31": 70}}, "kept"),
+        ("loss_limit:20", [BOUGHT], {"A": {"02-03": 70, "03-03": 95}}, "kept"),
+        ("min_hold:30", [BOUGHT, "03-04 SELL 100 A 100"], None, "untested"),
+        ("min_hold:90", [BOUGHT], None, "kept"),
+        ("min_hold:90", [BOUGHT, "03-04 SELL 1 A 100"], None, "broken"),
+        ("pause_after_loss:3", [BOUGHT, "02-03 SELL 100 A 90"], None, "untested"),
+        ("pause_after_loss:3", [BOUGHT, "03-03 SELL 100 A 90"], None, "kept"),
+        ("pause_after_loss:3", [BOUGHT, "03-03 SELL 9 A 90", "03-04 BUY 1 B 9"], None, "broken"),
+        ("max_weekly_trades:1", [BOUGHT], None, "kept"),
+    ],
+)
+def test_verdicts(rule, rows, prices, verdict):
+    assert checked(rule, rows, prices).verdict == verdict
+
+
+@pytest.mark.parametrize("rule", ["loss_limit:20", "max_losing_days:5", "no_chasing"])
+def test_a_rule_that_needs_prices_is_unknown_without_them(rule):
+    assert checked(rule, [BOUGHT, "06-02 BUY 1 A 50"], unpriced="all").verdict == "unknown"
+
+
+def test_averaging_down_shows_in_the_fills_alone():
+    (breach,) = checked("no_averaging_down", [BOUGHT, "06-02 BUY 1 A 50"], unpriced="all").breaches
+    assert (breach.day, breach.effect) == (day("06-02"), None)
+
+
+def test_each_breach_has_its_own_cost_and_the_real_book_judges_the_next():
+    rows = [BOUGHT, "04-01 BUY 100 A 60", "05-01 BUY 10 A 90", "06-02 BUY 10 A 40"]
+    result = checked("no_averaging_down", rows, {"A": {"12-01": 50}})
+    found = [(breach.day, breach.effect) for breach in result.breaches]
+    assert found == [(day("04-01"), approx(1000)), (day("06-02"), approx(-100))]
+
+
+def test_a_missed_exit_is_one_breach_costed_from_the_day_it_was_due():
+    result = checked("loss_limit:20", [BOUGHT, "06-02 SELL 50 A 60"], {"A": {"02-03": 70}})
+    (breach,) = result.breaches
+    assert (breach.day, breach.shares, breach.effect) == (day("03-04"), -100, approx(1000))
+    assert result.missed_exits
+
+
+def test_the_whole_history_can_be_checked():
+    book = portfolio([BOUGHT, "02-03 BUY 1 A 80"], FELL)
+    for rule in ("no_averaging_down", "loss_limit:20", "max_position:20"):
+        assert len(check(parse_rule(rule), book, date.min).breaches) == 1
+
+
+@pytest.mark.parametrize(
+    ("rule", "shares", "symbol", "price", "verdict"),
+    [
+        ("custom", 1, "A", 70, "unknown"),
+        ("no_averaging_down", 1, "A", 70, "breaks"),
+        ("no_averaging_down", 1, "NEW", 70, "keeps"),
+        ("no_averaging_down", -1, "A", 70, "keeps"),
+        ("max_position:20", 200, "NEW", 100, "keeps"),
+        ("max_position:20", 300, "NEW", 100, "breaks"),
+        ("max_sector:40", 1, "NEW", 100, "unknown"),
+        ("loss_limit:20", 1, "A", 70, "breaks"),
+        ("loss_limit:20", -50, "A", 70, "keeps"),
+        ("loss_limit:20", 1, "W0", 100, "keeps"),
+        ("min_hold:90", -500, "A", 70, "breaks"),
+        ("no_chasing", 1, "NEW", 100, "unknown"),
+    ],
+)
+@pytest.mark.parametrize("today", ["03-10", "03-15"], ids=["monday", "saturday"])
+def test_vet(rule, shares, symbol, price, verdict, today):
+    book = portfolio([*WIDE, BOUGHT], FELL, as_of=today)
+    assert vet(parse_rule(rule), book, Order(day(today), symbol, shares, price)) == verdict
+
+
+def test_an_order_is_paid_from_known_cash():
+    book, rule = portfolio([BOUGHT], cash=40_000), parse_rule("max_position:20")
+    assert vet(rule, book, Order(day("12-31"), "B", 100, 100)) == "keeps"
+    assert vet(rule, book, Order(day("12-31"), "B", 110, 100)) == "breaks"
+
+
+def test_a_second_order_on_one_day_is_the_same_decision():
+    book = portfolio([BOUGHT, "12-31 BUY 1 A 100"])
+    assert vet(parse_rule("max_adds:1"), book, Order(day("12-31"), "A", 1, 100)) == "keeps"
