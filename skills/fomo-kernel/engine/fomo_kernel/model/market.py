@@ -13,6 +13,9 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
+# No exchange's holiday lasts longer, so a series with an older last bar has stopped.
+STALE_DAYS = 10
+
 
 @dataclass(frozen=True)
 class PriceSeries:
@@ -25,6 +28,15 @@ class PriceSeries:
     close: Floats
     total: Floats  # the close with dividends reinvested; only its ratios mean anything
     currency: str
+    dividends: bool = True  # False if `total` is only the close, as for a price index
+    # Fills before the first real bar and after the last stand in as bars. These count them.
+    fills_before: int = 0
+    fills_after: int = 0
+
+    @property
+    def quoted(self) -> tuple[int, int]:
+        """The days of the first and last real bar."""
+        return self.days.item(self.fills_before), self.days.item(-1 - self.fills_after)
 
 
 @dataclass(frozen=True)
@@ -38,6 +50,9 @@ class MarketData:
     benchmarks: Mapping[str, str] = field(default_factory=dict)  # symbol -> a key of `series`
     sector_funds: Mapping[str, str] = field(default_factory=dict)  # symbol -> a key of `series`
     notes: tuple[Message, ...] = ()
+    stray_steps: frozenset[int] = frozenset()  # priced so far from the market as to be slips
+    cash_yield: PriceSeries | None = None  # `close` is the risk-free rate, in percent a year
+    closes_differ: bool = False  # some holding is compared with another exchange's index
 
     def instrument(self, symbol: str) -> Instrument:
         return self.instruments.get(symbol, Instrument())

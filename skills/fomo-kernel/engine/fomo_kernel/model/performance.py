@@ -51,7 +51,7 @@ class ProfitAndLoss(Struct, frozen=True):
     realized: dict[str, Decimal]  # by trade currency
     unrealized: dict[str, float]  # by trade currency, of priced positions
     total_realized: float | None  # None if currencies stay apart
-    total_unrealized: float | None  # also None if no open position is priced
+    total_unrealized: float | None  # also None if positions are open and none is priced
     dividends: dict[str, Decimal]  # by currency, as the statements list them
     fees: dict[str, Decimal]  # by currency, on trades
     payoff: Payoff | None
@@ -80,3 +80,4 @@ class Returns(Struct, frozen=True):
     gain_curve: tuple[float, ...] = ()
     index_curve: tuple[float, ...] = ()  # of the same cash flows put into the index
     gap_by_symbol: tuple[tuple[str, float], ...] = ()  # the largest parts of `index_gap`
+    sector_known: float = 1.0  # share of the capital whose sector is known; the rest is picking

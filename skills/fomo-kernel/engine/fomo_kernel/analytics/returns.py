@@ -1,0 +1,158 @@
+"""How the book did against the market, and how much of that can be told from luck."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from fomo_kernel.analytics.compounding import compounded, linked, max_drawdown, period_returns, xirr
+from fomo_kernel.analytics.grid import carried
+from fomo_kernel.analytics.invested import Invested
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.regression import regress
+from fomo_kernel.model.market import Flags, Floats
+from fomo_kernel.model.message import Message, message, some_of
+from fomo_kernel.model.performance import Returns
+
+LEAST_COVERED = 0.25
+LEAST_DAYS_FOR_BETA = 60
+LARGEST_GAPS = 8
+_DAYS_A_YEAR, _WEEKS_A_YEAR = 252, 52
+_Z_95 = 1.96
+_ROUNDING = 1e-6  # a perfect fit must not make rounding noise look like proven skill
+_WORTH_A_NOTE = 0.25  # of the capital in unknown sectors
+
+
+@dataclass(frozen=True)
+class _Coverage:
+    share: float  # of the money put in, as far as it converts
+    left_out: tuple[str, ...]  # largest first
+
+
+def measure_returns(portfolio: Portfolio) -> tuple[Returns | None, tuple[Message, ...]]:
+    if not any(map(portfolio.is_priced, portfolio.book.currencies)):
+        return None, ()
+    invested = Invested(portfolio)
+    coverage = _coverage(portfolio, invested)
+    if coverage.share < LEAST_COVERED and coverage.left_out:
+        return None, (message("market.returns.too_thin", symbols=some_of(coverage.left_out)),)
+    if not invested.overnight.any() and not invested.gain.any():
+        return None, ()
+    daily = period_returns(invested.gain, invested.capital)
+    returns = _alone(portfolio, invested, daily, coverage.share)
+    if invested.paid_by_benchmark:
+        returns = _against_the_market(returns, portfolio, invested, daily)
+    return returns, _notes(returns, portfolio, invested, coverage)
+
+
+def _coverage(portfolio: Portfolio, invested: Invested) -> _Coverage:
+    book, grid = portfolio.book, portfolio.grid
+    missed: dict[str, float] = defaultdict(float)
+    for step, rate in zip(book.steps, portfolio.step_rates, strict=True):
+        if step.grows and step.number not in invested.measured_steps:
+            missed[step.symbol] += step.amount * (rate or 0.0)
+    for sale in book.unknown_sales:
+        trade, rates = sale.trade, grid.rate.get(sale.trade.currency)
+        rate = 0.0 if rates is None else rates.item(grid.row(trade.day))
+        missed[trade.symbol] += float(sale.quantity * trade.price) * rate
+    for position in portfolio.positions:
+        holding = book.holdings[position.symbol]
+        if uncosted := float(1 - holding.costed_shares / holding.shares):
+            missed[position.symbol] += abs(position.value or 0.0) * uncosted
+    measured = float(invested.added.sum())
+    share = measured / (measured + sum(missed.values())) if measured else 0.0
+    return _Coverage(share, tuple(sorted(missed, key=lambda symbol: (-missed[symbol], symbol))))
+
+
+def _alone(portfolio: Portfolio, invested: Invested, daily: Floats, covered: float) -> Returns:
+    grid, rows = portfolio.grid, np.flatnonzero(invested.capital)
+    first_day, last_day = grid.day(rows.item(0)), grid.day(rows.item(-1))
+    lasted_a_year = (last_day - first_day).days >= 365
+    return Returns(
+        first_day=first_day,
+        last_day=last_day,
+        benchmarks=(),
+        covered=covered,
+        twr=compounded(daily),
+        benchmark=None,
+        xirr=xirr(grid.days[rows], -invested.paid[rows]) if lasted_a_year else None,
+        index_gap=None,
+        beta=None,
+        alpha=None,
+        alpha_interval=None,
+        sector=None,
+        picking=None,
+        max_drawdown=max_drawdown(daily),
+        gain_curve=tuple(invested.gain.cumsum()[portfolio.chart_rows].tolist()),
+    )
+
+
+def _against_the_market(
+    returns: Returns, portfolio: Portfolio, invested: Invested, daily: Floats
+) -> Returns:
+    market = period_returns(invested.market_gain, invested.capital)
+    sectors = period_returns(invested.sector_gain, invested.capital)
+    benchmark, sector = compounded(market), linked(sectors - market, daily, market)
+    gaps = sorted(invested.gap_by_symbol.items(), key=lambda item: (-abs(item[1]), item[0]))
+    flows = invested.paid_by_benchmark
+    held = invested.overnight > 0
+    returns = replace(
+        returns,
+        benchmarks=tuple(sorted(flows, key=lambda name: -np.abs(flows[name]).sum())),
+        benchmark=benchmark,
+        index_gap=sum(gap for _, gap in gaps),
+        sector=sector,
+        picking=returns.twr - benchmark - sector,
+        sector_known=invested.capital_in_known_sectors / (float(invested.overnight.sum()) or 1.0),
+        index_curve=tuple(invested.index_gain()[portfolio.chart_rows].tolist()),
+        gap_by_symbol=tuple(gaps[:LARGEST_GAPS]),
+    )
+    if held.sum() < LEAST_DAYS_FOR_BETA:
+        return returns
+    # Cash earns its yield only on the capital that was there overnight, as the benchmark does.
+    cash = period_returns(invested.overnight * _daily_cash_yield(portfolio), invested.capital)
+    return _with_alpha(returns, portfolio, daily - cash, market - cash, invested.capital > 0)
+
+
+def _daily_cash_yield(portfolio: Portfolio) -> Floats:
+    days, yields = portfolio.grid.days, portfolio.market.cash_yield
+    if yields is None:
+        return np.zeros(len(days))
+    yearly = np.nan_to_num(carried(days, yields.days, yields.close)) / 100
+    return np.asarray(yearly * np.diff(days, prepend=days[0]) / 365, dtype=np.float64)
+
+
+def _with_alpha(
+    returns: Returns, portfolio: Portfolio, own: Floats, market: Floats, invested: Flags
+) -> Returns:
+    own, market, periods = own[invested], market[invested], _DAYS_A_YEAR
+    if portfolio.market.closes_differ:
+        _, starts = np.unique(portfolio.grid.days[invested] // 7, return_index=True)
+        own, market = (np.multiply.reduceat(1 + daily, starts) - 1 for daily in (own, market))
+        periods = _WEEKS_A_YEAR
+    fit = regress(own, market)
+    if fit is None:
+        return returns
+    alpha, reach = periods * fit.alpha, _Z_95 * periods * fit.alpha_error + _ROUNDING
+    interval = alpha - reach, alpha + reach
+    return replace(returns, beta=fit.beta, alpha=alpha, alpha_interval=interval)
+
+
+def _notes(
+    returns: Returns, portfolio: Portfolio, invested: Invested, coverage: _Coverage
+) -> tuple[Message, ...]:
+    notes, series = [], portfolio.market.series
+    if coverage.left_out:
+        key = "market.returns.partial" if coverage.share < 0.995 else "market.returns.left_out"
+        notes.append(message(key, share=coverage.share, symbols=some_of(coverage.left_out)))
+    if returns.benchmark is None:
+        return (*notes, message("market.returns.no_benchmark"))
+    held_days = int(np.count_nonzero(invested.overnight))
+    if held_days < LEAST_DAYS_FOR_BETA:
+        notes.append(message("market.returns.too_short", least=LEAST_DAYS_FOR_BETA))
+    if held_days and 1 - returns.sector_known >= _WORTH_A_NOTE:
+        notes.append(message("market.returns.unknown_sectors", share=1 - returns.sector_known))
+    if price_only := [name for name in returns.benchmarks if not series[name].dividends]:
+        notes.append(message("market.returns.no_dividends", symbols=some_of(price_only)))
+    return tuple(notes)

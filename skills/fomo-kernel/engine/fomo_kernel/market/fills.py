@@ -1,0 +1,79 @@
+"""The prices that the statements show, and how far they lie from a series."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fomo_kernel.model.book import Book, Origin, Step
+from fomo_kernel.model.events import TradeKind
+from fomo_kernel.model.market import STALE_DAYS, Floats, Ints, PriceSeries
+
+# A settlement date is up to two bars late, and an after-hours fill belongs with the next bar.
+_NEARBY_BARS = np.array([-2, -1, 0, 1])
+
+
+@dataclass(frozen=True)
+class Fills:
+    """One symbol's steps that were traded at the market's price, oldest first."""
+
+    numbers: Ints
+    days: Ints
+    prices: Floats
+
+    def within(self, bars: PriceSeries) -> Fills:
+        """Those that have a bar on their day, or shortly before it."""
+        at = np.searchsorted(bars.days, self.days, side="right") - 1
+        kept = (at >= 0) & (self.days - bars.days[at] <= STALE_DAYS)
+        return Fills(self.numbers[kept], self.days[kept], self.prices[kept])
+
+    def over_close(self, bars: PriceSeries) -> Floats:
+        return self.prices / bars.close[np.searchsorted(bars.days, self.days, side="right") - 1]
+
+    def outside(self, bars: PriceSeries) -> Floats:
+        """How far each lies outside the range of the days around it, as a logarithm."""
+        at = np.searchsorted(bars.days, self.days, side="right") - 1
+        nearby = np.clip(at[:, None] + _NEARBY_BARS, 0, len(bars.days) - 1)
+        low, high = bars.low[nearby].min(axis=1), bars.high[nearby].max(axis=1)
+        return np.abs(np.log(self.prices / np.clip(self.prices, low, high)))
+
+
+def fills_by_symbol(book: Book) -> dict[str, Fills]:
+    """A transfer is priced at its cost and a delivery at its strike, so neither counts."""
+    delivered = {(t.symbol, t.day) for t in book.trades if t.kind is TradeKind.DELIVERY}
+    steps: dict[str, list[Step]] = defaultdict(list)
+    for step in book.steps:
+        at_market = step.origin is not Origin.TRANSFER and step.price > 0
+        if at_market and not (delivered and (step.symbol, step.day) in delivered):
+            steps[step.symbol].append(step)
+    return {
+        symbol: Fills(
+            np.array([step.number for step in steps[symbol]], dtype=np.int64),
+            np.array([step.day.toordinal() for step in steps[symbol]], dtype=np.int64),
+            np.array([step.price for step in steps[symbol]], dtype=np.float64),
+        )
+        for symbol in book.currencies
+    }
+
+
+def padded(bars: PriceSeries, fills: Fills) -> PriceSeries:
+    """Where the series has not begun or has ended, a fill is the best price known."""
+    days, first = np.unique(fills.days, return_index=True)
+    before, after = days < bars.days[0], days > bars.days[-1]
+    if not before.any() and not after.any():
+        return bars
+    head, tail = fills.prices[first][before], fills.prices[first][after]
+    reinvested = bars.total / bars.close
+    return replace(
+        bars,
+        days=np.concatenate((days[before], bars.days, days[after])),
+        open=np.concatenate((head, bars.open, tail)),
+        high=np.concatenate((head, bars.high, tail)),
+        low=np.concatenate((head, bars.low, tail)),
+        close=np.concatenate((head, bars.close, tail)),
+        total=np.concatenate((head * reinvested[0], bars.total, tail * reinvested[-1])),
+        fills_before=len(head),
+        fills_after=len(tail),
+    )

@@ -1,0 +1,66 @@
+"""What the card has to say about the prices behind it."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+
+from fomo_kernel.market.exchanges import bare
+from fomo_kernel.market.matching import Matched
+from fomo_kernel.market.quotes import Feed
+from fomo_kernel.model.book import Book
+from fomo_kernel.model.market import STALE_DAYS, PriceSeries
+from fomo_kernel.model.message import Message, message, some_of
+
+_LONG_WEEKEND = 4
+
+
+def price_notes(matched: Matched, feed: Feed) -> Iterator[Message]:
+    book = matched.book
+    # What is still held comes first, since a long list is cut.
+    symbols = dict.fromkeys([*book.holdings, *(cycle.symbol for cycle in book.cycles)])
+    unpriced = [symbol for symbol in symbols if symbol not in matched.series]
+    if unpriced and len(unpriced) == len(symbols):
+        yield message("market.no_prices")
+    explained = {*matched.misfits, *(s.symbol for s in matched.suspicions if s.likely)}
+    has_no_series = (s for s in unpriced if s not in explained or not feed.quotes([bare(s)]))
+    yield from feed.explain(list(dict.fromkeys(map(bare, has_no_series))))
+    if matched.misfits:
+        yield message("market.misfit", symbols=some_of(matched.misfits))
+    yield from _age_notes(book, matched.series, feed.is_behind)
+    yield from _split_notes(matched)
+    if matched.strays:
+        step = book.steps[min(matched.strays)]
+        count = len(matched.strays)
+        yield message("market.stray", symbol=step.symbol, source=step.source, count=count)
+
+
+def rate_notes(book: Book, currency: str, rates: Mapping[str, PriceSeries]) -> Iterator[Message]:
+    if apart := tuple(sorted(set(book.currencies.values()) - {currency, *rates})):
+        yield message("market.no_rate", currencies=apart, currency=currency)
+
+
+def _age_notes(book: Book, series: Mapping[str, PriceSeries], is_behind: bool) -> Iterator[Message]:
+    ends = {symbol: bars.quoted[1] for symbol, bars in series.items()}
+    held = {symbol: ends[symbol] for symbol in book.holdings if symbol in ends}
+    if not ends:
+        return
+    latest = max(ends.values())
+    current = [end for end in (held or ends).values() if latest - end <= STALE_DAYS]
+    oldest = min(current, default=latest)
+    if book.as_of.toordinal() - oldest > (0 if is_behind else _LONG_WEEKEND):
+        yield message("market.prices_end", day=str(date.fromordinal(oldest)))
+    if stopped := [symbol for symbol, end in held.items() if latest - end > STALE_DAYS]:
+        dated = [f"{symbol} ({date.fromordinal(held[symbol])})" for symbol in stopped]
+        yield message("market.stopped", symbols=some_of(dated))
+
+
+def _split_notes(matched: Matched) -> Iterator[Message]:
+    groups = {
+        "likely_split": [s.symbol for s in matched.suspicions if s.likely],
+        "possible_split": [s.symbol for s in matched.suspicions if not s.likely],
+        "inferred_split": [split.symbol for split in matched.inferred],
+        "rescaled": matched.rescaled,
+        "spin_off": list(matched.spin_offs),
+    }
+    for key, symbols in groups.items():
+        if symbols:
+            yield message(f"market.{key}", symbols=some_of(list(dict.fromkeys(symbols))))

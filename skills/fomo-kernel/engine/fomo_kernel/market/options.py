@@ -1,0 +1,23 @@
+"""What a caller asks of the market."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+Progress = Callable[[int, int], None]  # done and total; the last call of a round has them equal
+
+
+@dataclass(frozen=True, kw_only=True)
+class MarketOptions:
+    as_of: date
+    today: date
+    root: Path
+    prices: Path | None = None
+    offline: bool = False
+    currency: str | None = None
+    benchmark: str | None = None
+    driver_maps: tuple[Path, ...] = ()  # later ones win
+    instrument_maps: tuple[Path, ...] = ()
+    extra_symbols: tuple[str, ...] = ()  # to be priced although they are not in the book
+    progress: Progress | None = None

@@ -1,0 +1,145 @@
+"""The rows of a price file as arrays: at once if the file is clean, else cell by cell."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from fomo_kernel.files.cells import Column, excerpt, folded, is_blank
+from fomo_kernel.files.content import read_content
+from fomo_kernel.files.dates import read_dates
+from fomo_kernel.files.numbers import read_numbers
+from fomo_kernel.files.table import read_tables
+from fomo_kernel.market.quotes import FIELDS
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.market import Floats, Ints
+from fomo_kernel.model.source import Source
+
+_ROLES = {name: name for name in ("date", "symbol", "open", "high", "low", "close", "split")} | {
+    "ticker": "symbol",
+    "adjclose": "total",
+    "adjustedclose": "total",
+    "splits": "split",
+    "stocksplits": "split",
+}
+_REQUIRED = ("date", "symbol", "close")
+_EPOCH = date(1970, 1, 1).toordinal()
+_SYMBOL_BYTES = 24
+_FAST_TYPES = {"date": "S11", "symbol": f"S{_SYMBOL_BYTES}"}
+_AFTER_A_DATE = [0, ord(" "), ord("T")]
+
+
+@dataclass(frozen=True)
+class PriceRows:
+    symbols: list[str]  # each once
+    codes: Ints  # each row's place in `symbols`
+    days: Ints
+    values: dict[str, Floats]  # those of FIELDS that the file has; NaN where a cell is blank
+    lines: Sequence[int]
+
+
+def read_price_rows(path: Path) -> PriceRows:
+    return _read_clean(read_content(path)) or _read_any(path)
+
+
+def _columns(header: Sequence[str]) -> dict[str, int]:
+    names = (folded(name).replace(" ", "").replace("_", "") for name in header)
+    return {_ROLES[name]: at for at, name in enumerate(names) if name in _ROLES}
+
+
+def _coded(cells: Sequence[str] | Sequence[bytes]) -> tuple[list[str], Ints]:
+    symbols: dict[str, int] = {}
+    code_of = {}
+    for cell in dict.fromkeys(cells):
+        text = cell.decode() if isinstance(cell, bytes) else str(cell)
+        code_of[cell] = symbols.setdefault(text.strip().upper(), len(symbols))
+    return list(symbols), np.fromiter(map(code_of.__getitem__, cells), np.int64, len(cells))
+
+
+def _read_clean(data: bytes) -> PriceRows | None:
+    """None unless it is plain ASCII with commas, ISO dates and nothing wrong in any cell."""
+    head, _, body = data.removeprefix(b"\xef\xbb\xbf").partition(b"\n")
+    header = head.decode("latin-1").strip().split(",")
+    columns = _columns(header)
+    if not all(role in columns for role in _REQUIRED) or not body.isascii() or b'"' in body:
+        return None
+    body = body.replace(b"\r\n", b"\n").rstrip(b"\n") + b"\n"
+    count = body.count(b"\n")
+    if body.count(b",") != count * (len(header) - 1):
+        return None
+    body = body.replace(b",,", b",nan,").replace(b",,", b",nan,").replace(b",\n", b",nan\n")
+    layout = [(role, _FAST_TYPES.get(role, "f8")) for role in columns]
+    try:
+        table = np.loadtxt(
+            io.BytesIO(body), layout, None, ",", usecols=list(columns.values()), ndmin=1
+        )
+        days = _iso_days(np.ascontiguousarray(table["date"]))
+    except ValueError:
+        return None
+    cells = table["symbol"].tolist()
+    symbols, codes = _coded(cells)
+    unsure = any(s in ("", "NAN") or s[0] == "'" or len(s) >= _SYMBOL_BYTES for s in symbols)
+    if unsure or len(table) != count:
+        return None
+    values = {role: table[role] for role in FIELDS if role in columns}
+    return PriceRows(symbols, codes, days, values, range(2, count + 2))
+
+
+def _iso_days(cells: np.ndarray) -> Ints:
+    letters = cells.view(np.uint8).reshape(-1, 11)
+    is_dashed = (letters[:, [4, 7]] == ord("-")).all()
+    if not is_dashed or not np.isin(letters[:, 10], _AFTER_A_DATE).all():
+        raise ValueError("not ISO dates")
+    days = cells.astype("S10").astype("datetime64[D]").astype(np.int64) + _EPOCH
+    if days.min() < 1:
+        raise ValueError("before the calendar")
+    return days
+
+
+def _read_any(path: Path) -> PriceRows:
+    table = read_tables(path)[0]
+    columns = _columns(table.rows[0] if table.rows else [])
+    if missing := tuple(role.title() for role in _REQUIRED if role not in columns):
+        source = Source(table.file, table.lines[0] if table.rows else 1)
+        raise Refusal("market.price_columns", source=source, missing=missing)
+    if len(table.rows) == 1:
+        raise Refusal("market.no_price_rows", file=table.file)
+    cells = {role: table.column(at, range(1, len(table.rows))) for role, at in columns.items()}
+    names = {role: table.rows[0][at] for role, at in columns.items()}
+    for at, row in enumerate(table.rows):
+        if any(row[len(table.rows[0]) :]):
+            raise Refusal("market.price_row_too_long", source=Source(table.file, table.lines[at]))
+    if "" in cells["symbol"].cells:
+        raise _bad_cell(cells["symbol"], cells["symbol"].cells.index(""), names["symbol"], "symbol")
+    symbols, codes = _coded(cells["symbol"].cells)
+    values = {role: _numbers(cells[role], names[role]) for role in FIELDS if role in cells}
+    days = _days(cells["date"], names["date"])
+    return PriceRows(symbols, codes, days, values, cells["date"].lines)
+
+
+def _days(column: Column, name: str) -> Ints:
+    moments = read_dates(column)
+    if None in moments:
+        raise _bad_cell(column, moments.index(None), name, "date")
+    return np.array([moment.day.toordinal() for moment in moments if moment], dtype=np.int64)
+
+
+def _numbers(column: Column, name: str) -> Floats:
+    numbers = read_numbers(column, usual="comma" if column.table.separator == ";" else "point")
+    values = np.array([np.nan if number is None else float(number) for number in numbers])
+    for at in np.flatnonzero(np.isnan(values)).tolist():
+        if not is_blank(column.cells[at]) and column.cells[at] != "null":
+            raise _bad_cell(column, at, name, "number")
+    return values
+
+
+def _bad_cell(column: Column, at: int, name: str, wanted: str) -> Refusal:
+    return Refusal(
+        f"market.bad_price_{wanted}",
+        source=Source(column.table.file, column.lines[at]),
+        column=excerpt(name),
+        text=excerpt(column.cells[at]),
+    )

@@ -1,0 +1,105 @@
+"""Prices as a feed gives them, and what every feed can be asked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from fomo_kernel.model.instrument import Instrument
+from fomo_kernel.model.market import Floats, Ints, PriceSeries
+from fomo_kernel.model.message import Message
+
+FIELDS = ("open", "high", "low", "close", "total", "split")
+
+
+@dataclass(frozen=True)
+class Quotes:
+    """Bars up to the feed's last day, adjusted for every split. Their currency may be ""."""
+
+    listing: str  # the symbol that they are filed under
+    bars: PriceSeries
+    splits: Mapping[int, float]  # ratios by ex-date, as an ordinal
+    lists_splits: bool  # False if the feed would not say so even if there was one
+
+
+class Feed(Protocol):
+    is_local: bool  # asking it for a symbol that it lacks costs nothing
+    is_behind: bool  # it gave saved prices that it would have liked to refresh
+
+    def quotes(self, symbols: Sequence[str]) -> dict[str, Quotes]:
+        """Those that it has. The first symbol is the one most needed."""
+
+    def profiles(self, symbols: Sequence[str]) -> dict[str, Instrument]: ...
+
+    def explain(self, unpriced: Sequence[str]) -> list[Message]:
+        """Why these have no prices, and how to get them."""
+
+
+def quotes_from(
+    listing: str, days: Ints, table: Floats, currency: str, lists_splits: bool
+) -> Quotes | None:
+    """The table has a row for each rising day, a column for each of FIELDS, and NaN for gaps."""
+    table = np.where(np.isfinite(table) & (table > 0), table, np.nan)
+    is_split = ~np.isnan(table[:, -1]) & (table[:, -1] != 1)
+    splits = dict(zip(days[is_split].tolist(), table[is_split, -1].tolist(), strict=True))
+    has_close = ~np.isnan(table[:, FIELDS.index("close")])
+    if not has_close.any():
+        return None
+    days = days[has_close]
+    opening, high, low, close, total, _ = np.ascontiguousarray(table[has_close].T)
+    has_total = ~np.isnan(total)
+    reinvested = 1.0
+    if has_total.any():
+        reinvested = np.interp(days, days[has_total], (total / close)[has_total])
+    bars = PriceSeries(
+        days=days,
+        open=np.where(np.isnan(opening), close, opening),
+        high=np.fmax(high, close),
+        low=np.fmin(low, close),
+        close=close,
+        total=close * reinvested,
+        currency=currency,
+        dividends=bool(has_total.any()) and not _is_price_index(listing),
+    )
+    return Quotes(listing, bars, splits, lists_splits)
+
+
+def _is_price_index(listing: str) -> bool:
+    if listing.startswith("^"):
+        return not listing.endswith("TR") and listing != "^GDAXI"
+    return listing == "000001.SS"
+
+
+def scaled(bars: PriceSeries, factor: Floats | float, currency: str | None = None) -> PriceSeries:
+    return replace(
+        bars,
+        open=bars.open * factor,
+        high=bars.high * factor,
+        low=bars.low * factor,
+        close=bars.close * factor,
+        total=bars.total * factor,
+        currency=currency or bars.currency,
+    )
+
+
+def scaled_before(bars: PriceSeries, day: int, factor: float) -> PriceSeries:
+    return scaled(bars, np.where(bars.days < day, factor, 1.0))
+
+
+def until(bars: PriceSeries, day: int) -> PriceSeries | None:
+    """None if every bar is later."""
+    stop = int(np.searchsorted(bars.days, day, side="right"))
+    if not stop:
+        return None
+    return replace(
+        bars,
+        days=bars.days[:stop],
+        open=bars.open[:stop],
+        high=bars.high[:stop],
+        low=bars.low[:stop],
+        close=bars.close[:stop],
+        total=bars.total[:stop],
+    )
