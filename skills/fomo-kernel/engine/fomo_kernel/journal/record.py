@@ -1,0 +1,144 @@
+"""A trade as its owner wrote it down. Every field may be missing, and None means not recorded."""
+
+from __future__ import annotations
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+ReviewType = Literal["single_trade", "partial_close", "monthly_aggregate"]
+Outcome = Literal["win", "loss", "breakeven", "open", "mixed", "unknown"]
+Count = Annotated[int, Meta(ge=0, le=1_000_000)]
+Prose = str | tuple[str, ...] | None
+
+
+class Amount(Decimal):
+    """A finite number of zero or more. Exact, so that 25% over is never 25.000001% over."""
+
+    @classmethod
+    def of(cls, value: float) -> Amount:
+        return cls(f"{value:.8g}")
+
+
+class _Part(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Planned(_Part, frozen=True):
+    thesis: str | None = None
+    invalidation: str | None = None
+    entry: Amount | None = None
+    stop: Amount | None = None
+    target: Amount | None = None
+    partial_target: Amount | None = None
+    risk_r: Amount | None = None
+    shares: Amount | None = None
+    thesis_recorded_before_entry: bool | None = None
+    setup_confirmed: bool | None = None
+    market_regime: str | None = None
+
+
+class Add(_Part, frozen=True):
+    price: Amount | None = None
+    planned: bool | None = None
+    losing: bool | None = None  # otherwise worked out from the price and the entry
+
+
+class Trim(_Part, frozen=True):
+    price: Amount | None = None
+    fraction: Amount | None = None  # of the whole position
+    planned: bool | None = None
+
+
+class Actual(_Part, frozen=True):
+    entry: Amount | None = None
+    exit: Amount | None = None
+    partial_exit: Amount | None = None
+    risk_r: Amount | None = None
+    shares: Amount | None = None
+    portfolio_heat_r: Amount | None = None
+    weekly_loss_r: Amount | None = None
+    correlated_risk_r: Amount | None = None
+    correlated_positions: tuple[str, ...] | None = None  # others that ride on the same bet
+    consecutive_losses: Count | None = None
+    adds: tuple[Add, ...] | None = None
+    trims: tuple[Trim, ...] | None = None
+    stop_moved: bool | None = None
+    stop_move_planned: bool | None = None
+    new_stop: Amount | None = None
+    stop_ignored: bool | None = None
+    stop_passed_on: date | None = None
+    gapped: bool | None = None
+    entry_before_confirmation: bool | None = None
+    traded_against_regime: bool | None = None
+    premature_exit: bool | None = None
+    target_reached_on: date | None = None  # after the exit
+    hesitated: bool | None = None
+
+
+class RiskPlan(_Part, frozen=True):
+    max_risk_per_trade_r: Amount | None = None
+    max_portfolio_heat_r: Amount | None = None
+    max_weekly_loss_r: Amount | None = None
+    max_correlated_risk_r: Amount | None = None
+
+
+class Postmortem(_Part, frozen=True):
+    root_cause: str | None = None
+    notes: Prose = None
+
+
+class Notes(_Part, frozen=True):
+    reflection: Prose = None
+    emotions: Prose = None
+
+
+class Monthly(_Part, frozen=True):
+    trades: tuple[str | int | Record, ...] | Count | None = None  # names, records or how many
+    consecutive_losses: Count | None = None
+    rule_violations: Count | None = None
+
+
+class Record(_Part, frozen=True):
+    schema_version: Annotated[int, Meta(ge=1, le=1)] = 1
+    review_type: ReviewType | None = None
+    review_id: str | int | None = None
+    trade_id: str | int | None = None
+    ticker: str | int | None = None
+    side: Literal["long", "short"] | None = None
+    opened: date | None = None
+    closed: date | None = None
+    outcome: Outcome | None = None
+    planned: Planned = Planned()
+    actual: Actual = Actual()
+    risk_plan: RiskPlan = RiskPlan()
+    postmortem: Postmortem = Postmortem()
+    journal: Notes = Notes()
+    monthly: Monthly = Monthly()
+
+    @property
+    def kind(self) -> ReviewType:
+        if self.review_type:
+            return self.review_type
+        if self.monthly.trades:
+            return "monthly_aggregate"
+        partial = self.actual.partial_exit is not None and self.actual.exit is None
+        return "partial_close" if partial else "single_trade"
+
+    @property
+    def is_period(self) -> bool:
+        return self.kind == "monthly_aggregate"
+
+    @property
+    def stated_losses(self) -> int:
+        return max(self.monthly.consecutive_losses or 0, self.actual.consecutive_losses or 0)
+
+    @property
+    def texts(self) -> list[str]:
+        """The trader's own words about how it went."""
+        parts = (self.journal.reflection, self.journal.emotions, self.postmortem.notes)
+        return [
+            text for part in parts for text in ([part] if isinstance(part, str) else part or ())
+        ]
