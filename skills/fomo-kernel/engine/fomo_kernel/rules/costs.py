@@ -134,6 +134,7 @@ def costs_of(portfolio: Portfolio) -> Costs:
         at_steps[numbers] = price * stock.per_money[rows] + stock.dividends[rows]
         charted[number] = close[points] * stock.per_money[points] + stock.dividends[points]
         index[number] = grid.index[symbol][points]
+    at_steps[list(portfolio.market.stray_steps)] = np.nan
     return Costs(tape, stocks, at_steps, charted, index)
 
 

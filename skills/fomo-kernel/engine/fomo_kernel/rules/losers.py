@@ -24,12 +24,12 @@ def worst_closes(portfolio: Portfolio) -> Floats:
     return worst
 
 
-def held_a_loser(portfolio: Portfolio, since: date, among: Flags | None = None) -> bool:
-    """Whether any position stood at a loss, at a close or a trade, after that day."""
+def held_a_loser(portfolio: Portfolio, since: date, among: Flags) -> bool:
+    """Whether a position left by one of those steps stood at a loss after that day."""
     tape = tape_of(portfolio)
     first = tape.row_after(since)
     for step in tape.held_after_day(since):
-        if among is not None and not among[step.number]:
+        if not among[step.number]:
             continue
         following = tape.steps[n] if (n := tape.following[step.number]) >= 0 else None
         if following and following.is_decision and following.gain_before < -1e-9:

@@ -1,0 +1,1 @@
+"""Programs that maintainers run. None of them ships with the skill."""

@@ -1,0 +1,1 @@
+"""Generates the invented market and the sample statements in the skill's mock folder."""
