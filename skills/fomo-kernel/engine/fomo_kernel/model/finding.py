@@ -9,6 +9,9 @@ from fomo_kernel.model.message import Message
 from fomo_kernel.model.performance import Evidence
 from fomo_kernel.model.rule import Replay, Rule
 
+FEWEST_POSITIONS = 3  # behind a habit
+_NEGLIGIBLE = 0.1  # a cost this far under the money at risk says nothing about the risk
+
 
 class Level(StrEnum):
     HABIT = "habit"
@@ -23,6 +26,20 @@ class Pattern(StrEnum):
     UNCLEAR = "unclear"
 
 
+class Part(Struct, frozen=True):
+    """One symbol's share of a finding, so that an answer about it can take just that away."""
+
+    symbol: str
+    question: str  # the id of the one whose answer can explain it
+    fact: Message  # these two stand in for the finding's own once a larger part is explained
+    mirror: Message
+    decisions: int = 0
+    cost: float = 0.0
+    at_risk: float = 0.0
+    lost: float = 0.0
+    materiality: float = 0.0
+
+
 class Finding(Struct, frozen=True):
     id: str
     level: Level
@@ -35,6 +52,24 @@ class Finding(Struct, frozen=True):
     symbols: tuple[str, ...] = ()  # most money first
     evidence: tuple[Evidence, ...] = ()  # the largest few
     rule: Rule | None = None  # the one replayed for `cost`
+    other_rules: tuple[Rule, ...] = ()  # that would also answer it
+    lost: float = 0.0  # as the fills alone show it; ranks the finding when there is no `cost`
+    positions: int = 0  # behind it, of which `symbols` names the largest
+    materiality: float = 0.0  # its size over the threshold for an event
+    parts: tuple[Part, ...] = ()  # the largest few
+    question: str = ""  # the id of the one whose answer can explain all of it
+
+    @property
+    def flagged(self) -> bool:
+        return self.level in (Level.HABIT, Level.EVENT)
+
+    @property
+    def stake(self) -> float:
+        """The money at stake: its cost so far, or what is still at risk if it has cost little."""
+        at_risk = self.at_risk or 0.0
+        if self.cost is None:
+            return max(self.lost, at_risk)
+        return self.cost if self.cost > _NEGLIGIBLE * at_risk else at_risk
 
 
 class Strength(Struct, frozen=True):
@@ -62,6 +97,7 @@ class Question(Struct, frozen=True):
     finding: str | None = None
     day: date | None = None  # of the latest decision that it asks about
     stake: float = 0.0
+    extent: float = 0.0  # the weight or count asked about; if it grows much, it is asked again
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):
@@ -86,6 +122,7 @@ class Diagnosis(Struct, frozen=True):
     exposure: Exposure | None
     questions: tuple[Question, ...]  # worth asking, most money first
     replays: dict[str, Replay]  # by rule id: every rule that may become a candidate
+    calm: Message = Message("findings.mirrors.no_trades")  # the mirror if nothing is flagged
 
 
 class Verdict(Struct, frozen=True):

@@ -1,0 +1,120 @@
+"""All eight findings, with what goes beside them on a card."""
+
+from collections.abc import Callable, Iterable, Mapping
+from heapq import nlargest
+
+from msgspec.structs import replace
+
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.diagnoses import (
+    averaging_down,
+    chasing,
+    diversification,
+    exits,
+    holding,
+    overtrading,
+    revenge,
+    sizing,
+)
+from fomo_kernel.diagnoses.habits import TESTS, find_habits
+from fomo_kernel.diagnoses.history import History
+from fomo_kernel.diagnoses.patterns import patterns
+from fomo_kernel.diagnoses.position_questions import about_recent_sales
+from fomo_kernel.diagnoses.report import Report, untested
+from fomo_kernel.diagnoses.strengths import strengths
+from fomo_kernel.diagnoses.tendency import Outcome
+from fomo_kernel.model.finding import Diagnosis, Finding, Level, Question
+from fomo_kernel.model.message import Message, message
+from fomo_kernel.model.rule import Replay, Rule
+
+EXAMINERS: Mapping[str, Callable[[History, Outcome], Report]] = {
+    sizing.NAME: sizing.examine,
+    averaging_down.NAME: averaging_down.examine,
+    exits.NAME: exits.examine,
+    diversification.NAME: diversification.examine,
+    holding.NAME: holding.examine,
+    chasing.NAME: chasing.examine,
+    revenge.NAME: revenge.examine,
+    overtrading.NAME: overtrading.examine,
+}
+_LEAKS_WITH_OTHER_RULES = 2  # the focus, and the one that an answer would move on to
+_WORTH_ASKING = 0.005  # of the book, for a question about something that is not flagged
+_MOST_COSTS_KEPT = 12
+_FEW_DECISIONS = 10
+
+
+def diagnose(portfolio: Portfolio, horizons: Mapping[str, int] | None = None) -> Diagnosis:
+    """`horizons` are the user's stated ones by symbol, in days from the position's opening."""
+    history = History(portfolio, horizons or {})
+    outcomes = find_habits(history)
+    reports = [_examine(history, name, outcomes) for name in EXAMINERS]
+    findings = tuple(report.finding for report in reports)
+    leaks = sorted((f for f in findings if f.flagged), key=lambda f: f.stake, reverse=True)
+    good = strengths(history, outcomes, {leak.id for leak in leaks})
+    rules = [rule for leak in leaks[:_LEAKS_WITH_OTHER_RULES] for rule in leak.other_rules]
+    rules += [strength.rule for strength in good if strength.rule]
+    return Diagnosis(
+        findings=findings,
+        patterns=patterns(history),
+        strengths=good,
+        exposure=diversification.largest_exposure(history),
+        questions=_questions(history, reports),
+        replays=_replays(history, rules),
+        calm=_calm(history, findings),
+    )
+
+
+def _examine(history: History, name: str, outcomes: Mapping[str, Outcome]) -> Report:
+    if name in TESTS and not history.decisions and not (name == holding.NAME and history.horizons):
+        why = "only_plans" if any(history.planned) else "no_trades"
+        return untested(name, message(f"findings.{why}"))
+    return EXAMINERS[name](history, outcomes.get(name, Outcome()))
+
+
+def _questions(history: History, reports: list[Report]) -> tuple[Question, ...]:
+    """Each leak's own first question leads, since its answer can change the verdict."""
+    leaks = [report for report in reports if report.finding.flagged]
+    leaks.sort(key=lambda report: report.finding.stake, reverse=True)
+    leading = [report.questions[0] for report in leaks if report.questions]
+    others = [
+        question
+        for report in reports
+        for question in report.questions
+        if report.finding.flagged or history.share(question.stake) >= _WORTH_ASKING
+    ]
+    asked = {question.id for question in others}
+    others += [question for question in about_recent_sales(history) if question.id not in asked]
+    others.sort(key=lambda question: question.stake, reverse=True)
+    questions: dict[str, Question] = {}
+    for question in (*leading[:2], *others):
+        questions.setdefault(question.id, question)
+    return tuple(questions.values())
+
+
+def _replays(history: History, rules: Iterable[Rule]) -> dict[str, Replay]:
+    for rule in (*rules, averaging_down.RULE):
+        history.replay(rule)
+    return {name: _trimmed(replay) for name, replay in history.replays.items()}
+
+
+def _trimmed(replay: Replay) -> Replay:
+    costs = replay.cost_by_symbol
+    largest = set(nlargest(_MOST_COSTS_KEPT, costs, key=lambda symbol: abs(costs[symbol])))
+    return replace(replay, cost_by_symbol={s: cost for s, cost in costs.items() if s in largest})
+
+
+def _calm(history: History, findings: Iterable[Finding]) -> Message:
+    """The mirror for a history with no leak says how much that silence is worth."""
+    tested = {finding.id for finding in findings if finding.level is not Level.UNTESTED}
+    count = sum(step.is_decision for step in history.portfolio.book.steps)
+    if history.portfolio.book.unseen and count < _FEW_DECISIONS:
+        key = "partial"
+    elif not count:
+        key = "holdings_only" if sizing.NAME in tested else "no_trades"
+    elif count < _FEW_DECISIONS and len(history.portfolio.positions) < _FEW_DECISIONS / 2:
+        key = "too_little"
+    elif history.picks and not history.portfolio.market.series:
+        key = "unpriced"
+    else:
+        key = "nothing"
+    return message(f"findings.mirrors.{key}", count=count)

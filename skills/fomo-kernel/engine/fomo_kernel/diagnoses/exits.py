@@ -1,0 +1,160 @@
+"""Winners sold and losers kept, open ones included, and sales that came too soon."""
+
+from collections.abc import Iterable
+from functools import partial
+from statistics import median
+
+from fomo_kernel.diagnoses.choices import selling_winners
+from fomo_kernel.diagnoses.early_sales import EarlySales, early_sales
+from fomo_kernel.diagnoses.history import FALL, MATERIAL, History
+from fomo_kernel.diagnoses.position_questions import about_held_loser, about_sale
+from fomo_kernel.diagnoses.questions import SELLING_WINNERS
+from fomo_kernel.diagnoses.report import (
+    Case,
+    Report,
+    Telling,
+    Wording,
+    by_symbol,
+    plain,
+    ranked,
+    report,
+    worded,
+)
+from fomo_kernel.diagnoses.tendency import Outcome, Tendency
+from fomo_kernel.model.book import Cycle, Step
+from fomo_kernel.model.finding import Level
+from fomo_kernel.model.message import message, some_of
+from fomo_kernel.model.rule import Rule
+
+NAME = "exits"
+DEEP_LOSS = 0.2
+RULE = Rule("loss_limit", 100 * DEEP_LOSS)
+_RULES = RULE, Rule("max_losing_days", 90), Rule("min_hold", 30)
+_MUCH_LOST = 0.1  # of the book
+_FEWEST_WINNERS_SOLD = 2
+_HOLDS = (30, 90, 180, 365, 730)  # days
+
+
+def sales(steps: Iterable[Step]) -> list[Step]:
+    """Covering a short is one too."""
+    return [step for step in steps if not step.grows]
+
+
+def test(history: History) -> Tendency | None:
+    return selling_winners(history, sales(history.picks))
+
+
+def examine(history: History, outcome: Outcome) -> Report:
+    sold = sales(history.picks)
+    winners = [step for step in sold if step.gain_before > 0]
+    losers = {cycle.symbol: cycle for cycle in history.bets if _is_deep_loser(history, cycle)}
+    kept = ranked(history, RULE, (_kept(history, cycle) for cycle in losers.values()))
+    tell = partial(_tell_kept, history, losers)
+    if habit := outcome.habit:
+        return _habit(history, habit, winners, kept, losers)
+    leans = len(winners) >= max(_FEWEST_WINNERS_SOLD, 2 * (len(sold) - len(winners)))
+    if leans and sum(case.materiality for case in kept) >= 1:
+        wording = worded(
+            "findings.exits.kept",
+            sales=len(sold),
+            winners=len(winners),
+            count=len(kept),
+            symbols=some_of([case.symbol for case in kept], 3),
+            depth=DEEP_LOSS,
+            loss=history.money(sum(case.lost for case in kept)),
+        )
+        return report(history, NAME, Level.EVENT, wording, _RULES, kept, tell=tell)
+    at_a_loss = [step for step in sold if step.gain_before < 0]
+    for variant, steps in (("early", winners), ("shaken_out", at_a_loss)):
+        if steps and (early := early_sales(history, steps)):
+            return _sold_early(history, variant, early)
+    return report(history, NAME, outcome.level(), _quiet(outcome, len(sold), len(winners)), [RULE])
+
+
+def _is_deep_loser(history: History, cycle: Cycle) -> bool:
+    is_open = not cycle.closed and history.portfolio.is_priced(cycle.symbol)
+    return is_open and history.gain_now(cycle) < -DEEP_LOSS
+
+
+def _kept(history: History, cycle: Cycle) -> Case:
+    buys = [step for step in cycle.steps if step.grows and step.is_decision]
+    paid = abs(cycle.steps[-1].held_after) * cycle.average_cost * history.rate_now(cycle.symbol)
+    lost = -history.gain_now(cycle) * paid
+    at_risk = FALL * history.still_held(cycle.steps)
+    return Case(cycle.symbol, buys, at_risk, lost, history.share(lost) / _MUCH_LOST)
+
+
+def _tell_kept(history: History, losers: dict[str, Cycle], case: Case) -> Telling:
+    cycle = losers[case.symbol]
+    fact, mirror = worded(
+        "findings.exits.one_kept",
+        symbol=case.symbol,
+        depth=-history.gain_now(cycle),
+        loss=history.money(case.lost),
+    )
+    return Telling(fact, mirror, about_held_loser(history, cycle, NAME))
+
+
+def _habit(
+    history: History,
+    habit: Tendency,
+    winners: list[Step],
+    kept: list[Case],
+    losers: dict[str, Cycle],
+) -> Report:
+    """The decisions are the sales of winners; the money is in the losers that stayed."""
+    sold = by_symbol(winners)
+    cases = [case._replace(steps=sold.pop(case.symbol, [])) for case in kept]
+    cases += ranked(history, RULE, (Case(symbol, steps) for symbol, steps in sold.items()))
+    fact, mirror = worded("findings.exits.habit", **habit.figures)
+    stake = max(history.replay(RULE).cost or 0.0, sum(case.at_risk for case in kept))
+    asked = message("questions.selling_winners.text", **habit.figures)
+    question = SELLING_WINNERS.ask(asked, NAME, stake, extent=len(winners))
+    if kept:
+        names = some_of([case.symbol for case in kept], 3)
+        loss = history.money(sum(case.lost for case in kept))
+        fact = message("findings.exits.with_kept", fact=fact, symbols=names, loss=loss)
+    return report(history, NAME, Level.HABIT, (fact, mirror), _RULES, cases, question=question)
+
+
+def _sold_early(history: History, variant: str, early: EarlySales) -> Report:
+    cases = []
+    for symbol, steps in by_symbol(early.missed).items():
+        missed = sum(early.missed[step] for step in steps)
+        if missed > 0:
+            materiality = history.share(missed) / MATERIAL
+            cases.append(Case(symbol, steps, lost=missed, materiality=materiality))
+    cases.sort(key=lambda case: case.lost, reverse=True)
+    fact, mirror = worded(
+        f"findings.exits.{variant}",
+        count=len(early.missed),
+        symbols=some_of([case.symbol for case in cases], 3),
+        missed=history.money(sum(early.missed.values())),
+    )
+    if early.beyond_kept is not None:
+        fact = message("findings.exits.beyond_kept", fact=fact)
+    cycles = history.portfolio.book.cycles
+    age = median((step.day - cycles[step.cycle].opened).days for step in early.missed)
+    hold = next((days for days in _HOLDS if days >= age + 60), _HOLDS[-1])
+    rules = [Rule("min_hold", hold)]
+    tell = partial(_tell_sold, history)
+    return report(history, NAME, Level.EVENT, (fact, mirror), rules, cases, tell=tell)
+
+
+def _tell_sold(history: History, case: Case) -> Telling:
+    sale = case.steps[-1]
+    fact, mirror = worded(
+        "findings.exits.one_sold",
+        symbol=case.symbol,
+        day=str(sale.day),
+        missed=history.money(case.lost),
+    )
+    return Telling(fact, mirror, about_sale(history, sale, NAME, case.lost))
+
+
+def _quiet(outcome: Outcome, sold: int, winners: int) -> Wording:
+    if outcome.tendency:
+        return plain("findings.exits.none", **outcome.tendency.figures)
+    if not sold:
+        return plain("findings.exits.no_sales")
+    return plain("findings.exits.untested", count=sold, winners=winners)

@@ -1,0 +1,46 @@
+"""Every test for a habit, judged together so that running six is no easier than running one."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from fomo_kernel.analytics.chance import holm
+from fomo_kernel.diagnoses import averaging_down, chasing, exits, holding, overtrading, revenge
+from fomo_kernel.diagnoses.history import History
+from fomo_kernel.diagnoses.tendency import Outcome, Tendency
+
+
+class HabitTest(NamedTuple):
+    run: Callable[[History], Tendency | None]
+    weight: float  # its share of the false accusations that are allowed in all
+
+
+# Holding and overtrading get little, since their material cases are reported as events anyway.
+TESTS = {
+    averaging_down.NAME: HabitTest(averaging_down.test, 6),
+    exits.NAME: HabitTest(exits.test, 4),
+    holding.NAME: HabitTest(holding.test, 0.5),
+    chasing.NAME: HabitTest(chasing.test, 5),
+    revenge.NAME: HabitTest(revenge.test, 4),
+    overtrading.NAME: HabitTest(overtrading.test, 0.5),
+}
+
+
+def find_habits(history: History) -> dict[str, Outcome]:
+    if not history.decisions:
+        return {}
+    tendencies = {name: test.run(history) for name, test in TESTS.items()}
+    habits = _beyond_chance({name: t.p for name, t in tendencies.items() if t})
+    return {name: Outcome(tendency, name in habits) for name, tendency in tendencies.items()}
+
+
+def good_habits(outcomes: Mapping[str, Outcome]) -> dict[str, Tendency]:
+    """The leans away from a habit that meet the same standard."""
+    tendencies = {name: outcome.tendency for name, outcome in outcomes.items() if outcome.tendency}
+    found = _beyond_chance({name: tendency.p_opposite for name, tendency in tendencies.items()})
+    return {name: tendency for name, tendency in tendencies.items() if name in found}
+
+
+def _beyond_chance(p_values: Mapping[str, float]) -> set[str]:
+    """A test that could not be run keeps its share, so the bar never depends on the data."""
+    weights = {name: test.weight for name, test in TESTS.items()}
+    return holm(dict.fromkeys(TESTS, 1.0) | dict(p_values), weights=weights)

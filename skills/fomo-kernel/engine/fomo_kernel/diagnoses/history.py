@@ -1,0 +1,159 @@
+"""A portfolio as the findings read it. What several of them need is worked out once."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.diagnoses.holdings import Holdings, morning_holdings, rebalancing_steps
+from fomo_kernel.model.book import Cycle, Step
+from fomo_kernel.model.market import Floats
+from fomo_kernel.model.money import Money
+from fomo_kernel.model.rule import Replay, Rule
+from fomo_kernel.rules.replay import replay
+from fomo_kernel.rules.tape import tape_of
+
+FALL = 0.3  # the stated fall behind every figure for money at risk
+MATERIAL = 0.02  # of the book
+
+
+@dataclass(frozen=True)
+class History:
+    """Money is in the currency of totals, and is zero where no exchange rate is known."""
+
+    portfolio: Portfolio
+    horizons: Mapping[str, int] = field(default_factory=dict)
+    replays: dict[str, Replay] = field(default_factory=dict)
+
+    def replay(self, rule: Rule) -> Replay:
+        if rule.id not in self.replays:
+            self.replays[rule.id] = replay(rule, self.portfolio)
+        return self.replays[rule.id]
+
+    def money(self, amount: float) -> Money:
+        return Money.of(amount, self.portfolio.market.currency)
+
+    def share(self, amount: float) -> float:
+        """Of the book."""
+        return amount / self.size if self.size else 0.0
+
+    def amount(self, steps: Iterable[Step]) -> float:
+        return sum(step.amount * self.rates[step.number] for step in steps)
+
+    def rate_now(self, symbol: str) -> float:
+        rate = self.portfolio.rate(symbol)
+        return 0.0 if rate is None else rate.item(-1)
+
+    @cached_property
+    def rates(self) -> list[float]:
+        return [rate or 0.0 for rate in self.portfolio.step_rates]
+
+    @cached_property
+    def holdings(self) -> Holdings:
+        return morning_holdings(self.portfolio)
+
+    @cached_property
+    def planned(self) -> list[bool]:
+        """By step number."""
+        return list(tape_of(self.portfolio).planned.tolist())
+
+    @cached_property
+    def judged(self) -> set[str]:
+        """Not broad funds, and not stocks whose average cost may be wrong."""
+        book, market = self.portfolio.book, self.portfolio.market
+        symbols = {symbol for symbol in book.currencies if not market.instrument(symbol).exempt}
+        mistyped = {book.steps[number].symbol for number in market.stray_steps}
+        return symbols - set(book.unseen) - {move.symbol for move in book.uncosted} - mistyped
+
+    @cached_property
+    def decisions(self) -> list[Step]:
+        """Every trade made by choice: not a reinvestment, a transfer or a plan's buy."""
+        steps, planned = self.portfolio.book.steps, self.planned
+        return [step for step in steps if step.is_decision and not planned[step.number]]
+
+    @cached_property
+    def picks(self) -> list[Step]:
+        """The decisions that express a view on a stock."""
+        if not self.decisions:
+            return []
+        upkeep, judged = set(rebalancing_steps(self.holdings).tolist()), self.judged
+        return [s for s in self.decisions if s.symbol in judged and s.number not in upkeep]
+
+    @cached_property
+    def savings(self) -> set[int]:
+        """The cycles that a regular plan mostly built."""
+        cycles, steps = self.portfolio.book.cycles, self.portfolio.book.steps
+        with_plan = {steps[at].cycle for at in np.flatnonzero(tape_of(self.portfolio).planned)}
+        return {number for number in with_plan if self._mostly_planned(cycles[number])}
+
+    def _mostly_planned(self, cycle: Cycle) -> bool:
+        planned = [self.planned[s.number] for s in cycle.steps if s.grows and s.is_decision]
+        return 2 * sum(planned) >= len(planned)
+
+    @cached_property
+    def bets(self) -> list[Cycle]:
+        """The positions that `picks` are made among."""
+        return [
+            cycle
+            for cycle in self.portfolio.book.cycles
+            if cycle.symbol in self.judged and cycle.number not in self.savings
+        ]
+
+    def final_price(self, cycle: Cycle) -> float:
+        """The price at which it was closed, or the latest known."""
+        latest = None if cycle.closed else self.portfolio.last_price(cycle.symbol)
+        return cycle.steps[-1].price if latest is None else latest
+
+    def gain_now(self, cycle: Cycle) -> float:
+        """An open position's return on its average cost."""
+        change = self.final_price(cycle) / cycle.average_cost - 1 if cycle.average_cost else 0.0
+        return -change if cycle.short else change
+
+    def result(self, cycle: Cycle) -> float:
+        """Realized and unrealized, net of fees."""
+        if cycle.closed:
+            return cycle.realized * self.rates[cycle.steps[-1].number]
+        paid = sum(step.shares * step.price + step.fee for step in cycle.steps)
+        worth = cycle.steps[-1].held_after * self.final_price(cycle)
+        return (worth - paid) * self.rate_now(cycle.symbol)
+
+    def days_held(self, cycle: Cycle) -> int:
+        return ((cycle.closed or self.portfolio.book.as_of) - cycle.opened).days
+
+    def still_held(self, buys: Iterable[Step]) -> float:
+        """Today's value of what is left of these buys, the oldest shares being sold first."""
+        return sum(self._value_left.get(step.number, 0.0) for step in buys)
+
+    @cached_property
+    def _value_left(self) -> dict[int, float]:
+        values = {}
+        for cycle in self.portfolio.book.cycles:
+            if left := abs(cycle.steps[-1].held_after):
+                price = self.final_price(cycle) * self.rate_now(cycle.symbol)
+                for step in reversed(cycle.steps):
+                    if step.grows:
+                        shares = min(left, abs(step.shares))
+                        values[step.number], left = shares * price, left - shares
+        return values
+
+    @cached_property
+    def size(self) -> float:
+        """What amounts are measured against: the book today, or the money usually at work if more.
+
+        Without the second, someone who has just sold nearly everything would find every old
+        trade material.
+        """
+        at_work = self._money_at_work()
+        return max(self.portfolio.value, float(np.median(at_work)) if len(at_work) else 0.0)
+
+    def _money_at_work(self) -> Floats:
+        """At cost, on each day with a trade, before that day's sales."""
+        tape = tape_of(self.portfolio)
+        cost = np.where(tape.grows, tape.prices, [-step.cost_before for step in tape.steps])
+        rates = np.array([self.rate_now(symbol) for symbol in tape.symbols])
+        moved = np.abs(tape.shares) * cost * rates[tape.symbol_numbers]
+        put_in = np.bincount(tape.rows, np.maximum(moved, 0))
+        taken_out = np.bincount(tape.rows, np.maximum(-moved, 0))
+        return (np.cumsum(put_in - taken_out) + taken_out)[np.unique(tape.rows)].astype(np.float64)

@@ -1,0 +1,45 @@
+"""For each open position that was added to: a regular plan, averaging a loser, or unclear."""
+
+from fomo_kernel.diagnoses.averaging_down import DEEP, adds, adds_to_losers
+from fomo_kernel.diagnoses.history import History
+from fomo_kernel.model.book import Cycle, Step
+from fomo_kernel.model.finding import Pattern
+
+_EXTRAS_OUTWEIGH = 1.5  # times the plan's money
+_MOSTLY = 2 / 3  # of the money added
+_DOUBLING_DEPTH = 0.1
+
+
+def patterns(history: History) -> dict[str, Pattern]:
+    picks = {step.number for step in history.picks}
+    return {
+        cycle.symbol: pattern
+        for cycle in history.portfolio.book.cycles
+        if not cycle.closed and (pattern := _pattern(history, cycle, picks))
+    }
+
+
+def _pattern(history: History, cycle: Cycle, picks: set[int]) -> Pattern | None:
+    """None where no add was planned or made at a loss: there is nothing to tell apart."""
+    buys = [step for step in cycle.steps if step.is_decision]
+    planned = [step for step in buys if history.planned[step.number]]
+    extras = adds(step for step in buys if not history.planned[step.number])
+    lower = adds_to_losers(extras)
+    if cycle.number in history.savings and _sum(lower) <= _EXTRAS_OUTWEIGH * _sum(planned):
+        return Pattern.DCA
+    chosen = [step for step in lower if step.number in picks]
+    if _sum(chosen) >= _MOSTLY * _sum(extras) and _goes_deep(chosen):
+        return Pattern.AVERAGING_LOSER
+    return Pattern.UNCLEAR if planned or lower else None
+
+
+def _goes_deep(steps: list[Step]) -> bool:
+    """One add may be anything, unless it doubles a position that is well down."""
+    if len(steps) == 1:
+        only = steps[0]
+        return only.gain_before <= -_DOUBLING_DEPTH and abs(only.shares) > abs(only.held_before)
+    return any(step.gain_before <= -DEEP for step in steps)
+
+
+def _sum(steps: list[Step]) -> float:
+    return sum(step.amount for step in steps)

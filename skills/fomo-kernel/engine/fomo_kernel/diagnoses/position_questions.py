@@ -1,0 +1,63 @@
+"""Questions about one sale or one losing position, which more than one finding may ask."""
+
+from collections.abc import Iterator
+from heapq import nlargest
+
+from fomo_kernel.diagnoses.history import History
+from fomo_kernel.diagnoses.questions import EXIT, HELD_LOSER
+from fomo_kernel.model.book import Cycle, Step
+from fomo_kernel.model.finding import Question
+from fomo_kernel.model.message import message
+from fomo_kernel.model.money import Money
+
+_RECENT_DAYS = 60  # later than this a reason is made up, and there is little left to follow up
+_LARGE_SALE = 0.05  # of the book
+_SHORTEST_HOLD = 5  # days; a quick trade's exit was part of its entry
+_LATER_MOVE = 0.1  # about how far a stock strays from the index while a sale is followed up
+_MOST_SALES = 3
+
+
+def about_sale(history: History, sale: Step, finding: str | None, stake: float) -> Question:
+    cycle = history.portfolio.book.cycles[sale.cycle]
+    text = message(
+        f"questions.exit.{'part' if sale.held_after else 'whole'}",
+        symbol=sale.symbol,
+        day=str(sale.day),
+        share=-sale.shares / sale.held_before,
+        amount=Money.of(sale.amount, cycle.currency),
+        gain=sale.gain_before,
+    )
+    return EXIT.ask(text, finding, stake, symbol=sale.symbol, day=sale.day)
+
+
+def about_recent_sales(history: History) -> Iterator[Question]:
+    """Reasons are only of use if they are given before the outcome is known."""
+    book = history.portfolio.book
+    latest = {
+        step.symbol: step
+        for step in history.decisions
+        if 0 < step.held_before <= -2 * step.shares
+        and (book.as_of - step.day).days <= _RECENT_DAYS
+        and step.cost_before
+        and step.symbol not in book.unseen
+        and not _was_quick(book.cycles[step.cycle], step)
+    }
+    for sale in nlargest(_MOST_SALES, latest.values(), key=lambda step: history.amount([step])):
+        if history.share(amount := history.amount([sale])) >= _LARGE_SALE:
+            yield about_sale(history, sale, None, _LATER_MOVE * amount)
+
+
+def about_held_loser(history: History, cycle: Cycle, finding: str) -> Question:
+    result = history.result(cycle)
+    text = message(
+        f"questions.held_loser.{'closed' if cycle.closed else 'open'}",
+        symbol=cycle.symbol,
+        days=history.days_held(cycle),
+        depth=-history.gain_now(cycle),
+        loss=history.money(-result),
+    )
+    return HELD_LOSER.ask(text, finding, max(0.0, -result), symbol=cycle.symbol, day=cycle.opened)
+
+
+def _was_quick(cycle: Cycle, sale: Step) -> bool:
+    return cycle.steps[0].is_decision and (sale.day - cycle.opened).days < _SHORTEST_HOLD

@@ -1,0 +1,126 @@
+"""What can be asked, what each answer means, and how long an answer holds."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+from zlib import crc32
+
+from fomo_kernel.model.finding import Diagnosis, Question, Reply
+from fomo_kernel.model.message import Message
+
+SKIP = "skip"
+_MUCH_MORE = 1.2
+_PLAIN_SUBJECT = re.compile(r"[A-Za-z0-9][A-Za-z0-9.-]{0,15}")
+
+
+class Kind(NamedTuple):
+    name: str
+    prefix: str  # of its questions' ids
+    choices: tuple[str, ...]
+    explaining: tuple[str, ...]  # the choices after which it is no longer called a leak
+
+    def id(self, subject: str = "") -> str:
+        """The same subject gets the same id at every review."""
+        if not subject:
+            return self.prefix
+        plain = _PLAIN_SUBJECT.fullmatch(subject)
+        return f"{self.prefix}-{subject if plain else f'{crc32(ascii(subject).encode()):08x}'}"
+
+    def ask(
+        self,
+        text: Message,
+        finding: str | None,
+        stake: float,
+        *,
+        symbol: str | None = None,
+        about: str = "",
+        day: date | None = None,
+        extent: float = 0.0,
+    ) -> Question:
+        name = self.id(symbol or about)
+        return Question(name, self.name, text, self.choices, symbol, finding, day, stake, extent)
+
+
+ADD_TO_LOSER = Kind(
+    "add_to_loser",
+    "add",
+    ("new_evidence", "planned_tranche", "valuation_change", "price_only"),
+    # A lower price alone makes any stock look cheaper, so a valuation is noted and no more.
+    explaining=("new_evidence", "planned_tranche"),
+)
+EXIT = Kind(
+    "exit",
+    "exit",
+    ("target_reached", "thesis_broken", "swap", "nerves"),
+    explaining=("target_reached", "thesis_broken"),
+)
+HELD_LOSER = Kind(
+    "held_loser", "hold", ("long_term_plan", "break_even", "undecided"), ("long_term_plan",)
+)
+LARGE_POSITION = Kind(
+    "large_position",
+    "size",
+    ("deliberate", "held_elsewhere", "unplanned"),
+    explaining=("deliberate", "held_elsewhere"),
+)
+ONE_BET = Kind(
+    "one_bet",
+    "bet",
+    ("deliberate", "held_elsewhere", "unnoticed"),
+    ("deliberate", "held_elsewhere"),
+)
+SELLING_WINNERS = Kind(
+    "selling_winners", "winners", ("rebalancing", "lock_in", "avoid_loss"), ("rebalancing",)
+)
+RUN_UP = Kind("run_up", "run-up", ("strategy", "missing_out", "unnoticed"), ("strategy",))
+AFTER_LOSS = Kind(
+    "after_loss", "after-loss", ("set_before", "win_back", "unnoticed"), ("set_before",)
+)
+
+KINDS = {
+    kind.name: kind
+    for kind in (
+        ADD_TO_LOSER,
+        EXIT,
+        HELD_LOSER,
+        LARGE_POSITION,
+        ONE_BET,
+        SELLING_WINNERS,
+        RUN_UP,
+        AFTER_LOSS,
+    )
+}
+
+
+def standing_replies(diagnosis: Diagnosis, replies: Sequence[Reply]) -> dict[str, Reply]:
+    """By question id, the last of `replies` (oldest first) about something that has not changed."""
+    latest = {reply.question.id: reply for reply in replies if reply.answer.choice != SKIP}
+    return {
+        question.id: reply
+        for question in diagnosis.questions
+        if (reply := latest.get(question.id)) and not _has_changed(reply.question, question)
+    }
+
+
+def still_open(diagnosis: Diagnosis, replies: Sequence[Reply]) -> tuple[Question, ...]:
+    """The questions that no earlier reply answers, most money first.
+
+    A skipped one comes back, unless it was about a sale: that reason only fades with time.
+    """
+    answered = standing_replies(diagnosis, replies)
+    sales = {(r.question.id, r.question.day) for r in replies if r.question.kind == EXIT.name}
+    return tuple(
+        question
+        for question in diagnosis.questions
+        if question.id not in answered and (question.id, question.day) not in sales
+    )
+
+
+def explains(reply: Reply) -> bool:
+    return reply.answer.choice in KINDS[reply.question.kind].explaining
+
+
+def _has_changed(then: Question, now: Question) -> bool:
+    decided_again = now.day is not None and (then.day is None or now.day > then.day)
+    return decided_again or now.extent > _MUCH_MORE * then.extent

@@ -1,0 +1,189 @@
+"""From what a module saw, symbol by symbol, to a priced finding and its questions."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from heapq import nlargest
+from typing import NamedTuple
+
+import numpy as np
+
+from fomo_kernel.analytics.chance import ALPHA, sign_flip_test
+from fomo_kernel.diagnoses.history import FALL, History
+from fomo_kernel.diagnoses.questions import Kind
+from fomo_kernel.diagnoses.tendency import Tendency
+from fomo_kernel.model.book import Step
+from fomo_kernel.model.finding import FEWEST_POSITIONS, Finding, Level, Part, Question
+from fomo_kernel.model.message import Message, Value, message
+from fomo_kernel.model.performance import Evidence
+from fomo_kernel.model.rule import Replay, Rule
+
+_MOST_SYMBOLS = 12
+_MOST_PARTS = 8
+_MOST_EVIDENCE = 6
+
+
+class Case(NamedTuple):
+    """What one symbol adds to a finding."""
+
+    symbol: str
+    steps: Sequence[Step] = ()  # the decisions behind it
+    at_risk: float = 0.0
+    lost: float = 0.0
+    materiality: float = 0.0
+
+
+class Wording(NamedTuple):
+    fact: Message
+    mirror: Message | None = None
+
+
+class Telling(NamedTuple):
+    """One case in words, and what to ask about it."""
+
+    fact: Message
+    mirror: Message
+    question: Question
+
+
+class Report(NamedTuple):
+    finding: Finding
+    questions: tuple[Question, ...] = ()
+
+
+def plain(key: str, /, **figures: Value) -> Wording:
+    """For a finding that cannot be the focus, and so needs no mirror."""
+    return Wording(message(key, **figures))
+
+
+def worded(key: str, /, **figures: Value) -> tuple[Message, Message]:
+    """The `fact` and the `mirror` under a key."""
+    return message(f"{key}.fact", **figures), message(f"{key}.mirror", **figures)
+
+
+def by_symbol(steps: Iterable[Step]) -> dict[str, list[Step]]:
+    grouped = defaultdict(list)
+    for step in steps:
+        grouped[step.symbol].append(step)
+    return grouped
+
+
+def untested(name: str, why: Message) -> Report:
+    """Nothing to go on, not even for a replay."""
+    return Report(Finding(name, Level.UNTESTED, why))
+
+
+def ranked(history: History, rule: Rule, cases: Iterable[Case]) -> list[Case]:
+    """Most money first."""
+    costs = history.replay(rule).cost_by_symbol
+
+    def money(case: Case) -> tuple[float, float]:
+        return max(costs.get(case.symbol, case.lost), case.at_risk), history.amount(case.steps)
+
+    return sorted(cases, key=money, reverse=True)
+
+
+def report(
+    history: History,
+    name: str,
+    level: Level,
+    wording: Wording | tuple[Message, Message],
+    rules: Sequence[Rule],
+    cases: Sequence[Case] = (),
+    *,
+    tell: Callable[[Case], Telling] | None = None,
+    question: Question | None = None,
+) -> Report:
+    """The first rule is the one priced. `cases` come most money first.
+
+    `tell` words the cases that an answer can explain one by one; `question` is about them all.
+    """
+    (fact, mirror), replay = wording, history.replay(rules[0])
+    told = [(case, tell(case)) for case in cases[:_MOST_PARTS]] if tell else []
+    parts = tuple(_part(case, telling, replay) for case, telling in told)
+    steps = [step for case in cases for step in case.steps]
+    finding = Finding(
+        name,
+        level,
+        fact,
+        mirror,
+        cost=replay.cost,
+        at_risk=sum(case.at_risk for case in cases) or None,
+        beyond_luck=level in (Level.HABIT, Level.EVENT) and beats_placebo(replay),
+        decisions=len(steps),
+        symbols=tuple(case.symbol for case in cases[:_MOST_SYMBOLS]),
+        evidence=_evidence(history, cases, replay),
+        rule=rules[0],
+        other_rules=tuple(rules[1:]),
+        lost=max(0.0, sum(case.lost for case in cases)),
+        positions=len(cases),
+        materiality=sum(case.materiality for case in cases),
+        parts=parts,
+        question=question.id if question else "",
+    )
+    asked = [question] if question else []
+    return Report(finding, (*asked, *(telling.question for _, telling in told)))
+
+
+def habit_of_buys(
+    history: History,
+    name: str,
+    habit: Tendency,
+    rules: Sequence[Rule],
+    buys: Sequence[Step],
+    kind: Kind,
+) -> Report:
+    """A test shows a pattern and never a motive, so it comes with a question about all of it."""
+    cases = [
+        Case(symbol, steps, FALL * history.still_held(steps))
+        for symbol, steps in by_symbol(buys).items()
+    ]
+    stake = max(history.replay(rules[0]).cost or 0.0, sum(case.at_risk for case in cases))
+    text = message(f"questions.{kind.name}.text", **habit.figures)
+    return report(
+        history,
+        name,
+        Level.HABIT,
+        worded(f"findings.{name}.habit", **habit.figures),
+        rules,
+        ranked(history, rules[0], cases),
+        question=kind.ask(text, name, stake, extent=len(buys)),
+    )
+
+
+def beats_placebo(replay: Replay) -> bool:
+    """The placebo makes the same trades, with a coin deciding who led in each stretch of time.
+
+    Adds to one stock share one outcome, so the cost must also stand without the largest.
+    """
+    costs = sorted(replay.cost_by_symbol.values())
+    if len(costs) < FEWEST_POSITIONS or sum(costs[:-1]) <= 0:
+        return False
+    return sign_flip_test(np.diff(replay.curve, prepend=0.0)) <= ALPHA
+
+
+def _part(case: Case, telling: Telling, replay: Replay) -> Part:
+    return Part(
+        case.symbol,
+        telling.question.id,
+        telling.fact,
+        telling.mirror,
+        decisions=len(case.steps),
+        cost=replay.cost_by_symbol.get(case.symbol, 0.0),
+        at_risk=case.at_risk,
+        lost=case.lost,
+        materiality=case.materiality,
+    )
+
+
+def _evidence(history: History, cases: Sequence[Case], replay: Replay) -> tuple[Evidence, ...]:
+    """The largest trades of the leading cases, oldest first."""
+    effects = {(item.symbol, item.day, item.shares > 0): item.effect for item in replay.changed}
+    steps = nlargest(
+        _MOST_EVIDENCE,
+        (step for case in cases[:_MOST_EVIDENCE] for step in case.steps),
+        key=lambda step: history.amount([step]),
+    )
+    return tuple(
+        history.portfolio.evidence(step, effects.get((step.symbol, step.day, step.shares > 0)))
+        for step in sorted(steps, key=lambda step: step.number)
+    )

@@ -1,0 +1,141 @@
+"""Things done right, each backed by a number.
+
+The standard is that of a leak: a lean is praised only if it is beyond chance, and anything else
+is a plain fact that took some doing. Nothing is praised that a finding contradicts.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Set
+
+from fomo_kernel.diagnoses import averaging_down, chasing, diversification, exits, sizing
+from fomo_kernel.diagnoses.habits import good_habits
+from fomo_kernel.diagnoses.history import MATERIAL, History
+from fomo_kernel.diagnoses.overtrading import activity_of
+from fomo_kernel.diagnoses.tendency import Outcome
+from fomo_kernel.diagnoses.weights import single_bets, weight_of, whole, why_untrusted
+from fomo_kernel.model.finding import FEWEST_POSITIONS, Strength
+from fomo_kernel.model.message import Value, message, some_of
+from fomo_kernel.model.rule import Rule
+
+_MOST = 3
+_FEWEST = 5  # positions, adds or losses before their sameness says anything
+_SMALL_LOSS = 0.1
+_TEMPTING_LOSS = 0.1
+_LOW_TURNOVER = 0.25  # of the book, a year
+_GOOD_HABITS = {
+    exits.NAME: ("cuts_losers", exits.RULE),
+    averaging_down.NAME: ("backs_winners", averaging_down.RULE),
+    chasing.NAME: ("calm_entries", chasing.RULE),
+}
+
+
+def strengths(
+    history: History, outcomes: Mapping[str, Outcome], flagged: Set[str]
+) -> tuple[Strength, ...]:
+    """Best first."""
+    found = [
+        _strength(*_GOOD_HABITS[name], **tendency.figures)
+        for name, tendency in good_habits(outcomes).items()
+        if name not in flagged
+    ]
+    for look, contradictions in _FACTS:
+        if len(found) < _MOST and flagged.isdisjoint(contradictions):
+            found += look(history)
+    return tuple(found[:_MOST])
+
+
+def _strength(name: str, rule: Rule | None, /, **figures: Value) -> Strength:
+    return Strength(name, message(f"findings.strengths.{name}", **figures), rule)
+
+
+def _steady_plan(history: History) -> Iterator[Strength]:
+    steps = history.portfolio.book.steps
+    planned = [s for s in steps if history.planned[s.number] and s.cycle in history.savings]
+    if planned and history.share(history.amount(planned)) >= MATERIAL:
+        yield _strength(
+            "steady_plan",
+            averaging_down.RULE,
+            count=len(planned),
+            symbols=some_of(list(dict.fromkeys(step.symbol for step in planned)), 2),
+            amount=history.money(history.amount(planned)),
+        )
+
+
+def _small_losses(history: History) -> Iterator[Strength]:
+    taken = [-s.gain_before for s in exits.sales(history.picks) if s.gain_before < 0]
+    still_open = [cycle for cycle in history.bets if not cycle.closed]
+    is_known = all(history.portfolio.is_priced(cycle.symbol) for cycle in still_open)
+    worst = max([*taken, *(-history.gain_now(cycle) for cycle in still_open)], default=0.0)
+    if len(taken) >= _FEWEST and is_known and worst <= _SMALL_LOSS:
+        rule = Rule("loss_limit", 100 * _SMALL_LOSS)
+        yield _strength("small_losses", rule, count=len(taken), worst=max(taken))
+
+
+def _never_averaged_down(history: History) -> Iterator[Strength]:
+    if averaging_down.adds_to_losers(history.decisions):
+        return
+    added = averaging_down.adds(history.picks)
+    tempting = [
+        cycle
+        for cycle in history.bets
+        if cycle.steps[0].is_decision and history.gain_now(cycle) <= -_TEMPTING_LOSS
+    ]
+    if len(added) >= FEWEST_POSITIONS:
+        yield _strength("adds_at_a_gain", averaging_down.RULE, count=len(added))
+    elif len(tempting) >= FEWEST_POSITIONS:
+        yield _strength("no_adds", averaging_down.RULE, count=len(tempting), depth=_TEMPTING_LOSS)
+
+
+def _broad_core(history: History) -> Iterator[Strength]:
+    portfolio = history.portfolio
+    weight = sum(weight_of(p) for p in portfolio.positions if p.instrument.exempt and p.shares > 0)
+    if weight >= 0.5 and not why_untrusted(portfolio):
+        yield _strength("broad_core", sizing.RULE, weight=weight, whole=whole(portfolio))
+
+
+def _even_sizes(history: History) -> Iterator[Strength]:
+    portfolio = history.portfolio
+    bets = single_bets(portfolio)
+    if len(bets) >= _FEWEST and not why_untrusted(portfolio) and weight_of(bets[0]) <= sizing.CAP:
+        figures: dict[str, Value] = {"weight": weight_of(bets[0]), "whole": whole(portfolio)}
+        yield _strength("even_sizes", sizing.RULE, count=len(bets), **figures)
+
+
+def _many_sectors(history: History) -> Iterator[Strength]:
+    groups = diversification.named_groups(history.portfolio)
+    sectors = [group for group in groups if group.kind == "sector"]
+    is_spread = len(sectors) >= _FEWEST and groups[0].weight <= diversification.CAP
+    if is_spread and not why_untrusted(history.portfolio):
+        rule, largest = diversification.RULE, sectors[0].weight
+        yield _strength("many_sectors", rule, count=len(sectors), weight=largest)
+
+
+def _patience(history: History) -> Iterator[Strength]:
+    book, trades = history.portfolio.book, activity_of(history).trades
+    days = (book.as_of - trades[0].day).days if trades else 0
+    sold = history.share(history.amount(exits.sales(trades)))
+    is_current = bool(trades) and (book.as_of - book.steps[-1].day).days <= days / 2
+    if days >= 365 and is_current and not book.unseen and sold <= _LOW_TURNOVER * days / 365:
+        rule = Rule("max_weekly_trades", 3)
+        yield _strength("patience", rule, months=days * 12 // 365, count=len(exits.sales(trades)))
+
+
+def _wins_outweigh(history: History) -> Iterator[Strength]:
+    """Open positions count too, or selling only the winners would earn this."""
+    known = [c for c in history.bets if c.closed or history.portfolio.is_priced(c.symbol)]
+    results = sorted(map(history.result, known))
+    is_whole = len(known) == len(history.bets)
+    if is_whole and len(results) >= _FEWEST and history.share(sum(results[:-1])) >= MATERIAL:
+        wins, net = sum(result > 0 for result in results), history.money(sum(results[:-1]))
+        yield _strength("broad_gains", None, wins=wins, count=len(results), net=net)
+
+
+_FACTS: tuple[tuple[Callable[[History], Iterator[Strength]], tuple[str, ...]], ...] = (
+    (_steady_plan, ()),
+    (_small_losses, ("exits", "holding")),
+    (_never_averaged_down, ("averaging_down",)),
+    (_broad_core, ()),
+    (_many_sectors, ("diversification", "sizing")),
+    (_even_sizes, ("sizing",)),
+    (_patience, ("overtrading", "exits", "holding")),
+    (_wins_outweigh, ()),
+)

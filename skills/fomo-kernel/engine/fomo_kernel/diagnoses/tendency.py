@@ -1,0 +1,83 @@
+"""The result of one test for a habit, and the guards that every such test shares."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from fomo_kernel.analytics.chance import ALPHA, count_test, sign_flip_test
+from fomo_kernel.model.book import Step
+from fomo_kernel.model.finding import FEWEST_POSITIONS, Level
+from fomo_kernel.model.market import Flags, Floats, Ints
+from fomo_kernel.model.message import Value
+
+FEWEST_DECISIONS = 5
+# With thousands of trades a lean of a point or two is beyond chance, and still no habit.
+_SMALLEST_LEAN = 0.05
+
+
+class Tendency(NamedTuple):
+    decisions: int
+    seen: float
+    usual: float  # what `seen` would be without the habit
+    p: float
+    p_opposite: float = 1.0  # of the same lean the other way, which may be a strength
+
+    @property
+    def figures(self) -> dict[str, Value]:
+        return {"count": self.decisions, "seen": self.seen, "usual": self.usual}
+
+
+class Outcome(NamedTuple):
+    """A habit's test, judged together with all the others."""
+
+    tendency: Tendency | None = None  # None if there was too little to test
+    is_habit: bool = False
+
+    @property
+    def habit(self) -> Tendency | None:
+        return self.tendency if self.is_habit else None
+
+    def level(self, is_event: bool = False) -> Level:
+        if self.is_habit:
+            return Level.HABIT
+        return Level.EVENT if is_event else Level.NONE if self.tendency else Level.UNTESTED
+
+
+def counted(
+    hits: Flags, chances: Floats, positions: Ints, scores: Callable[[], Floats]
+) -> Tendency | None:
+    """Did more decisions go one way than their chances explain?
+
+    `scores` gives one figure for each cluster of decisions that share their luck. These must
+    agree, so that one position or one week cannot convict.
+    """
+    free = (chances > 0) & (chances < 1)
+    hits, chances, positions = hits[free], chances[free], positions[free]
+    if len(hits) < FEWEST_DECISIONS:
+        return None
+
+    def guarded(hits: Flags, chances: Floats, sign: int) -> float:
+        if hits.mean() - chances.mean() < _SMALLEST_LEAN:
+            return 1.0
+        p = count_test(int(hits.sum()), chances)
+        spread = len(np.unique(positions[hits])) >= FEWEST_POSITIONS
+        return p if p <= ALPHA and spread and sign_flip_test(sign * scores()) <= ALPHA else 1.0
+
+    return Tendency(
+        decisions=len(hits),
+        seen=float(hits.mean()),
+        usual=float(chances.mean()),
+        p=guarded(hits, chances, 1),
+        p_opposite=guarded(~hits, 1 - chances, -1),
+    )
+
+
+def week_of(step: Step) -> int:
+    """Weeks begin on Monday, as ordinals do."""
+    return (step.day.toordinal() - 1) // 7
+
+
+def summed_by(clusters: Ints, scores: Floats) -> Floats:
+    places = np.unique(clusters, return_inverse=True)[1]
+    return np.bincount(places.ravel(), scores.ravel()).astype(np.float64)
