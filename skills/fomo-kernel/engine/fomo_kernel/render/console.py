@@ -38,10 +38,10 @@ class Prose:
 
     text: str
     style: str = ""
-    lead: str = ""
+    lead: str | Text = ""
 
     def __rich_console__(self, screen: Console, options: ConsoleOptions) -> RenderResult:
-        indent = cell_len(self.lead)
+        indent = cell_len(str(self.lead))
         lines = wrap(one_line(self.text), max(options.max_width - indent, 8), cell_len)
         for number, line in enumerate(lines):
             yield Text.assemble(" " * indent if number else self.lead, (line, self.style))

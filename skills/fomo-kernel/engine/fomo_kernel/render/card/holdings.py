@@ -1,0 +1,108 @@
+"""Positions ranked by money, and the largest exposure."""
+
+from collections.abc import Mapping, Sequence
+
+from fomo_kernel.model.finding import Pattern
+from fomo_kernel.model.money import Money
+from fomo_kernel.model.performance import Position
+from fomo_kernel.model.review import Card, Review, Route
+from fomo_kernel.render.card.text import Section, Trail
+from fomo_kernel.render.card.voice import MOST_TRADES, Voice, clipped
+from fomo_kernel.render.tables import Cell, Table, signed
+
+_SHOWN = 5
+_LISTED = 60
+_SMALL_LOT = 0.02
+MISSING = Cell("–")
+UNPRICED_MARK = "†"
+
+
+def holdings(card: Card, voice: Voice) -> Section | None:
+    review = card.review
+    if not review.positions:
+        return None
+    patterns = {} if review.route is Route.SNAPSHOT else review.diagnosis.patterns
+    large = sum(p.weight is None or abs(p.weight) >= _SMALL_LOT for p in review.positions[:_SHOWN])
+    shown, rest = review.positions[: large or _SHOWN], review.positions[large or _SHOWN :]
+    lines = [_rest(rest, voice)] if rest else []
+    if review.cash:
+        lines.append(voice.say("holdings.cash", cash=voice.money(review.cash)))
+    if not all(position.priced for position in shown):
+        lines.append(voice.say("holdings.unpriced"))
+    others = (holdings_table(rest[:_LISTED], patterns, voice),) if rest else ()
+    return Section(
+        voice.say("holdings.title"),
+        tuple(lines),
+        table=holdings_table(shown, patterns, voice),
+        trail=Trail(voice.say("holdings.method"), others),
+    )
+
+
+def _rest(rest: Sequence[Position], voice: Voice) -> str:
+    weights = [abs(position.weight) for position in rest if position.weight is not None]
+    if len(weights) < len(rest):
+        return voice.say("holdings.more", count=len(rest))
+    return voice.say("holdings.rest", count=len(rest), weight=sum(weights))
+
+
+def holdings_table(
+    positions: Sequence[Position], patterns: Mapping[str, Pattern], voice: Voice
+) -> Table:
+    """A column that would be empty is left out."""
+    columns = {
+        "symbol": [Cell(name_of(position, voice)) for position in positions],
+        "value": [value_of(position, voice) for position in positions],
+        "weight": [weight_of(position, voice) for position in positions],
+        "unrealized": [unrealized_of(position, voice) for position in positions],
+        "pattern": [_pattern(patterns.get(position.symbol), voice) for position in positions],
+    }
+    kept = {name: cells for name, cells in columns.items() if set(cells) != {MISSING}}
+    numeric = tuple(i for i, name in enumerate(kept) if name not in ("symbol", "pattern"))
+    return Table(voice.headers(*kept), tuple(zip(*kept.values(), strict=True)), numeric)
+
+
+def name_of(position: Position, voice: Voice) -> str:
+    symbol = clipped(position.symbol)
+    return voice.say("holdings.short", symbol=symbol) if position.shares < 0 else symbol
+
+
+def value_of(position: Position, voice: Voice) -> Cell:
+    if position.value is not None:
+        value = voice.money(position.value)
+    elif position.own_value is not None:
+        value = Money.of(position.own_value, position.currency)
+    else:
+        return MISSING
+    return Cell(voice.words.show(value) + ("" if position.priced else UNPRICED_MARK))
+
+
+def weight_of(position: Position, voice: Voice) -> Cell:
+    return MISSING if position.weight is None else Cell(voice.words.show(position.weight, "pct"))
+
+
+def unrealized_of(position: Position, voice: Voice) -> Cell:
+    if position.unrealized is None:
+        return MISSING
+    return signed(Money.of(position.unrealized, position.currency), voice.words)
+
+
+def _pattern(pattern: Pattern | None, voice: Voice) -> Cell:
+    return Cell(voice.words.say(f"findings.patterns.{pattern}")) if pattern else MISSING
+
+
+def exposure(review: Review, voice: Voice) -> Section | None:
+    bet = review.diagnosis.exposure
+    if bet is None:
+        return None
+    name = clipped(bet.label if isinstance(bet.label, str) else voice.tell(bet.label), 40)
+    members = set(bet.symbols)
+    held = [position for position in review.positions if position.symbol in members]
+    move = "exposure.rise" if held and all(p.shares < 0 for p in held) else "exposure.fall"
+    tables = (holdings_table(held[:MOST_TRADES], {}, voice),) if held else ()
+    return Section(
+        voice.say("exposure.title"),
+        (voice.say(move, fall=bet.fall, loss=voice.money(bet.loss)),),
+        Cell(voice.words.show(bet.weight, "abs pct")),
+        voice.say("exposure.caption", name=name),
+        trail=Trail(voice.say("exposure.method"), tables),
+    )

@@ -1,0 +1,58 @@
+"""The investor against the market, and whether luck can be told from skill."""
+
+from fomo_kernel.model.performance import Returns
+from fomo_kernel.render.card.text import Section, Trail
+from fomo_kernel.render.card.voice import MOST_TRADES, Voice, clipped
+from fomo_kernel.render.tables import Cell, Table, signed
+
+
+def against_market(returns: Returns, voice: Voice) -> Section:
+    trail = _trail(returns, voice)
+    if returns.benchmark is None:
+        figure = signed(returns.twr, voice.words, "pct")
+        return Section(
+            voice.say("market.alone"), (voice.say("market.no_index"),), figure, trail=trail
+        )
+    lead = signed(returns.twr - returns.benchmark, voice.words, "points")
+    index = tuple(map(clipped, returns.benchmarks))
+    lines = [voice.say("market.returns", you=returns.twr, market=returns.benchmark, index=index)]
+    if (gap := returns.index_gap) is not None and abs(gap) >= 0.5:
+        side = "ahead" if gap > 0 else "behind"
+        # Time-weighted return ignores when money came in, so the two can point opposite ways.
+        agrees = (gap > 0) == (returns.twr > returns.benchmark)
+        lines.append(voice.say(f"market.{side if agrees else f'yet_{side}'}", gap=voice.money(gap)))
+    figure = Cell(voice.say("market.points", points=lead.text), lead.tone)
+    title = "market.partial" if returns.covered < 0.995 else "market.title"
+    return Section(voice.say(title, covered=returns.covered), tuple(lines), figure, trail=trail)
+
+
+def _trail(returns: Returns, voice: Voice) -> Trail:
+    method = [voice.say("market.method", first=returns.first_day, last=returns.last_day)]
+    if returns.xirr is not None:
+        method.append(voice.say("market.xirr", xirr=returns.xirr))
+    if returns.max_drawdown:
+        method.append(voice.say("market.drawdown", fall=returns.max_drawdown))
+    parts = returns.gap_by_symbol[:MOST_TRADES]
+    rows = tuple((Cell(clipped(symbol)), voice.result(gap)) for symbol, gap in parts)
+    tables = (Table(voice.headers("symbol", "against_index"), rows, numeric=(1,)),) if rows else ()
+    return Trail(voice.say("space").join(method), tables)
+
+
+def skill(returns: Returns, voice: Voice) -> Section | None:
+    """The last line is the conclusion."""
+    if returns.benchmark is None:
+        return None
+    lines = []
+    if returns.sector is not None and returns.picking is not None:
+        lines.append(voice.say("skill.split", sector=returns.sector, picking=returns.picking))
+    if returns.beta is not None:
+        lines.append(voice.say("skill.beta", beta=returns.beta))
+    lines.append(_luck(returns, voice))
+    return Section(voice.say("skill.title"), tuple(lines), trail=Trail(voice.say("skill.method")))
+
+
+def _luck(returns: Returns, voice: Voice) -> str:
+    if returns.alpha_interval is None:
+        return voice.say("skill.too_short")
+    low, high = returns.alpha_interval
+    return voice.say("skill.ahead" if low > 0 else "skill.behind" if high < 0 else "skill.unclear")

@@ -1,0 +1,98 @@
+"""Total profit and loss. What cannot be known is said, and never shown as zero."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from fomo_kernel.model.money import Money
+from fomo_kernel.model.review import Review, Route
+from fomo_kernel.render.card.holdings import holdings_table
+from fomo_kernel.render.card.text import Section, Trail
+from fomo_kernel.render.card.voice import MOST_TRADES, Voice
+from fomo_kernel.render.tables import Cell, signed
+
+Amounts = Mapping[str, float | Decimal]
+
+
+def profit(review: Review, voice: Voice) -> Section | None:
+    realized, unrealized = _in_fewest_currencies(review)
+    unknown = sum(position.unrealized is None for position in review.positions)
+    valued = len(review.positions) - unknown
+    if review.route is Route.SNAPSHOT or not review.pnl.realized:
+        realized = {}
+    if not valued:
+        unrealized = {}
+    if not realized and not unrealized:
+        return (
+            Section(voice.say("profit.total"), (voice.say("profit.unknown"),)) if unknown else None
+        )
+    total = {
+        c: float(realized.get(c, 0)) + float(unrealized.get(c, 0))
+        for c in {**realized, **unrealized}
+    }
+    lines = []
+    if realized and unrealized:
+        parts = {"realized": _monies(realized), "unrealized": _monies(unrealized)}
+        lines.append(voice.say("profit.parts", **parts))
+    if unknown:
+        lines.append(voice.say("profit.left_out", count=unknown))
+    if len(total) > 1:
+        lines.append(voice.say("profit.apart"))
+    if not lines:
+        lines.append(voice.say("profit.all_open" if unrealized else "profit.all_closed"))
+    title = _title(bool(realized), bool(unrealized), bool(unknown))
+    return Section(
+        voice.say(title), tuple(lines), _figure(total, voice), trail=_trail(review, voice)
+    )
+
+
+def _in_fewest_currencies(review: Review) -> tuple[Amounts, Amounts]:
+    pnl = review.pnl
+    if pnl.total_realized is None or (pnl.total_unrealized is None and pnl.unrealized):
+        return pnl.realized, pnl.unrealized
+    return {review.currency: pnl.total_realized}, {review.currency: pnl.total_unrealized or 0.0}
+
+
+def _title(realized: bool, unrealized: bool, partial: bool) -> str:
+    if partial:
+        return "profit.partial" if unrealized else "profit.realized_only"
+    return "profit.total" if realized else "profit.unrealized_only"
+
+
+def _monies(amounts: Amounts) -> tuple[Money, ...]:
+    return tuple(Money.of(float(amounts[currency]), currency) for currency in sorted(amounts))
+
+
+def _figure(total: Amounts, voice: Voice) -> Cell:
+    cells = [signed(money, voice.words) for money in _monies(total)]
+    return cells[0] if len(cells) == 1 else Cell(" · ".join(cell.text for cell in cells))
+
+
+def _trail(review: Review, voice: Voice) -> Trail:
+    pnl, method = review.pnl, [voice.say("profit.method")]
+    for name, amounts in (("fees", pnl.fees), ("dividends", pnl.dividends)):
+        if paid := _monies({currency: sum_ for currency, sum_ in amounts.items() if sum_}):
+            method.append(voice.say(f"profit.{name}", amounts=paid))
+    valued = [position for position in review.positions if position.unrealized is not None]
+    held = (holdings_table(valued[:MOST_TRADES], {}, voice),) if valued else ()
+    sales = voice.trades(pnl.largest_sales, "realized", voice.result)
+    return Trail(voice.say("space").join(method), (*sales, *held))
+
+
+def payoff(review: Review, voice: Voice) -> Section | None:
+    closed = review.pnl.payoff
+    if closed is None or review.route is Route.SNAPSHOT:
+        return None
+    win, loss = voice.result(closed.average_win), voice.result(closed.average_loss)
+    if win.text and loss.text:
+        title, figure = "payoff.both", Cell(f"{win.text} / {loss.text}")
+    elif win.text or loss.text:
+        title, figure = ("payoff.win", win) if win.text else ("payoff.loss", loss)
+    else:
+        return None
+    line = voice.say(
+        "payoff.count", count=closed.wins + closed.losses, wins=closed.wins, losses=closed.losses
+    )
+    sales = voice.trades(review.pnl.largest_sales, "realized", voice.result)
+    return Section(
+        voice.say(title), (line,), figure, trail=Trail(voice.say("payoff.method"), sales)
+    )

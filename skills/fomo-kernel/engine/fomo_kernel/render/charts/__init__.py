@@ -1,0 +1,1 @@
+"""The charts of the page, each titled with its conclusion."""

@@ -1,0 +1,57 @@
+"""Market, sector and picking as a waterfall, and the range of alpha."""
+
+from markupsafe import Markup
+
+from fomo_kernel.model.performance import Returns
+from fomo_kernel.render import svg
+from fomo_kernel.render.tables import signed
+from fomo_kernel.render.words import Words
+
+_PITCH = 34
+
+
+def waterfall(returns: Returns, words: Words) -> Markup | None:
+    market = returns.benchmark
+    if market is None:
+        return None
+    steps = [("market", 0.0, market)]
+    if returns.sector is None or returns.picking is None:
+        steps.append(("gap", market, returns.twr))
+    else:
+        middle = market + returns.sector
+        steps += [("sector", market, middle), ("picking", middle, returns.twr)]
+    steps.append(("you", 0.0, returns.twr))
+    across = svg.Scale.around((0, *(end for _, _, end in steps)), 26, 82)
+    marks = [svg.line((across(0), 0), (across(0), _PITCH * len(steps) - 6), "zero")]
+    for row, (name, start, end) in enumerate(steps):
+        top, is_total = row * _PITCH + 4, name in ("market", "you")
+        change = signed(end - start, words, "pct" if is_total else "points")
+        fill = {"market": "muted-fill", "you": "accent-fill"}.get(name, change.tone)
+        weight = "strong" if is_total else ""
+        marks += [
+            svg.label((0, top + 15), words.say(f"charts.split.{name}"), weight),
+            svg.bar(across(start), across(end), top, 20, fill),
+            svg.label((100, top + 15), change.text, f"{weight} {change.tone}".strip(), "end"),
+        ]
+        if name != "you":
+            marks.append(svg.line((across(end), top), (across(end), top + _PITCH), "zero"))
+    return svg.chart(words.say("charts.split.description"), _PITCH * len(steps), marks)
+
+
+def alpha_range(returns: Returns, words: Words) -> Markup | None:
+    if returns.alpha is None or returns.alpha_interval is None:
+        return None
+    low, high = returns.alpha_interval
+    across = svg.Scale.around((low, high, 0), 16, 84)
+    caption = words.say("charts.split.alpha", alpha=returns.alpha)
+    return svg.chart(
+        caption,
+        70,
+        svg.label((0, 15), caption, "strong"),
+        svg.bar(across(low), across(high), 36, 6, "muted-fill"),
+        svg.line((across(0), 26), (across(0), 52), "limit-line"),
+        svg.dot((across(returns.alpha), 39), 7, "accent-fill"),
+        svg.label((0, 43), words.show(low, "signed pct"), "small"),
+        svg.label((100, 43), words.show(high, "signed pct"), "small", "end"),
+        svg.label((across(0), 66), words.say("charts.split.zero"), "tick", "middle"),
+    )

@@ -1,0 +1,104 @@
+"""The leak's position: its price, the buys and sales, and the average cost."""
+
+import math
+from datetime import date
+
+from markupsafe import Markup
+
+from fomo_kernel.model.money import Money
+from fomo_kernel.model.performance import Evidence
+from fomo_kernel.model.review import Card, PositionStory
+from fomo_kernel.render import svg
+from fomo_kernel.render.card.voice import Voice, clipped
+from fomo_kernel.render.charts.timeline import BOTTOM, TOP, over_time
+from fomo_kernel.render.frame import panel
+from fomo_kernel.render.markup import tag
+
+_MOST_MARKS = 80
+
+
+def story_chart(card: Card, voice: Voice) -> Markup | None:
+    symbols = card.verdict.focus.symbols if card.verdict.focus else ()
+    stories = (card.review.stories.get(symbol) for symbol in symbols)
+    story = next((story for story in stories if story and story.trades), None)
+    if story is None:
+        return None
+    trades = sorted(story.trades, key=_amount, reverse=True)[:_MOST_MARKS]
+    prices = svg.thinned(story.prices)
+    costs = svg.thinned(story.average_cost)
+    dated = [*prices, *((trade.day, trade.price) for trade in trades), *(c for c in costs if c[1])]
+    across = svg.day_scale((day for day, _ in dated), 1.5, 98.5)
+    down = svg.Scale.around((price for _, price in dated), BOTTOM - 6, TOP)
+
+    def at(day: date, price: float) -> svg.Point:
+        return across(day.toordinal()), down(price)
+
+    runs = _while_held(list(costs), date.fromordinal(round(across.high)))
+    marks = (
+        svg.curve([at(*point) for point in prices], "thin-line"),
+        *(svg.curve(svg.steps([at(*point) for point in run]), "dashed-line") for run in runs),
+        *(_mark(t, at(t.day, t.price), _amount(trades[0]), voice) for t in trades),
+    )
+
+    def show(price: float) -> str:
+        style = "price" if down.high - down.low < 5 else ""
+        return voice.words.show(Money.of(price, story.currency), style)
+
+    title = _title(story, card, voice)
+    note = voice.words.say("charts.story.note" if prices else "charts.story.no_prices")
+    drawn = over_time(title, across, down, show, *marks)
+    return panel(title, _legend(story, voice), drawn, tag("p", note, class_="muted"))
+
+
+def _amount(trade: Evidence) -> float:
+    return abs(trade.shares * trade.price)
+
+
+def _while_held(costs: list[tuple[date, float]], end: date) -> list[list[tuple[date, float]]]:
+    """One line for each time that the position was open, up to the day it closed."""
+    runs: list[list[tuple[date, float]]] = [[]]
+    for day, cost in [*costs, (end, 0.0)]:
+        if cost:
+            runs[-1].append((day, cost))
+        elif runs[-1]:
+            runs[-1].append((day, runs[-1][-1][1]))
+            runs.append([])
+    return runs[:-1]
+
+
+def _mark(trade: Evidence, at: svg.Point, largest: float, voice: Voice) -> Markup:
+    size = 3.5 + 6.5 * math.sqrt(_amount(trade) / (largest or 1))
+    kind = "accent-fill" if trade.shares > 0 else "warn-fill"
+    return svg.triangle(
+        at, size, kind, up=trade.shares > 0, hint=f"{trade.day} {voice.trade(trade)}"
+    )
+
+
+def _legend(story: PositionStory, voice: Voice) -> Markup:
+    entries = {"price": svg.swatch("thin-line")} if story.prices else {}
+    if any(trade.shares > 0 for trade in story.trades):
+        entries["buy"] = svg.triangle((50, 7), 6, "accent-fill", up=True)
+    if any(trade.shares < 0 for trade in story.trades):
+        entries["sell"] = svg.triangle((50, 5), 6, "warn-fill", up=False)
+    entries["cost"] = svg.swatch("dashed-line")
+    return svg.legend(
+        *((mark, voice.words.say(f"charts.story.{k}")) for k, mark in entries.items())
+    )
+
+
+def _title(story: PositionStory, card: Card, voice: Voice) -> str:
+    say, symbol = voice.words.say, clipped(story.symbol)
+    held = next((p for p in card.review.positions if p.symbol == story.symbol), None)
+    if held and held.average_cost and held.price:
+        cost, move = Money.of(held.average_cost, held.currency), held.price / held.average_cost - 1
+        side = "above" if move > 0 else "below"
+        key = "cost_only" if not held.priced else "at_cost" if abs(move) < 0.005 else side
+        return say(f"charts.story.titles.{key}", symbol=symbol, move=move, cost=cost)
+    last = max(story.trades, key=lambda trade: trade.day)
+    if not held and story.prices and last.price and story.prices[-1][0] > last.day:
+        move = story.prices[-1][1] / last.price - 1
+        price = Money.of(last.price, last.currency)
+        return say(
+            "charts.story.titles.closed", symbol=symbol, move=move, price=price, day=last.day
+        )
+    return say("charts.story.titles.trades", symbol=symbol)

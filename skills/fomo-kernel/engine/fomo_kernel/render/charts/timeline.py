@@ -1,0 +1,92 @@
+"""Money over time: against the index and under the rule, or what the fills alone can show."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from fomo_kernel.model.performance import Returns
+from fomo_kernel.model.review import Card
+from fomo_kernel.model.rule import Replay
+from fomo_kernel.render import svg
+from fomo_kernel.render.card.commitment import replay_of
+from fomo_kernel.render.card.voice import Voice
+from fomo_kernel.render.frame import panel
+from fomo_kernel.render.markup import tag
+
+TOP, BOTTOM = 18.0, 216.0
+
+
+class Series(NamedTuple):
+    name: str
+    kind: str
+    values: Sequence[float]
+
+
+def over_time(
+    title: str, across: svg.Scale, down: svg.Scale, show: Callable[[float], str], *marks: Markup
+) -> Markup:
+    grid, ticks = svg.value_axis(down, show)
+    return svg.chart(title, BOTTOM + 24, grid, marks, ticks, svg.day_axis(across, BOTTOM + 20))
+
+
+def charted_replay(card: Card) -> Replay | None:
+    """Of the rule in force, or of the first on offer until one is chosen."""
+    if card.committed:
+        return replay_of(card.rule, card) if card.rule else None
+    return next(iter(card.verdict.candidates), None)
+
+
+def money_chart(card: Card, voice: Voice) -> Markup | None:
+    review = card.review
+    if review.returns and len(review.returns.gain_curve) == len(review.chart_days) > 1:
+        return _against_index(card, review.returns, voice)
+    if len(curve := review.pnl.realized_curve) < 2:
+        return None
+    days, values = zip(*curve, strict=True)
+    title = voice.words.say("charts.realized.title", total=voice.money(values[-1]))
+    line = Series(voice.words.say("charts.realized.line"), "main-line", values)
+    return _lines(title, days, [line], voice.words.say("charts.realized.note"), voice, held=True)
+
+
+def _against_index(card: Card, returns: Returns, voice: Voice) -> Markup:
+    say, yours = voice.words.say, returns.gain_curve
+    lines, notes = [Series(say("charts.money.you"), "main-line", yours)], [say("charts.money.note")]
+    title = say("charts.money.alone", total=voice.money(yours[-1]))
+    if len(returns.index_curve) == len(yours) and (gap := returns.index_gap) is not None:
+        lines.append(Series(say("charts.money.index"), "dotted-line", returns.index_curve))
+        side = "level" if abs(gap) < 0.5 else "ahead" if gap > 0 else "behind"
+        title = say(f"charts.money.{side}", gap=voice.money(gap))
+    replay = charted_replay(card)
+    if replay and replay.decisions and len(replay.curve) == len(yours):
+        ruled = [gain + cost for gain, cost in zip(yours, replay.curve, strict=True)]
+        lines.append(Series(say("charts.money.ruled"), "dashed-line", ruled))
+        notes.append(say("charts.money.rule", rule=voice.rule(replay.rule)))
+    return _lines(title, card.review.chart_days, lines, voice.say("space").join(notes), voice)
+
+
+def _lines(
+    title: str,
+    days: Sequence[date],
+    lines: Sequence[Series],
+    note: str,
+    voice: Voice,
+    held: bool = False,
+) -> Markup:
+    across = svg.day_scale(days)
+    down = svg.Scale.around([0, *(value for line in lines for value in line.values)], BOTTOM, TOP)
+    curves = []
+    for line in reversed(lines):
+        dated = svg.thinned(list(zip(days, line.values, strict=True)))
+        points = [(across(day.toordinal()), down(value)) for day, value in dated]
+        curves.append(svg.curve(svg.steps(points) if held else points, line.kind))
+    ends = [(line, voice.result(line.values[-1])) for line in lines]
+    legend = svg.legend(
+        *(
+            (svg.swatch(line.kind), (line.name, " ", tag("b", end.text, class_=end.tone)))
+            for line, end in ends
+        )
+    )
+    drawn = over_time(title, across, down, lambda v: voice.words.show(voice.money(v)), *curves)
+    return panel(title, legend, drawn, tag("p", note, class_="muted"))

@@ -1,0 +1,121 @@
+"""Holdings by weight, grouped by what drives them, with the cap drawn in."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from fomo_kernel.model.performance import Position
+from fomo_kernel.model.review import Card
+from fomo_kernel.model.rule import Rule
+from fomo_kernel.render import svg
+from fomo_kernel.render.card.holdings import name_of
+from fomo_kernel.render.card.voice import Voice, clipped
+from fomo_kernel.render.frame import panel
+from fomo_kernel.render.markup import tag
+from fomo_kernel.rules.catalogue import parse_rule
+
+_MOST_BARS = 12
+_PITCH = 22
+_NAME_LETTERS = 12
+
+
+class Group(NamedTuple):
+    name: str
+    is_one_bet: bool  # stocks of unknown sector are not, and neither are broad funds
+    positions: list[Position]
+
+    @property
+    def weight(self) -> float:
+        return sum(map(_size, self.positions))
+
+
+def _size(position: Position) -> float:
+    return abs(position.weight or 0.0)
+
+
+def weights_chart(card: Card, voice: Voice) -> Markup | None:
+    held = sorted(filter(_size, card.review.positions), key=_size, reverse=True)
+    if not held:
+        return None
+    rule, is_yours = _cap(card)
+    cap = (rule.value or 0) / 100
+    groups = _groups(held, voice)
+    across = svg.Scale(0, max(_size(held[0]), cap) * 1.02, 26, 86)
+    shown = {position.symbol for position in held[:_MOST_BARS]}
+    marks, y = [], 0.0
+    for group in groups:
+        if members := [position for position in group.positions if position.symbol in shown]:
+            marks += _group_rows(group, members, across, cap, y, voice)
+            y += _PITCH * (len(members) + 1) + 6
+    say = voice.words.say
+    title = _title(held, groups, cap, voice)
+    cap_name = say("charts.weights.your_cap" if is_yours else "charts.weights.cap", cap=cap)
+    notes = [say("charts.weights.more", count=len(held) - len(shown))] if held[_MOST_BARS:] else []
+    if not all(position.priced for position in held):
+        notes.append(say("charts.weights.unpriced"))
+    return panel(
+        title,
+        svg.legend((svg.line((50, -1), (50, 13), "limit-line"), cap_name)),
+        svg.chart(title, y, marks),
+        tag("p", voice.say("space").join(notes), class_="muted") if notes else None,
+    )
+
+
+def _cap(card: Card) -> tuple[Rule, bool]:
+    """The investor's own cap on one position, or else the usual one."""
+    own = card.rule if card.committed else card.review.standing_rule
+    if own and own.kind == "max_position" and own.value:
+        return own, True
+    return parse_rule("max_position"), False
+
+
+def _groups(held: list[Position], voice: Voice) -> list[Group]:
+    members: dict[tuple[str, bool], list[Position]] = defaultdict(list)
+    for position in held:
+        instrument = position.instrument
+        if instrument.exempt:
+            key = voice.words.say("charts.weights.broad"), False
+        elif driver := instrument.theme or instrument.sector:
+            key = clipped(voice.words.show(driver, "driver")), True
+        else:
+            key = voice.words.say("charts.weights.unknown"), False
+        members[key].append(position)
+    groups = [Group(*key, positions) for key, positions in members.items()]
+    return sorted(groups, key=lambda group: -group.weight)
+
+
+def _group_rows(
+    group: Group, members: list[Position], across: svg.Scale, cap: float, y: float, voice: Voice
+) -> list[Markup]:
+    share = voice.words.show(group.weight, "pct")
+    marks = [svg.label((0, y + 15), f"{group.name} · {share}", "strong")]
+    for row, position in enumerate(members, 1):
+        top, size = y + row * _PITCH, _size(position)
+        capped = not position.instrument.exempt
+        marks += [
+            svg.label((0, top + 13), clipped(name_of(position, voice), _NAME_LETTERS), "small"),
+            svg.bar(
+                across(0), across(size), top + 2, 14, "accent-fill" if capped else "muted-fill"
+            ),
+            svg.label((100, top + 13), voice.words.show(size, "pct"), "small", "end"),
+        ]
+        if capped and size > cap:
+            marks.append(svg.bar(across(cap), across(size), top + 2, 14, "warn-fill"))
+    if not members[0].instrument.exempt:
+        bottom = y + _PITCH * (len(members) + 1)
+        marks.append(svg.line((across(cap), y + _PITCH - 2), (across(cap), bottom), "limit-line"))
+    return marks
+
+
+def _title(held: list[Position], groups: list[Group], cap: float, voice: Voice) -> str:
+    say = voice.words.say
+    bet = next((group for group in groups if group.is_one_bet and group.positions[1:]), None)
+    if bet and bet.weight > 0.5 and all(position.shares > 0 for position in bet.positions):
+        count = len(bet.positions)
+        return say("charts.weights.one_bet", name=bet.name, weight=bet.weight, count=count)
+    stock = next((position for position in held if not position.instrument.exempt), None)
+    if stock is None:
+        return say("charts.weights.all_broad")
+    key = "charts.weights.over" if _size(stock) > cap else "charts.weights.under"
+    return say(key, symbol=clipped(stock.symbol), weight=_size(stock), cap=cap)

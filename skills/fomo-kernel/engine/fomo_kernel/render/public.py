@@ -1,0 +1,113 @@
+"""The card that can be shared. It is drawn from `PublicFacts` and can reach nothing else."""
+
+import math
+
+from msgspec import Struct
+
+from fomo_kernel.model.finding import Level
+from fomo_kernel.model.review import Card, Route
+from fomo_kernel.render.card.compose import is_demo
+from fomo_kernel.render.card.findings import shown_findings
+from fomo_kernel.render.escaping import markdown
+from fomo_kernel.render.words import Words
+
+_MOST_POINTS = 999
+_MOST_BETA = 9.9
+
+
+class PublicFacts(Struct, frozen=True):
+    """The allow-list. Its only strings are finding ids that public.toml knows."""
+
+    focus: str | None
+    levels: dict[str, Level]
+    beta: float | None  # to one decimal
+    points: int | None  # against the benchmark
+    snapshot: bool
+    demo: bool
+
+
+class PublicText(Struct, frozen=True):
+    title: str
+    kicker: str
+    pattern: str
+    figures: tuple[tuple[str, str], ...]  # what it is, and the figure
+    findings: tuple[tuple[str, Level, str], ...]  # name, level, and the level's name
+    footer: str
+
+
+def allowed_facts(card: Card, words: Words) -> PublicFacts:
+    known = words.entry("public.patterns")
+    levels = {found.id: Level(found.level) for found in shown_findings(card) if found.id in known}
+    focus = card.verdict.focus.id if card.verdict.focus else None
+    snapshot = card.review.route is Route.SNAPSHOT
+    beta = points = None
+    if (returns := card.review.returns) and not snapshot:
+        beta = _rounded(returns.beta, 1, _MOST_BETA)
+        if returns.benchmark is not None:
+            points = _rounded((returns.twr - returns.benchmark) * 100, 0, _MOST_POINTS)
+    whole_points = None if points is None else int(points)
+    focus = focus if focus in levels else None
+    return PublicFacts(focus, levels, beta, whole_points, snapshot, is_demo(card.review))
+
+
+def _rounded(value: float | None, digits: int, most: float) -> float | None:
+    """A figure out of all range is left out: it would be wrong, or single a person out."""
+    if value is None or not math.isfinite(value) or abs(value) > most:
+        return None
+    return round(value, digits) + 0.0
+
+
+def public_text(facts: PublicFacts, words: Words) -> PublicText:
+    figures = []
+    if facts.points is not None:
+        points = words.say("public.points", points=facts.points)
+        figures.append((words.say("public.against_market"), points))
+    if facts.beta is not None:
+        figures.append((words.say("public.beta"), f"{facts.beta:.1f}×"))
+    findings = tuple(
+        (words.say(f"findings.names.{name}"), level, words.say(f"findings.levels.{level}"))
+        for name, level in facts.levels.items()
+    )
+    return PublicText(
+        words.say("public.demo_title" if facts.demo else "public.title"),
+        words.say(f"public.kickers.{_kicker(facts)}"),
+        words.say(_pattern_key(facts)),
+        tuple(figures),
+        findings,
+        words.say("public.footer"),
+    )
+
+
+def _kicker(facts: PublicFacts) -> str:
+    if facts.snapshot:
+        return "snapshot"
+    return "habit" if facts.focus and facts.levels[facts.focus] is Level.HABIT else "event"
+
+
+def _pattern_key(facts: PublicFacts) -> str:
+    if facts.focus:
+        return f"public.patterns.{facts.focus}"
+    tested = sum(level is not Level.UNTESTED for level in facts.levels.values())
+    return "public.nothing" if tested * 2 > len(facts.levels) else "public.too_early"
+
+
+def public_card(card: Card, words: Words) -> str:
+    text = public_text(allowed_facts(card, words), words)
+    figures = [(label, f"**{figure}**") for label, figure in text.figures]
+    levels = [(name, level_name) for name, _, level_name in text.findings]
+    lists = (
+        "\n".join(
+            f"- {words.say('card.labelled', label=label, text=value)}" for label, value in rows
+        )
+        for rows in (figures, levels)
+    )
+    blocks = (
+        f"# {words.say('card.brand')} · {markdown(text.title)}",
+        markdown(text.kicker),
+        f"## {markdown(text.pattern)}",
+        next(lists),
+        f"### {words.say('public.checked')}",
+        next(lists),
+        markdown(text.footer),
+    )
+    return "\n\n".join(filter(None, blocks)) + "\n"
