@@ -45,6 +45,7 @@ class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, ta
     day: date
     source: Source
     account: str = ""  # lots are matched within one
+    origin: int = 0  # parts exports that name no account and share no fill, so none erases another
 
 
 class Trade(_Event, frozen=True, kw_only=True):
@@ -60,6 +61,10 @@ class Trade(_Event, frozen=True, kw_only=True):
     time: str = ""  # HH:MM:SS as the file gives it
     isin: str = ""
     name: str = ""
+
+    @property
+    def is_decision(self) -> bool:
+        return self.kind is not TradeKind.REINVESTMENT
 
 
 class Split(_Event, frozen=True, kw_only=True):

@@ -1,0 +1,1 @@
+"""How several exports, and what memory holds, become one history."""
