@@ -27,9 +27,14 @@ class Portfolio:
     def is_priced(self, symbol: str) -> bool:
         return symbol in self.market.series
 
+    def currency_of(self, symbol: str) -> str:
+        """Also for a symbol that the book has never held."""
+        series = self.market.series.get(symbol)
+        return self.book.currencies.get(symbol) or (series or self.market).currency
+
     def rate(self, symbol: str) -> Floats | None:
         """On each row, one unit of the symbol's currency in the currency of totals."""
-        return self.grid.rate.get(self.book.currencies[symbol])
+        return self.grid.rate.get(self.currency_of(symbol))
 
     @cached_property
     def step_rows(self) -> list[int]:

@@ -93,3 +93,33 @@ def _currency(text: str | None) -> str | None:
     if text is not None and not re.fullmatch("[A-Za-z]{3}", text):
         raise Refusal("cli.bad_currency", text=text[:40])
     return text and text.upper()
+
+
+def add_files(parser: ArgumentParser, words: Words) -> None:
+    about = words.say("cli.flags.files")
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help=about)
+
+
+def add_review_flags(parser: ArgumentParser, words: Words) -> None:
+    add_files(parser, words)
+    parser.add_argument("--test-drive", action="store_true", help=words.say("cli.flags.test_drive"))
+    parser.add_argument(
+        "--snapshot", type=Path, metavar="FILE", help=words.say("cli.flags.snapshot")
+    )
+    add_reading_flags(parser, words)
+    add_market_flags(parser, words)
+
+
+def add_rule_flags(parser: ArgumentParser, words: Words) -> None:
+    parser.add_argument("--rule", help=words.say("cli.flags.rule"))
+    about = words.say("cli.flags.rule_text")
+    parser.add_argument("--rule-text", metavar="TEXT", default="", help=about)
+
+
+def add_session_flag(parser: ArgumentParser, words: Words, required: bool) -> None:
+    about = words.say("cli.flags.session_id")
+    parser.add_argument("--session-id", metavar="ID", required=required, help=about)
+
+
+def add_open_flag(parser: ArgumentParser, words: Words) -> None:
+    parser.add_argument("--open", action="store_true", help=words.say("cli.flags.open"))

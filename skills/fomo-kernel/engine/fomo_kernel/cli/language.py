@@ -23,10 +23,22 @@ def _known(tag: str) -> str | None:
     return by_tag.get(tag) or by_family.get(tag.partition("-")[0])
 
 
+def _last_used(arguments: list[str]) -> str | None:
+    """Imported late: the store needs a POSIX system, and Windows must be told so in words."""
+    from fomo_kernel.cli.flags import root_from
+    from fomo_kernel.workflow.languages import language_in_use
+
+    if arguments[:1] == ["recap"]:  # it reads no coach memory
+        return None
+    return language_in_use(root_from(_flag(arguments, "--root")), _flag(arguments, "--session-id"))
+
+
 def choose_language(arguments: list[str], remembered: bool = True) -> str:
     if (wanted := _flag(arguments, "--language")) is not None:
         if language := _known(wanted):
             return language
         raise Refusal("cli.unknown_language", language=wanted, languages=tuple(languages()))
+    if remembered and (language := _known(_last_used(arguments) or "")):
+        return language
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
     return _known(locale) or DEFAULT_LANGUAGE

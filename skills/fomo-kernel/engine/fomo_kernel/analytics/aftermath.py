@@ -1,0 +1,106 @@
+"""What happened after a day: to the book, to a stock that was sold, to trades of one kind."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, timedelta
+from math import isfinite
+
+from msgspec import Struct
+
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.model.book import Origin, Step
+from fomo_kernel.model.market import STALE_DAYS
+from fomo_kernel.model.thesis import ExitFollowUp
+
+_DAYS_TO_REPLACE = 5
+
+
+class TrackRecord(Struct, frozen=True):
+    trades: int
+    ahead: int  # of the index
+    gain: float  # against the index, in the currency of totals
+
+
+def gain_since(portfolio: Portfolio, since: date) -> float | None:
+    """The change in realized plus unrealized P&L. None unless all that moved is priced."""
+    grid, book = portfolio.grid, portfolio.book
+    then: dict[str, float] = defaultdict(float)
+    now: dict[str, float] = defaultdict(float)
+    paid: dict[str, float] = defaultdict(float)
+    for step in book.steps:
+        change = step.held_after - step.held_before
+        now[step.symbol] = now[step.symbol] + change if step.held_after else 0.0
+        if step.day <= since:
+            then[step.symbol] = now[step.symbol]
+        elif step.origin is Origin.TRANSFER:
+            paid[step.symbol] += step.shares * grid.close[step.symbol].item(grid.row(step.day))
+        else:
+            paid[step.symbol] += step.shares * step.price + step.fee
+    gain = 0.0
+    for symbol, shares in now.items():
+        if not (shares or then[symbol] or paid[symbol]):
+            continue
+        close, rate = grid.close[symbol], portfolio.rate(symbol)
+        if rate is None or ((shares or then[symbol]) and not portfolio.is_priced(symbol)):
+            return None
+        before = then[symbol] and then[symbol] * close.item(grid.row(since))
+        gain += ((shares and shares * close.item(-1)) - before - paid[symbol]) * rate.item(-1)
+    return gain if isfinite(gain) else None
+
+
+def returns_between(
+    portfolio: Portfolio, symbol: str, first: date, last: date
+) -> tuple[float, float] | None:
+    """Total returns of the stock and of its index, in the currency of totals."""
+    grid, rate = portfolio.grid, portfolio.rate(symbol)
+    if not portfolio.is_priced(symbol) or symbol not in grid.index or rate is None:
+        return None
+    start, end = grid.row(first), grid.row(last)
+    total, index = grid.total[symbol], grid.index[symbol]
+    stock = total.item(end) * rate.item(end) / (total.item(start) * rate.item(start)) - 1
+    market = index.item(end) / index.item(start) - 1
+    return (stock, market) if isfinite(stock + market) else None
+
+
+def follow_exit(portfolio: Portfolio, sale: Step, days: int, reason: str) -> ExitFollowUp | None:
+    until = sale.day + timedelta(days=days)
+    returns = returns_between(portfolio, sale.symbol, sale.day, until)
+    if returns is None:
+        return None
+    if portfolio.market.series[sale.symbol].quoted[1] < until.toordinal() - STALE_DAYS:
+        return None
+    bought = _replacement(portfolio, sale)
+    theirs = returns_between(portfolio, bought, sale.day, until) if bought else None
+    replacement = (bought, theirs[0]) if theirs else (None, None)
+    return ExitFollowUp(sale.symbol, sale.day, days, reason, *returns, *replacement)
+
+
+def _replacement(portfolio: Portfolio, sale: Step) -> str | None:
+    """The largest other buy within days of the sale, if it took at least half of the money."""
+
+    def size(step: Step) -> float:
+        return step.amount * (portfolio.step_rates[step.number] or 0.0)
+
+    buys = [
+        step
+        for step in portfolio.book.steps
+        if step.shares > 0
+        and 0 <= (step.day - sale.day).days <= _DAYS_TO_REPLACE
+        and step.is_decision
+        and step.symbol != sale.symbol
+        and size(step) >= size(sale) / 2
+    ]
+    return max(buys, key=size).symbol if buys else None
+
+
+def track_record(portfolio: Portfolio, steps: Iterable[Step]) -> TrackRecord:
+    """A trade that grows a position is followed until it closed, any other until today."""
+    book, gains = portfolio.book, []
+    for step in steps:
+        until = (book.cycles[step.cycle].closed if step.grows else None) or book.as_of
+        if until > step.day and (
+            returns := returns_between(portfolio, step.symbol, step.day, until)
+        ):
+            money = step.shares * step.price * (portfolio.step_rates[step.number] or 0.0)
+            gains.append(money * (returns[0] - returns[1]))
+    return TrackRecord(len(gains), sum(gain > 0 for gain in gains), sum(gains))

@@ -1,0 +1,61 @@
+"""What one position's chart shows: its price, the user's trades and their average cost."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from heapq import nlargest
+
+import numpy as np
+
+from fomo_kernel.analytics.portfolio import CHART_POINTS, Portfolio
+from fomo_kernel.model.book import Step
+from fomo_kernel.model.review import PositionStory
+
+_MOST_TRADES = 60
+_ROWS_BEFORE = 20
+_ROWS_AFTER = 60
+
+
+def position_stories(portfolio: Portfolio, symbols: Iterable[str]) -> dict[str, PositionStory]:
+    steps: dict[str, list[Step]] = {symbol: [] for symbol in symbols}
+    for step in portfolio.book.steps:
+        if step.symbol in steps:
+            steps[step.symbol].append(step)
+    return {symbol: _story(portfolio, own) for symbol, own in steps.items() if own}
+
+
+def _story(portfolio: Portfolio, steps: Sequence[Step]) -> PositionStory:
+    symbol = steps[0].symbol
+    decisions = (step for step in steps if step.is_decision)
+    largest = sorted(nlargest(_MOST_TRADES, decisions, lambda s: s.amount), key=lambda s: s.number)
+    costs = [(steps[at].day, _cost_after(steps[at])) for at in _spread(0, len(steps) - 1)]
+    return PositionStory(
+        symbol=symbol,
+        currency=portfolio.book.currencies[symbol],
+        prices=_prices(portfolio, steps, largest) if portfolio.is_priced(symbol) else (),
+        trades=tuple(map(portfolio.evidence, largest)),
+        average_cost=tuple(costs),
+    )
+
+
+def _spread(first: int, last: int) -> list[int]:
+    return sorted(set(np.linspace(first, last, CHART_POINTS).round().astype(int).tolist()))
+
+
+def _cost_after(step: Step) -> float:
+    if not step.held_after:
+        return 0.0
+    if not step.grows:
+        return step.cost_before
+    return (abs(step.held_before) * step.cost_before + step.amount) / abs(step.held_after)
+
+
+def _prices(
+    portfolio: Portfolio, steps: Sequence[Step], drawn: Sequence[Step]
+) -> tuple[tuple[date, float], ...]:
+    grid = portfolio.grid
+    close = grid.close[steps[0].symbol]
+    first, last = max(0, grid.row(steps[0].day) - _ROWS_BEFORE), len(close) - 1
+    if not steps[-1].held_after:
+        last = min(last, grid.row(steps[-1].day) + _ROWS_AFTER)
+    rows = sorted({*_spread(first, last), *(grid.row(step.day) for step in drawn)})
+    return tuple((grid.day(row), close.item(row)) for row in rows if not np.isnan(close[row]))

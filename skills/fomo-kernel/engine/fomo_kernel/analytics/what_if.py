@@ -1,0 +1,66 @@
+"""How one order would change the weights, and which past trades were like it."""
+
+from msgspec import Struct
+
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.model.book import Step
+from fomo_kernel.model.instrument import Instrument
+from fomo_kernel.model.rule import Order
+
+
+class Shift(Struct, frozen=True):
+    """Weights before and after, with the position valued at the order's price."""
+
+    position: tuple[float, float]
+    driver: str  # its theme or sector, whichever weighs more; "" if neither is known
+    exposure: tuple[float, float]
+
+
+def weight_shift(portfolio: Portfolio, order: Order) -> Shift | None:
+    """None if currencies stay apart. Known cash pays for a buy and receives a sale."""
+    rate = portfolio.rate(order.symbol)
+    if rate is None or any(p.value is None and p.own_value for p in portfolio.positions):
+        return None
+    holding = portfolio.book.holdings.get(order.symbol)
+    held, price = float(holding.shares) if holding else 0.0, order.price * rate.item(-1)
+    others = [position for position in portfolio.positions if position.symbol != order.symbol]
+    rest, cash = sum(abs(position.value or 0.0) for position in others), portfolio.cash
+    own = abs(held) * price, abs(held + order.shares) * price
+    cashes = (0.0, 0.0) if cash is None else (cash, max(0.0, cash - order.shares * price))
+
+    def weights(alongside: float) -> tuple[float, float]:
+        before, after = (
+            (value + alongside) / ((value + rest + spare) or 1.0)
+            for value, spare in zip(own, cashes, strict=True)
+        )
+        return before, after
+
+    peers = {
+        driver: sum(abs(p.value or 0.0) for p in others if driver in _drivers(p.instrument))
+        for driver in _drivers(portfolio.market.instrument(order.symbol))
+    }
+    driver = max(peers, key=peers.__getitem__, default="")
+    return Shift(weights(0.0), driver, weights(peers.get(driver, 0.0)))
+
+
+def _drivers(instrument: Instrument) -> tuple[str, ...]:
+    return () if instrument.exempt else tuple(filter(None, (instrument.sector, instrument.theme)))
+
+
+def similar_decisions(portfolio: Portfolio, order: Order) -> tuple[str, list[Step]]:
+    """The order's kind, and the user's past decisions of that kind."""
+    book = portfolio.book
+    cycle = next((c for c in book.cycles if c.symbol == order.symbol and not c.closed), None)
+    if cycle is None:
+        kind = _kind(order.shares > 0, order.shares > 0, False)
+    else:
+        gain = (order.price - cycle.average_cost) * (-1 if cycle.short else 1)
+        kind = _kind(False, (order.shares < 0) == cycle.short, gain < 0)
+    alike = (s for s in book.steps if _kind(s.opens, s.grows, s.gain_before < 0) == kind)
+    return kind, [step for step in alike if step.is_decision]
+
+
+def _kind(opens: bool, grows: bool, losing: bool) -> str:
+    if opens:
+        return "new_position"
+    return f"{'add_to' if grows else 'sale_of'}_{'loser' if losing else 'winner'}"

@@ -1,0 +1,43 @@
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from fomo_kernel.cli.flags import settings_from
+from fomo_kernel.cli.output import print_json
+from fomo_kernel.render.console import Prose, console
+from fomo_kernel.render.markdown import private_card
+from fomo_kernel.render.terminal import print_card
+from fomo_kernel.render.words import Words
+from fomo_kernel.workflow.demo_weeks import play_weeks
+
+
+def add_arguments(parser: ArgumentParser, words: Words) -> None:
+    """It takes only the common flags."""
+
+
+def run(arguments: Namespace, words: Words) -> None:
+    settings = settings_from(arguments, words)
+    with TemporaryDirectory() as scratch:
+        root = settings.root if arguments.root else Path(scratch)
+        weeks = list(play_weeks(replace(settings, root=root), words))
+    if arguments.json:
+        reviews = [
+            {
+                "as_of": card.review.as_of,
+                "verdict": card.review.reconciliation and card.review.reconciliation.check.verdict,
+                "private_card": private_card(card, words),
+            }
+            for _, card in weeks
+        ]
+        print_json({"reviews": reviews})
+        return
+    screen = console(words)
+    for week, card in weeks:
+        screen.print(Prose(words.say(f"workflow.weeks.{week}"), "bold reverse"))
+        print_card(card, words)
+        screen.print()
+    ending = "kept_in" if arguments.root else "removed"
+    print(words.say(f"workflow.weeks.{ending}", root=shlex.quote(str(root))))

@@ -1,0 +1,28 @@
+from argparse import ArgumentParser, Namespace
+
+from fomo_kernel.cli.browser import open_page
+from fomo_kernel.cli.flags import add_open_flag, add_rule_flags, add_session_flag, root_from
+from fomo_kernel.cli.output import print_json, warn
+from fomo_kernel.render.words import Words
+from fomo_kernel.workflow.finalize import finalize
+from fomo_kernel.workflow.pending import PAGE
+from fomo_kernel.workflow.responses import rule_choice
+from fomo_kernel.workflow.session_ids import root_of
+
+
+def add_arguments(parser: ArgumentParser, words: Words) -> None:
+    add_session_flag(parser, words, required=True)
+    add_rule_flags(parser, words)
+    add_open_flag(parser, words)
+
+
+def run(arguments: Namespace, words: Words) -> None:
+    session_id = arguments.session_id
+    root = root_of(session_id, root_from(arguments.root))
+    done = finalize(root, session_id, rule_choice(arguments.rule, arguments.rule_text), words)
+    for note in done.notes:
+        warn(words.tell(note))
+    status = "committed" if done.is_new else "no-op"
+    print_json({"status": status, "session_id": session_id, "path": str(done.path)})
+    if arguments.open:
+        open_page(done.path / PAGE, words)

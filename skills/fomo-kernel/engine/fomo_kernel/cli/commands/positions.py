@@ -1,0 +1,33 @@
+from argparse import ArgumentParser, Namespace
+
+from fomo_kernel.cli.documents import positions_json
+from fomo_kernel.cli.flags import add_market_flags, settings_from
+from fomo_kernel.cli.output import print_json, warn
+from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.diagnoses.history import History
+from fomo_kernel.diagnoses.patterns import patterns
+from fomo_kernel.render.words import Words
+from fomo_kernel.workflow.analysis import load_portfolio
+from fomo_kernel.workflow.book_notes import book_notes
+from fomo_kernel.workflow.memory import recall
+
+
+def add_arguments(parser: ArgumentParser, words: Words) -> None:
+    add_market_flags(parser, words)
+
+
+def run(arguments: Namespace, words: Words) -> None:
+    settings = settings_from(arguments, words)
+    events = recall(settings.root).events
+    portfolio = load_portfolio(events, settings, fetch_progress(words))
+    if arguments.json:
+        found = positions_json(portfolio.positions, patterns(History(portfolio, {})))
+        print_json({"positions": found})
+    else:
+        from fomo_kernel.render.terminal import print_positions
+
+        print_positions(portfolio.positions, portfolio.market.currency, words)
+    if not events:
+        warn(words.say("workflow.no_memory", root=str(settings.root)))
+    for note in (*portfolio.market.notes, *book_notes(portfolio.book)) if events else ():
+        warn(words.tell(note))

@@ -1,0 +1,17 @@
+from argparse import ArgumentParser, Namespace
+
+from fomo_kernel.cli.flags import add_review_flags, settings_from
+from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.render.words import Words
+from fomo_kernel.workflow.plan import plan_json
+from fomo_kernel.workflow.prepare import Request, prepare
+
+
+def add_arguments(parser: ArgumentParser, words: Words) -> None:
+    add_review_flags(parser, words)
+
+
+def run(arguments: Namespace, words: Words) -> None:
+    request = Request(tuple(arguments.files), arguments.snapshot, arguments.test_drive)
+    prepared = prepare(request, settings_from(arguments, words), fetch_progress(words))
+    print(plan_json(prepared, words).decode())

@@ -1,0 +1,51 @@
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from fomo_kernel.cli.documents import positions_json
+from fomo_kernel.cli.flags import add_files, add_market_flags, add_reading_flags, settings_from
+from fomo_kernel.cli.output import print_json
+from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.model.review import Card
+from fomo_kernel.render.words import Words
+from fomo_kernel.workflow.recap import recap
+
+_RETURNS = (
+    "twr", "benchmark", "xirr", "index_gap", "beta", "alpha", "alpha_interval", "sector", "picking",
+    "max_drawdown", "covered",
+)  # fmt: skip
+_FINDING = ("id", "level", "cost", "decisions", "symbols", "at_risk", "beyond_luck")
+
+
+def add_arguments(parser: ArgumentParser, words: Words) -> None:
+    add_files(parser, words)
+    add_reading_flags(parser, words)
+    add_market_flags(parser, words)
+
+
+def run(arguments: Namespace, words: Words) -> None:
+    card = recap(arguments.files, settings_from(arguments, words), fetch_progress(words))
+    if arguments.json:
+        print_json(_document(card, words))
+    else:
+        from fomo_kernel.render.terminal import print_recap
+
+        print_recap(card, words)
+
+
+def _document(card: Card, words: Words) -> dict[str, Any]:
+    review, focus = card.review, card.verdict.focus
+    return {
+        "as_of": review.as_of,
+        "currency": review.currency,
+        "positions": positions_json(review.positions, review.diagnosis.patterns),
+        "realized": {currency: round(float(n), 6) for currency, n in review.pnl.realized.items()},
+        "unrealized": {currency: round(n, 6) for currency, n in review.pnl.unrealized.items()},
+        "returns": review.returns and _fields(review.returns, _RETURNS),
+        "findings": [_fields(finding, _FINDING) for finding in card.verdict.findings],
+        "focus": focus.id if focus else None,
+        "notes": [words.tell(note) for note in review.notes],
+    }
+
+
+def _fields(record: object, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in names}

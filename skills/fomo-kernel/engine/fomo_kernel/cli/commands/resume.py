@@ -1,0 +1,21 @@
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from fomo_kernel.cli.flags import add_session_flag, root_from
+from fomo_kernel.cli.output import print_json
+from fomo_kernel.render.words import Words
+from fomo_kernel.store.pending import list_pending
+from fomo_kernel.workflow.pending import PLAN, load_part
+from fomo_kernel.workflow.session_ids import root_of
+
+
+def add_arguments(parser: ArgumentParser, words: Words) -> None:
+    add_session_flag(parser, words, required=False)
+
+
+def run(arguments: Namespace, words: Words) -> None:
+    root, session_id = root_from(arguments.root), arguments.session_id
+    if session_id is None:
+        print_json({"pending_sessions": list_pending(root)})
+    else:
+        print_json(load_part(root_of(session_id, root), session_id, PLAN, dict[str, Any]))

@@ -1,0 +1,168 @@
+"""The review as a conversation in the terminal."""
+
+import shlex
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from fomo_kernel.cli.asking import Asker
+from fomo_kernel.cli.mapping_dialogue import complete_mapping
+from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.diagnoses.questions import SKIP
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.finding import Answer, Question
+from fomo_kernel.model.review import Card
+from fomo_kernel.model.rule import CUSTOM
+from fomo_kernel.render.words import Words
+from fomo_kernel.rules.catalogue import KINDS, describe, parse_rule
+from fomo_kernel.store.pending import discard_pending, list_pending, save_pending
+from fomo_kernel.workflow import pending
+from fomo_kernel.workflow.finalize import chosen_rule
+from fomo_kernel.workflow.memory import recall
+from fomo_kernel.workflow.pending import Prepared
+from fomo_kernel.workflow.plan import options
+from fomo_kernel.workflow.prepare import Request, prepare
+from fomo_kernel.workflow.responses import NEEDS, Profile, Responses, RuleChoice, ThesisUpdate
+from fomo_kernel.workflow.session_ids import is_test_drive, root_of
+from fomo_kernel.workflow.settings import Settings
+
+_HORIZONS = {"weeks": 30, "months": 180, "year": 365, "years": 1825}
+_PRINCIPLES = 3
+
+
+class Dialogue:
+    def __init__(self, settings: Settings, words: Words) -> None:
+        self.settings, self.words, self.ask = settings, words, Asker(words)
+
+    def say(self, key: str, **values: object) -> str:
+        return self.words.say(f"dialogue.{key}", **values)
+
+    def begin(self, request: Request) -> Prepared:
+        if not request.test_drive:
+            memory = recall(self.settings.root)
+            if unfinished := self._resume(memory.last_review_id):
+                return unfinished
+            if not (request.files or request.snapshot or memory.reviews):
+                request = self._first_file()
+        while True:
+            try:
+                return prepare(request, self.settings, fetch_progress(self.words))
+            except Refusal as refusal:
+                if refusal.code != "needs_mapping":
+                    raise
+                mapping = complete_mapping(refusal, self.words)
+                request = replace(request, mappings=(mapping, *request.mappings))
+
+    def _resume(self, last_review: str | None) -> Prepared | None:
+        root = self.settings.root
+        for session_id in list_pending(root)[-1:]:
+            try:
+                prepared = pending.load_part(root, session_id, pending.PREPARED, Prepared)
+            except Refusal:
+                return None
+            if prepared.follows != last_review:
+                return None
+            if self.ask.agrees(self.say("resume", day=prepared.review.as_of), default=True):
+                return prepared
+            discard_pending(root, session_id)
+        return None
+
+    def _first_file(self) -> Request:
+        typed = self.ask.text(self.say("which_file"))
+        if typed and not Path(typed).expanduser().exists():  # dragged in, so quoted or escaped
+            try:
+                return Request(tuple(map(Path, shlex.split(typed))))
+            except ValueError:
+                pass
+        return Request((Path(typed),)) if typed else Request(test_drive=True)
+
+    def ask_all(self, prepared: Prepared) -> Responses:
+        """Each answer is saved as it is given, so that Ctrl-C loses none."""
+        root, review = root_of(prepared.id, self.settings.root), prepared.review
+        responses = pending.saved_or(root, prepared.id, pending.ANSWERS, Responses(()))
+
+        def keep(**given: object) -> Responses:
+            updated = replace(responses, **given)
+            save_pending(root, prepared.id, {pending.ANSWERS: msgspec.json.encode(updated)})
+            return updated
+
+        self._open(prepared)
+        answered = {answer.question_id for answer in responses.answers}
+        for number, question in enumerate(review.questions, 1):
+            if question.id not in answered:
+                self.ask.heading(self.say("question", number=number, total=len(review.questions)))
+                responses = keep(answers=(*responses.answers, self._answer(question)))
+        written = {update.ticker for update in responses.thesis_updates}
+        symbols = [symbol for symbol in prepared.thesis_symbols if symbol not in written]
+        if symbols and self.ask.agrees(self.say("offer_theses", symbols=symbols)):
+            for symbol in symbols:
+                responses = keep(thesis_updates=(*responses.thesis_updates, self._thesis(symbol)))
+        offer_profile = prepared.offer_profile and responses.profile is None
+        if offer_profile and self.ask.agrees(self.say("offer_profile")):
+            responses = keep(profile=self._profile())
+        return responses
+
+    def _open(self, prepared: Prepared) -> None:
+        review = prepared.review
+        self.ask.heading("FOMO Kernel")
+        if is_test_drive(prepared.id):
+            self.ask.tell(self.say("demo"), "warn")
+        if past := review.reconciliation:
+            self.ask.tell(self.say(f"verdicts.{past.check.verdict}", rule=describe(past.rule)))
+        elif review.trade_count:
+            self.ask.tell(self.say("read", count=review.trade_count, day=review.first_day))
+
+    def _answer(self, question: Question) -> Answer:
+        self.ask.tell(self.words.tell(question.text))
+        while True:
+            choice = self.ask.choice(options(question, self.words), default=SKIP)
+            given = {
+                name: self.ask.text(self.say(f"needs.{name}")) for name in NEEDS.get(choice, ())
+            }
+            if all(given.values()):
+                return Answer(question.id, choice, **given)
+            self.ask.tell(self.say("needs.missing"), "warn")
+
+    def _thesis(self, symbol: str) -> ThesisUpdate:
+        self.ask.heading(symbol)
+        why, wrong_if = (self.ask.text(self.say(f"thesis.{name}")) for name in ("why", "wrong_if"))
+        self.ask.tell(self.say("thesis.horizon"))
+        labels = {name: self.say(f"thesis.horizons.{name}") for name in (*_HORIZONS, SKIP)}
+        horizon = _HORIZONS.get(self.ask.choice(labels, default=SKIP))
+        stop, target = (self.ask.price(self.say(f"thesis.{name}")) for name in ("stop", "target"))
+        return ThesisUpdate(symbol, "user", why, wrong_if, horizon, stop, target)
+
+    def _profile(self) -> Profile:
+        goals = self.ask.text(self.say("goals"))
+        asked = (self.ask.text(self.say("principle", number=n + 1)) for n in range(_PRINCIPLES))
+        return Profile(goals, tuple(filter(None, asked)))
+
+    def choose_rule(self, card: Card) -> RuleChoice:
+        self.ask.heading(self.say("pick_rule"))
+        labels = {c.rule.id: self.words.tell(describe(c.rule)) for c in card.verdict.candidates}
+        labels[CUSTOM] = self.say("own_rule")
+        labels[SKIP] = (
+            self.say("keep_rule", rule=describe(card.rule)) if card.rule else self.say("no_rule")
+        )
+        while True:
+            picked = self.ask.choice(labels, default=SKIP)
+            choice = self._own_rule() if picked == CUSTOM else RuleChoice(picked)
+            try:
+                rule = chosen_rule(choice)
+            except Refusal as refusal:
+                self.ask.tell(self.words.tell(refusal.message), "warn")
+                continue
+            if rule := rule or card.rule:
+                self.ask.tell(self.say("your_rule", rule=describe(rule)), "bold")
+            return choice
+
+    def _own_rule(self) -> RuleChoice:
+        text = self.ask.text(self.say("write_rule"))
+        if not text or not self.ask.agrees(self.say("offer_checkable")):
+            return RuleChoice(CUSTOM, text)
+        kinds = {k: self.words.tell(describe(parse_rule(k))) for k in KINDS if k != CUSTOM}
+        kind = self.ask.choice(kinds | {CUSTOM: self.say("none_of_these")}, default=CUSTOM)
+        if setting := KINDS[kind]:
+            kind += ":" + self.ask.text(self.say("which_number", default=setting.default))
+        return RuleChoice(kind, text)

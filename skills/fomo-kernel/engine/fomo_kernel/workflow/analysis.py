@@ -1,0 +1,78 @@
+"""From events to every figure of a review that needs no memory."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from fomo_kernel.analytics.pnl import measure_pnl
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.returns import measure_returns
+from fomo_kernel.analytics.stories import position_stories
+from fomo_kernel.diagnoses.diagnose import diagnose
+from fomo_kernel.market.load import MarketOptions, price_book
+from fomo_kernel.model.events import Event
+from fomo_kernel.model.message import Message
+from fomo_kernel.model.review import Review, Route
+from fomo_kernel.workflow import demo
+from fomo_kernel.workflow.book_notes import book_notes
+from fomo_kernel.workflow.settings import Settings
+
+OnProgress = Callable[[int, int], None] | None
+_STORIES_A_FINDING = 3
+
+
+def load_portfolio(
+    events: Sequence[Event],
+    settings: Settings,
+    progress: OnProgress = None,
+    extra_symbols: tuple[str, ...] = (),
+) -> Portfolio:
+    bundled = settings.prices is None and demo.is_invented(events)
+    options = MarketOptions(
+        as_of=min(settings.as_of, demo.LAST_DAY) if bundled else settings.as_of,
+        today=settings.today,
+        root=settings.root,
+        prices=demo.PRICES if bundled else settings.prices,
+        offline=settings.offline,
+        currency=settings.currency,
+        benchmark=settings.benchmark,
+        driver_maps=_maps(demo.DRIVERS if bundled else None, settings.driver_map),
+        instrument_maps=_maps(demo.INSTRUMENTS if bundled else None, settings.instrument_map),
+        extra_symbols=extra_symbols,
+        progress=progress,
+    )
+    book, market = price_book(events, options)
+    return Portfolio(book, market, None if settings.cash is None else float(settings.cash))
+
+
+def _maps(*paths: Path | None) -> tuple[Path, ...]:
+    return tuple(filter(None, paths))
+
+
+def analyse(
+    portfolio: Portfolio, route: Route, notes: Sequence[Message], horizons: Mapping[str, int]
+) -> Review:
+    book = portfolio.book
+    returns, return_notes = measure_returns(portfolio)
+    diagnosis = diagnose(portfolio, horizons)
+    flagged = [
+        symbol
+        for finding in diagnosis.findings
+        if finding.flagged
+        for symbol in finding.symbols[:_STORIES_A_FINDING]
+    ]
+    return Review(
+        route=route,
+        as_of=book.as_of,
+        currency=portfolio.market.currency,
+        first_day=book.trades[0].day if book.trades else None,
+        trade_count=len(book.trades),
+        invented=demo.is_invented(book.trades),
+        positions=portfolio.positions,
+        cash=portfolio.cash,
+        pnl=measure_pnl(portfolio),
+        returns=returns,
+        diagnosis=diagnosis,
+        chart_days=tuple(map(portfolio.grid.day, portfolio.chart_rows.tolist())),
+        stories=position_stories(portfolio, flagged),
+        notes=(*portfolio.market.notes, *book_notes(book), *return_notes, *notes),
+    )

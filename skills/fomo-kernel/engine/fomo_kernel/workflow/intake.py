@@ -1,0 +1,48 @@
+"""What a review is about: the files handed over, joined to what is remembered."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fomo_kernel.importers.merge import Update, absorb
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.events import CashFlow, Event, OtherTrade, Split
+from fomo_kernel.model.message import Message, some_of
+from fomo_kernel.model.statement import Statement
+from fomo_kernel.workflow.settings import Settings
+
+
+class Intake(Struct, frozen=True):
+    update: Update
+    notes: tuple[Message, ...]
+
+
+def take_in(
+    remembered: Sequence[Event],
+    statements: Sequence[Statement],
+    settings: Settings,
+    reviewed: date | None = None,
+) -> Intake:
+    until_as_of = [
+        replace(statement, events=tuple(e for e in statement.events if e.day <= settings.as_of))
+        for statement in statements
+    ]
+    update = absorb(remembered, until_as_of, reviewed)
+    notes = [note for statement in statements for note in statement.notes]
+    return Intake(update, (*notes, *update.notes))
+
+
+def require_something_held(
+    events: Sequence[Event], statements: Sequence[Statement], settings: Settings
+) -> None:
+    def is_holding(event: Event) -> bool:
+        return not isinstance(event, CashFlow | OtherTrade | Split)
+
+    if any(map(is_holding, events)):
+        return
+    files = some_of([statement.name for statement in statements])
+    if any(is_holding(event) for statement in statements for event in statement.events):
+        raise Refusal("workflow.nothing_by_then", files=files, day=str(settings.as_of))
+    raise Refusal("workflow.no_trades", files=files)

@@ -1,0 +1,107 @@
+"""Coach memory, folded from the sessions."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from fomo_kernel.importers.merge import remembered_events
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.events import Event
+from fomo_kernel.model.finding import Reply
+from fomo_kernel.model.rule import Rule
+from fomo_kernel.model.session import Session
+from fomo_kernel.model.statement import ColumnMapping
+from fomo_kernel.model.thesis import ExitFollowUp, Thesis
+from fomo_kernel.store.commit import commit
+from fomo_kernel.store.root import require_writable
+from fomo_kernel.store.sessions import read_sessions
+from fomo_kernel.workflow.session_ids import session_id
+from fomo_kernel.workflow.settings import Settings
+
+
+@dataclass(frozen=True)
+class Commitment:
+    rule: Rule
+    since: date
+
+
+@dataclass(frozen=True)
+class Memory:
+    sessions: tuple[Session, ...] = ()
+
+    @cached_property
+    def reviews(self) -> list[Session]:
+        return [session for session in self.sessions if session.kind == "review"]
+
+    @cached_property
+    def events(self) -> list[Event]:
+        return list(remembered_events(self.sessions))
+
+    @cached_property
+    def commitments(self) -> list[Commitment]:
+        """Oldest first. Choosing the standing rule again does not start it anew."""
+        found: list[Commitment] = []
+        for session in self.sessions:
+            if session.rule and not (found and found[-1].rule == session.rule):
+                found.append(Commitment(session.rule, session.as_of))
+        return found
+
+    @property
+    def rule(self) -> Rule | None:
+        return self.commitments[-1].rule if self.commitments else None
+
+    @property
+    def reviewed(self) -> date | None:
+        """The as-of date of the last review."""
+        return self.reviews[-1].as_of if self.reviews else None
+
+    @property
+    def last_review_id(self) -> str | None:
+        return self.reviews[-1].id if self.reviews else None
+
+    @property
+    def mappings(self) -> list[ColumnMapping]:
+        """Newest first."""
+        return [mapping for session in self.sessions[::-1] for mapping in session.mappings]
+
+    @property
+    def replies(self) -> list[Reply]:
+        return [reply for session in self.sessions for reply in session.replies]
+
+    @property
+    def theses(self) -> list[Thesis]:
+        return [thesis for session in self.sessions for thesis in session.theses]
+
+    @property
+    def follow_ups(self) -> list[ExitFollowUp]:
+        return [follow_up for session in self.sessions for follow_up in session.follow_ups]
+
+
+def recall(root: Path) -> Memory:
+    return Memory(tuple(read_sessions(root)))
+
+
+def recall_some(root: Path) -> Memory:
+    """For commands that have nothing to say before a first review."""
+    memory = recall(root)
+    if not memory.reviews:
+        raise Refusal("workflow.no_memory", root=str(root))
+    return memory
+
+
+def adopt_rule(settings: Settings, rule: Rule) -> None:
+    """Commit to a rule between reviews."""
+    require_writable(settings.root)
+    number = len(read_sessions(settings.root)) + 1
+    session = Session(
+        id=session_id(settings.as_of, msgspec.json.encode((number, rule))),
+        number=number,
+        kind="rule",
+        as_of=settings.as_of,
+        language=settings.language,
+        rule=rule,
+    )
+    commit(settings.root, session, {})

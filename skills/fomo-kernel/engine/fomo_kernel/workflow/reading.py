@@ -1,0 +1,23 @@
+"""The user's files, read as the flags ask."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fomo_kernel.importers.read import ReadOptions, read_statement
+from fomo_kernel.model.statement import ColumnMapping, Statement
+from fomo_kernel.workflow.settings import Settings
+
+
+def read_statements(
+    paths: Sequence[Path], settings: Settings, mappings: Sequence[ColumnMapping] = ()
+) -> list[Statement]:
+    options = ReadOptions(
+        today=settings.today,
+        mapping=settings.mapping,
+        saved_mappings=tuple(mappings),
+        date_order=settings.date_order,
+        decimal=settings.decimal,
+        encoding=settings.encoding,
+        skip_unreadable=settings.skip_unreadable,
+    )
+    return [read_statement(Path(path).expanduser(), options) for path in paths]

@@ -1,0 +1,41 @@
+"""The one question that a reconciliation brings, and what its answer says."""
+
+from collections.abc import Iterable
+
+from fomo_kernel.model.finding import Question, Reply
+from fomo_kernel.model.message import message, some_of
+from fomo_kernel.model.review import Reconciliation
+from fomo_kernel.model.rule import CUSTOM, RuleVerdict
+from fomo_kernel.rules.catalogue import describe
+
+BREACH, OWN_RULE = "rule_breach", "own_rule"
+_SELF_REPORTS = {
+    "kept": RuleVerdict.KEPT,
+    "broken": RuleVerdict.BROKEN,
+    "untested": RuleVerdict.UNTESTED,
+}
+
+
+def rule_question(reconciliation: Reconciliation) -> Question | None:
+    rule, breaches = reconciliation.rule, reconciliation.check.breaches
+    if rule.kind == CUSTOM:
+        text = message("memory.ask.own_rule", rule=rule.text, since=str(reconciliation.since))
+        return Question(OWN_RULE, OWN_RULE, text, tuple(_SELF_REPORTS))
+    if not breaches:
+        return None
+    symbols = list(dict.fromkeys(breach.symbol for breach in breaches))
+    text = message(
+        "memory.ask.rule_breach",
+        rule=describe(rule),
+        count=reconciliation.breach_count,
+        symbols=some_of(symbols, 2),
+        day=str(breaches[0].day),
+    )
+    choices = ("keep", "exception", "revise")
+    return Question(BREACH, BREACH, text, choices, symbols[0], day=breaches[-1].day)
+
+
+def self_reported(replies: Iterable[Reply]) -> RuleVerdict | None:
+    """The user's own word on a rule that trades cannot show."""
+    choices = (reply.answer.choice for reply in replies if reply.question.kind == OWN_RULE)
+    return _SELF_REPORTS.get(next(choices, ""))

@@ -1,0 +1,88 @@
+"""Which thesis belongs to which position, and when to quote it back."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+
+from fomo_kernel.model.book import Book, Cycle
+from fomo_kernel.model.message import Message, message
+from fomo_kernel.model.performance import Position
+from fomo_kernel.model.thesis import Thesis
+
+_MOST_ASKED = 3
+_LEAST_WEIGHT = 0.10
+_MOST_QUOTED = 3
+
+
+def theses_by_cycle(book: Book, theses: Sequence[Thesis]) -> dict[int, Thesis]:
+    """The latest for each position cycle. A guess never displaces the user's own words."""
+    cycles: dict[str, list[Cycle]] = defaultdict(list)
+    for cycle in book.cycles:
+        cycles[cycle.symbol].append(cycle)
+    current: dict[int, Thesis] = {}
+    for thesis in theses:
+        own = (c.number for c in cycles[thesis.symbol] if (c.closed or date.max) > thesis.day)
+        if (number := next(own, None)) is not None and outranks(thesis, current.get(number)):
+            current[number] = thesis
+    return current
+
+
+def outranks(later: Thesis, earlier: Thesis | None) -> bool:
+    return earlier is None or later.author == "user" or earlier.author == "agent"
+
+
+def open_theses(book: Book, theses: Sequence[Thesis]) -> dict[str, Thesis]:
+    """By symbol, for what is held now."""
+    with_cycles = {cycle.symbol for cycle in book.cycles}
+    current: dict[str, Thesis] = {}
+    for thesis in theses:  # shares of unknown cost have no cycle
+        only_uncosted = thesis.symbol in book.holdings and thesis.symbol not in with_cycles
+        if only_uncosted and outranks(thesis, current.get(thesis.symbol)):
+            current[thesis.symbol] = thesis
+    by_cycle = theses_by_cycle(book, theses)
+    return current | {t.symbol: t for n, t in by_cycle.items() if not book.cycles[n].closed}
+
+
+def stated_horizons(current: Mapping[str, Thesis]) -> dict[str, int]:
+    """A guessed horizon is never held against the user."""
+    return {s: t.horizon_days for s, t in current.items() if t.horizon_days and t.author == "user"}
+
+
+def worth_a_thesis(positions: Sequence[Position], current: Mapping[str, Thesis]) -> list[str]:
+    large = (p for p in positions if (p.weight or 0) >= _LEAST_WEIGHT and not p.instrument.exempt)
+    return [p.symbol for p in large if p.symbol not in current][:_MOST_ASKED]
+
+
+def quoted(thesis: Thesis) -> Message:
+    parts = [
+        message(f"memory.thesis.{name}", text=text)
+        for name, text in (("why", thesis.why), ("wrong_if", thesis.wrong_if))
+        if text
+    ]
+    if thesis.horizon_days:
+        parts.append(message("memory.thesis.horizon", count=thesis.horizon_days))
+    for name, price in (("stop", thesis.stop), ("target", thesis.target)):
+        if price:
+            parts.append(message(f"memory.thesis.{name}", price=price))
+    if thesis.size:
+        parts.append(message("memory.thesis.size", shares=thesis.size))
+    return message(f"memory.thesis.by_{thesis.author}", day=str(thesis.day), parts=tuple(parts))
+
+
+def thesis_reminders(book: Book, theses: Sequence[Thesis], since: date) -> list[Message]:
+    reminders = [
+        message(f"memory.thesis.{occasion}", symbol=thesis.symbol, thesis=quoted(thesis))
+        for number, thesis in theses_by_cycle(book, theses).items()
+        if (occasion := next(_occasions(book.cycles[number], thesis, since, book.as_of), None))
+    ]
+    return reminders[:_MOST_QUOTED]
+
+
+def _occasions(cycle: Cycle, thesis: Thesis, since: date, as_of: date) -> Iterator[str]:
+    for step in reversed(cycle.steps):
+        if step.day > since and step.is_decision:
+            yield "added" if step.grows else "sold"
+    if thesis.horizon_days and not cycle.closed:
+        then, now = ((day - thesis.day).days for day in (since, as_of))
+        if then <= thesis.horizon_days < now:
+            yield "outstayed"

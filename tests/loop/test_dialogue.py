@@ -1,0 +1,72 @@
+import sys
+
+import pexpect
+import pytest
+
+from support.coach import FIRST, WEEK_ONE
+from support.product import ENTRY
+
+
+@pytest.fixture
+def start(product):
+    started = []
+
+    def spawn(*arguments):
+        command = [str(ENTRY), "review", *map(str, arguments)]
+        environment = product.env | {"NO_COLOR": "1", "TERM": "xterm"}
+        started.append(
+            pexpect.spawn(
+                sys.executable,
+                command,
+                cwd=product.folder,
+                env=environment,
+                encoding="utf-8",
+                timeout=90,
+            )
+        )
+        return started[-1]
+
+    yield spawn
+    for terminal in started:
+        terminal.close(force=True)
+
+
+def converse(terminal, replies):
+    """Give each reply at the first prompt after its cue, and Enter at every other prompt."""
+    waiting = list(replies)
+    while terminal.expect_exact(["> ", pexpect.EOF]) == 0:
+        terminal.sendline(waiting.pop(0)[1] if waiting and waiting[0][0] in terminal.before else "")
+    assert not waiting
+    terminal.close()
+    assert terminal.exitstatus == 0
+    return terminal.before
+
+
+def test_ctrl_c_leaves_a_review_that_is_offered_again_with_its_answers(start, coach, product):
+    terminal = start(product.trades(*WEEK_ONE), "--prices", coach.prices, "--as-of", FIRST)
+    for reply in ("9", "1", "Orders doubled", "The annual report"):
+        terminal.expect_exact("> ")
+        terminal.sendline(reply)
+    terminal.expect_exact("> ")
+    terminal.sendintr()
+    terminal.expect_exact("run review again")
+    terminal.expect(pexpect.EOF)
+
+    replies = [
+        ("unfinished", "y"),
+        ("Note why", "y"),
+        ("Why do you hold", "Best pumps"),
+        ("three principles", "y"),
+        ("money for", "A house"),
+        ("Pick one rule", "1"),
+    ]
+    assert "Saved" in converse(start(), replies)
+    (session,) = product.root.glob("sessions/*")
+    assert "Orders doubled" in (session / "answers.json").read_text()
+    assert "Best pumps" in (product.root / "theses.jsonl").read_text()
+    assert "A house" in (product.root / "profile.md").read_text()
+
+
+def test_with_no_file_enter_starts_a_test_drive(start, product):
+    assert "That was the test drive" in converse(start(), [("Question 1", "２"), ("Pick one", "1")])
+    assert not list(product.home.iterdir())

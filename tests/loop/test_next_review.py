@@ -1,0 +1,175 @@
+import json
+
+import pytest
+
+from support.coach import CALM, FIRST, SECOND, THIRD, THIRD_BUY, WEEK_ONE
+
+RULE = "no_averaging_down"
+BREACH = [{"date": "2025-03-10", "symbol": "QZLO"}]
+
+
+def outcome(plan):
+    result = plan["reconciliation"]
+    return result["verdict"], result["breaches"], result["streak"]
+
+
+def kinds(plan):
+    return [question["kind"] for question in plan["question_queue"]]
+
+
+@pytest.mark.parametrize("export", [[*WEEK_ONE, THIRD_BUY], [THIRD_BUY], [WEEK_ONE[-1], THIRD_BUY]])
+def test_any_export_shows_the_breach_and_what_it_has_cost(coach, export):
+    coach.review(WEEK_ONE, FIRST, RULE)
+    card = coach.review(export, SECOND)
+    assert (outcome(coach.plan), kinds(coach.plan)[0]) == (("broken", BREACH, 0), "rule_breach")
+    assert "$500" in card  # 100 shares bought at 60 are now at 55, and the index is flat
+    assert coach.ask("positions", SECOND)["positions"]["QZLO"]["shares"] == 300
+
+
+def test_the_streak_grows_without_a_file_and_a_breach_is_counted_once(coach):
+    coach.review(WEEK_ONE, FIRST, RULE)
+    coach.review([THIRD_BUY], SECOND)
+    coach.review([*WEEK_ONE, THIRD_BUY], "2025-03-24")
+    assert outcome(coach.plan) == ("kept", [], 1)
+    assert outcome(coach.prepare([], THIRD)) == ("kept", [], 2)
+
+
+def test_a_breach_that_an_earlier_export_lacked_is_not_missed(coach):
+    coach.review(WEEK_ONE, FIRST, RULE)
+    coach.review([], SECOND)
+    assert outcome(coach.prepare([*WEEK_ONE, THIRD_BUY], THIRD)) == ("broken", BREACH, 0)
+
+
+def test_an_exception_needs_its_reason_and_keeps_the_rule(coach, product):
+    coach.review(WEEK_ONE, FIRST, RULE)
+    coach.prepare([THIRD_BUY], SECOND)
+    bare = "preview", "--session-id", coach.session, "--answer", "rule_breach=exception"
+    assert product.refusal(*bare)["code"] == "incomplete_answer"
+    answer = {"choice": "exception", "note": "a rights issue"}
+    assert "a rights issue" in coach.preview({"rule_breach": answer})["private_card"]
+    coach.finalize("skip")
+    assert outcome(coach.prepare([], THIRD))[0] == "kept"
+
+
+def test_a_rule_in_the_users_own_words_is_asked_about(coach):
+    coach.prepare(WEEK_ONE, FIRST)
+    coach.finalize("custom", "--rule-text", "Sleep on every order")
+    coach.review([], SECOND, choices={"own_rule": "kept"})
+    assert outcome(coach.plan)[0] == "unknown"
+    assert "Sleep on every order" in coach.question("own_rule")["question"]
+    assert coach.ask("history", SECOND)["reviews"][1]["verdict"] == "kept"
+
+
+def test_an_explained_finding_is_not_asked_again_until_something_changes(coach):
+    coach.review(WEEK_ONE, FIRST, choices={"add_to_loser": "planned_tranche"})
+    assert "add_to_loser" not in kinds(coach.prepare([], "2025-03-07"))
+    assert "add_to_loser" in kinds(coach.prepare([THIRD_BUY], SECOND))
+
+
+def test_a_review_cannot_go_back_in_time(coach, product):
+    coach.review(WEEK_ONE, SECOND)
+    assert product.refusal("prepare", "--as-of", FIRST)["code"] == "before_last_review"
+
+
+def test_a_thesis_is_quoted_back_and_a_correction_points_to_it(coach, product):
+    thesis = {"ticker": "qzlo", "author": "user", "why": "Best pumps", "horizon_days": 20}
+    coach.review(WEEK_ONE, FIRST, thesis_updates=[thesis])
+    assert coach.plan["thesis_tickers"] == ["QZLO"]
+    assert "Best pumps" not in coach.review([], "2025-03-07")
+    guess = {"ticker": "QZLO", "why": "Probably cheap"}
+    assert "You added to QZLO" in coach.review([THIRD_BUY], SECOND, thesis_updates=[guess])
+    card = coach.review([], THIRD)
+    assert "past its horizon" in card and "Best pumps" in card and "Probably cheap" not in card
+    first, second = map(json.loads, (product.root / "theses.jsonl").read_text().splitlines())
+    assert (second["revises"], second["author"]) == (first["id"], "agent")
+
+
+def test_an_exit_is_followed_up_once_at_each_milestone(coach):
+    swap = [
+        "QZUP,BUY,100,100,2025-01-06",
+        "QZUP,SELL,100,120,2025-02-24",
+        "QZNW,BUY,100,100,2025-02-25",
+    ]
+    coach.review([*CALM, *swap], FIRST, choices={"exit": "nerves"})
+    assert "days after you sold" not in coach.review([], SECOND)
+    card = coach.review([], THIRD, choices={"exit_reason": "no_longer"})
+    assert "30 days after you sold QZUP" in card and "+25%" in card and "QZNW, which" in card
+    assert "days after you sold" not in coach.review([], "2025-04-07")
+    assert "60 days after you sold QZUP on 2025-02-24, it returned +50%" in coach.review(
+        [], "2025-04-28"
+    )
+    assert "by 50 points" in coach.ask("history", "2025-04-28")["exit_reasons"][0]
+
+
+def test_the_profile_is_offered_once_and_set_beside_its_finding(coach, product):
+    profile = {"goals": "A house", "principles": ["Sleep well", "Never average down"]}
+    coach.review(WEEK_ONE, FIRST, profile=profile)
+    written = (product.root / "profile.md").read_text()
+    assert coach.plan["offer_profile"] and "2. Never average down" in written
+    card = coach.review([THIRD_BUY], SECOND, profile={"goals": "Something else"})
+    assert not coach.plan["offer_profile"] and "Never average down" in card
+    assert (product.root / "profile.md").read_text() == written
+
+
+def test_a_snapshot_starts_a_book_and_a_later_one_is_reconciled(coach, product):
+    def snapshot(day, shares):
+        held = [{"ticker": "QZLO", "shares": shares, "avg_cost": 90}]
+        return "--snapshot", product.write(
+            "held.json", json.dumps({"as_of": day, "positions": held})
+        )
+
+    plan = coach.prepare([], FIRST, *snapshot(FIRST, 200))
+    assert plan["route"] == "snapshot_review" and "add_to_loser" not in kinds(plan)
+    coach.finalize(RULE)
+    coach.review([THIRD_BUY], SECOND)
+    assert outcome(coach.plan) == ("broken", BREACH, 0)
+    plan = coach.prepare([], THIRD, *snapshot(THIRD, 250))
+    assert any("differ from the book in QZLO" in note for note in plan["notes"])
+    coach.finalize("skip")
+    assert coach.ask("positions", THIRD)["positions"]["QZLO"]["shares"] == 250
+
+
+def test_consider_states_the_consequences_and_saves_nothing(coach, product):
+    thesis = {"ticker": "QZLO", "author": "user", "why": "Best pumps"}
+    coach.review(WEEK_ONE, FIRST, RULE, thesis_updates=[thesis])
+    before = sorted(product.root.rglob("*"))
+    more = coach.ask("consider", SECOND, "buy", 100, "qzlo")
+    assert (more["verdict"], len(more["lines"])) == ("breaks", 5)
+    assert more["weight_before"] == pytest.approx(11_000 / 59_000)
+    assert more["weight_after"] == pytest.approx(16_500 / 64_500)
+    assert "Best pumps" in more["lines"][3] and "-$2,500" in more["lines"][4]
+    less = coach.ask("consider", SECOND, "sell", 200, "QZLO", "--cash", 1000)
+    assert (less["verdict"], less["weight_after"]) == ("keeps", 0)
+    assert product.refusal("consider", "buy", 1, "QZXX", "--json")["code"] == "price_needed"
+    assert sorted(product.root.rglob("*")) == before
+
+
+def test_only_what_came_after_a_commitment_counts_as_progress(coach):
+    coach.review(WEEK_ONE, FIRST, RULE)
+    coach.review([THIRD_BUY], SECOND)
+    coach.review([], THIRD)
+    history = coach.ask("history", THIRD)
+    assert [review["verdict"] for review in history["reviews"]] == [None, "broken", "kept"]
+    (rule,) = history["rules"]
+    assert (rule["before"], rule["after"]) == ({"times": 1, "weeks": 8}, {"times": 1, "weeks": 4})
+
+
+def test_render_redraws_the_saved_card_in_either_language(coach, product):
+    card = coach.review(WEEK_ONE, FIRST, RULE)
+    assert product.json("render", "--json")["private_card"] == card
+    product.text("render", "--language", "zh-TW", "--out", "cards")
+    assert "規則" in (product.folder / "cards" / "card-private.md").read_text(encoding="utf-8")
+
+
+def test_the_language_follows_the_flag_then_the_last_review_then_the_locale(coach, product):
+    product.env["LANG"] = "zh_TW.UTF-8"
+    assert coach.prepare(WEEK_ONE, FIRST)["language"] == "zh-TW"
+    coach.prepare(WEEK_ONE, FIRST, "--language", "en")
+    coach.finalize("skip")
+    assert coach.prepare([], SECOND)["language"] == "en"
+
+
+def test_demo_weeks_plays_a_first_visit_a_breach_and_a_kept_rule(product):
+    played = product.json("demo-weeks", "--json")
+    assert [review["verdict"] for review in played["reviews"]] == [None, "broken", "kept"]
+    assert not list(product.home.iterdir()) and not list((product.folder / "temp").iterdir())
