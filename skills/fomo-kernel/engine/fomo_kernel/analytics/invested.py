@@ -25,7 +25,7 @@ class Invested:
         self.index_by_benchmark: dict[str, Floats] = {}
         self.gap_by_symbol: dict[str, float] = defaultdict(float)
         self.capital_in_known_sectors = 0.0
-        self.measured_steps: set[int] = set()
+        self.is_measured = np.zeros(len(portfolio.book.steps), dtype=bool)  # by step number
         self._add_sleeves()
 
     @property
@@ -54,7 +54,7 @@ class Invested:
             sleeve = sleeve_of(portfolio, steps, window, market.series[benchmark].dividends)
             if sleeve is None:
                 continue
-            self._add(sleeve, steps)
+            self._add(sleeve)
             if compared:
                 self._compare(sleeve, symbol, short)
 
@@ -78,15 +78,13 @@ class Invested:
             self._windows[name] = range(*np.searchsorted(days, [first, last + 1]).tolist())
         return self._windows[name]
 
-    def _add(self, sleeve: Sleeve, steps: list[Step]) -> None:
-        rows, step_rows = sleeve.rows, self._portfolio.step_rows
+    def _add(self, sleeve: Sleeve) -> None:
+        rows = sleeve.rows
         self.overnight[rows] += sleeve.overnight
         self.added[rows] += sleeve.added
         self.paid[rows] += sleeve.paid
         self.gain[rows] += sleeve.gain
-        self.measured_steps.update(
-            step.number for step in steps if rows.start <= step_rows[step.number] < rows.stop
-        )
+        self.is_measured[sleeve.steps] = True
 
     def _compare(self, sleeve: Sleeve, symbol: str, short: bool) -> None:
         name, rows = self._portfolio.market.benchmarks[symbol], sleeve.rows

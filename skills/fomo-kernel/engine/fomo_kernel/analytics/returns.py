@@ -19,6 +19,7 @@ LEAST_COVERED = 0.25
 LEAST_DAYS_FOR_BETA = 60
 LARGEST_GAPS = 8
 _DAYS_A_YEAR, _WEEKS_A_YEAR = 252, 52
+_SPARSE_DAYS = 3  # between rows, as in a file of weekly or monthly closes
 _Z_95 = 1.96
 _ROUNDING = 1e-6  # a perfect fit must not make rounding noise look like proven skill
 _WORTH_A_NOTE = 0.25  # of the capital in unknown sectors
@@ -49,9 +50,9 @@ def measure_returns(portfolio: Portfolio) -> tuple[Returns | None, tuple[Message
 def _coverage(portfolio: Portfolio, invested: Invested) -> _Coverage:
     book, grid = portfolio.book, portfolio.grid
     missed: dict[str, float] = defaultdict(float)
-    for step, rate in zip(book.steps, portfolio.step_rates, strict=True):
-        if step.grows and step.number not in invested.measured_steps:
-            missed[step.symbol] += step.amount * (rate or 0.0)
+    for number in np.flatnonzero(~invested.is_measured).tolist():
+        if (step := book.steps[number]).grows:
+            missed[step.symbol] += step.amount * (portfolio.step_rates[number] or 0.0)
     for sale in book.unknown_sales:
         trade, rates = sale.trade, grid.rate.get(sale.trade.currency)
         rate = 0.0 if rates is None else rates.item(grid.row(trade.day))
@@ -127,7 +128,10 @@ def _with_alpha(
     returns: Returns, portfolio: Portfolio, own: Floats, market: Floats, invested: Flags
 ) -> Returns:
     own, market, periods = own[invested], market[invested], _DAYS_A_YEAR
-    if portfolio.market.closes_differ:
+    days_apart = float(np.diff(portfolio.grid.days).mean())
+    if days_apart > _SPARSE_DAYS:
+        periods = round(365 / days_apart)
+    elif portfolio.market.closes_differ:
         _, starts = np.unique(portfolio.grid.days[invested] // 7, return_index=True)
         own, market = (np.multiply.reduceat(1 + daily, starts) - 1 for daily in (own, market))
         periods = _WEEKS_A_YEAR

@@ -7,7 +7,7 @@ import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.book import Origin, Step
-from fomo_kernel.model.market import Floats
+from fomo_kernel.model.market import Floats, Ints
 
 _SHORT_MARGIN = 0.5  # a short that has gone wrong still ties up this share of what it owes
 
@@ -17,6 +17,7 @@ class Sleeve:
     """Arrays have one value for each of `rows`, in the currency of totals."""
 
     rows: slice
+    steps: Ints  # the numbers of those that fall on these rows
     overnight: Floats  # capital carried in from the row before
     added: Floats  # capital put in
     paid: Floats  # net cash in; dividends and, on the last row, what is still held come out
@@ -55,7 +56,9 @@ def sleeve_of(
     gain = np.diff(value, prepend=0.0) - paid
     paid[-1] -= value[-1]
     capital = np.maximum(value, _SHORT_MARGIN * np.abs(held) * close * rate)
-    return Sleeve(rows, np.concatenate(([0.0], capital[:-1])), np.maximum(added, 0.0), paid, gain)
+    overnight = np.concatenate(([0.0], capital[:-1]))
+    numbers = np.array([step.number for step in steps])[inside]
+    return Sleeve(rows, numbers, overnight, np.maximum(added, 0.0), paid, gain)
 
 
 def _step_cash(steps: Sequence[Step], closes: Floats, short: bool) -> tuple[Floats, Floats]:

@@ -46,7 +46,7 @@ class Entry(msgspec.Struct, frozen=True):
 
 class PriceCache:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self.is_writable = True
 
     def read(self, symbol: str) -> Entry | None:
@@ -66,4 +66,4 @@ class PriceCache:
 
     def _path(self, symbol: str) -> Path:
         name = quote(symbol, safe="^=", errors="replace")[:_LONGEST_NAME]
-        return self._folder / f"{name}.msgpack"
+        return self.folder / f"{name}.msgpack"

@@ -26,7 +26,7 @@ class Fetcher:
         self._progress = progress or (lambda done, total: None)
         self._seconds_left = seconds
         self._faults = 0
-        self._has_answered = False
+        self._has_answered = self._has_hung = False
         self.stopped_by: Failure | None = None
 
     def run(
@@ -75,8 +75,9 @@ class Fetcher:
         """One symbol that hangs while the rest answered does not cost the later rounds."""
         if not silent:
             self.stopped_by = self.stopped_by or Failure.OUT_OF_TIME
-        elif more or not self._has_answered:
+        elif more or not self._has_answered or self._has_hung:
             self.stopped_by = self.stopped_by or Failure.UNREACHABLE
+        self._has_hung = True
 
 
 def _start(

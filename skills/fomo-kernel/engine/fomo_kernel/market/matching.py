@@ -150,7 +150,8 @@ class _Matcher:
         matched.book = fold(self.events, self.book.as_of, self.splits + splits)
         matched.strays = [s.number for s in matched.book.steps if (s.symbol, s.day) in strays]
         for suspicion in likely:
-            matched.series.pop(suspicion.symbol, None)
+            if matched.series.pop(suspicion.symbol, None):
+                matched.misfits.append(suspicion.symbol)
 
 
 def first_days_of(book: Book) -> dict[str, date]:

@@ -20,9 +20,8 @@ def price_notes(matched: Matched, feed: Feed) -> Iterator[Message]:
     unpriced = [symbol for symbol in symbols if symbol not in matched.series]
     if unpriced and len(unpriced) == len(symbols):
         yield message("market.no_prices")
-    explained = {*matched.misfits, *(s.symbol for s in matched.suspicions if s.likely)}
-    has_no_series = (s for s in unpriced if s not in explained or not feed.quotes([bare(s)]))
-    yield from feed.explain(list(dict.fromkeys(map(bare, has_no_series))))
+    misfits = set(matched.misfits)
+    yield from feed.explain(list(dict.fromkeys(bare(s) for s in unpriced if s not in misfits)))
     if matched.misfits:
         yield message("market.misfit", symbols=some_of(matched.misfits))
     yield from _age_notes(book, matched.series, feed.is_behind)

@@ -34,7 +34,7 @@ class OnlineFeed:
         self._folder = options.root / "cache"
         self._fetcher = Fetcher(options.progress, seconds)
         self._entries: dict[str, Entry | None] = {}
-        self._fetched: set[str] = set()
+        self.fetched: set[str] = set()
         self.cache = PriceCache(self._folder / "prices")
         self.faults: dict[str, Failure] = {}  # look-ups that Yahoo did not answer
         self.is_behind = False
@@ -45,7 +45,7 @@ class OnlineFeed:
         due = [symbol for symbol in new if self._names(symbol) and not self._is_fresh(symbol)]
         if due and not self._options.offline:
             self._fetch(due)
-        self.is_behind |= any(self._history(s) and s not in self._fetched for s in due)
+        self.is_behind |= any(self._history(s) and s not in self.fetched for s in due)
         histories = ((symbol, self._history(symbol)) for symbol in symbols)
         return {s: quotes for s, history in histories if history and (quotes := history.quotes())}
 
@@ -55,7 +55,7 @@ class OnlineFeed:
         due = {
             entry.history.listing: symbol
             for symbol, entry in entries.items()
-            if entry.history and entry.profile is None and symbol in self._fetched
+            if entry.history and entry.profile is None and symbol in self.fetched
         }
         if due and not self._fetcher.stopped_by:
             from fomo_kernel.market import yahoo
@@ -125,7 +125,7 @@ class OnlineFeed:
         old = self._entries[symbol]
         entry = Entry(self._options.today, self._start, profile=old.profile if old else None)
         if isinstance(answer, History):
-            self._fetched.add(symbol)
+            self.fetched.add(symbol)
             self._save(symbol, replace(entry, history=answer))
         elif answer not in _ANSWERS:
             self.faults[symbol] = answer

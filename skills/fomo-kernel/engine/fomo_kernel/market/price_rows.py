@@ -1,5 +1,6 @@
 """The rows of a price file as arrays: at once if the file is clean, else cell by cell."""
 
+import codecs
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ _ROLES = {name: name for name in ("date", "symbol", "open", "high", "low", "clos
 }
 _REQUIRED = ("date", "symbol", "close")
 _EPOCH = date(1970, 1, 1).toordinal()
+_HEADER_BYTES = 4096
 _SYMBOL_BYTES = 24
 _FAST_TYPES = {"date": "S11", "symbol": f"S{_SYMBOL_BYTES}"}
 _AFTER_A_DATE = [0, ord(" "), ord("T")]
@@ -61,31 +63,38 @@ def _coded(cells: Sequence[str] | Sequence[bytes]) -> tuple[list[str], Ints]:
 
 def _read_clean(data: bytes) -> PriceRows | None:
     """None unless it is plain ASCII with commas, ISO dates and nothing wrong in any cell."""
-    head, _, body = data.removeprefix(b"\xef\xbb\xbf").partition(b"\n")
-    header = head.decode("latin-1").strip().split(",")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    header = io.BytesIO(data).readline(_HEADER_BYTES).decode("latin-1").strip().split(",")
     columns = _columns(header)
-    if not all(role in columns for role in _REQUIRED) or not body.isascii() or b'"' in body:
+    if not all(role in columns for role in _REQUIRED) or not data.isascii() or b'"' in data:
         return None
-    body = body.replace(b"\r\n", b"\n").rstrip(b"\n") + b"\n"
-    count = body.count(b"\n")
-    if body.count(b",") != count * (len(header) - 1):
+    count = data.count(b"\n") - data.endswith(b"\n")
+    if not count or data.count(b",") != (count + 1) * (len(header) - 1):
         return None
-    body = body.replace(b",,", b",nan,").replace(b",,", b",nan,").replace(b",\n", b",nan\n")
-    layout = [(role, _FAST_TYPES.get(role, "f8")) for role in columns]
     try:
-        table = np.loadtxt(
-            io.BytesIO(body), layout, None, ",", usecols=list(columns.values()), ndmin=1
-        )
+        table = _loaded(data, columns)
         days = _iso_days(np.ascontiguousarray(table["date"]))
     except ValueError:
         return None
-    cells = table["symbol"].tolist()
-    symbols, codes = _coded(cells)
+    symbols, codes = _coded(table["symbol"].tolist())
     unsure = any(s in ("", "NAN") or s[0] == "'" or len(s) >= _SYMBOL_BYTES for s in symbols)
     if unsure or len(table) != count:
         return None
     values = {role: table[role] for role in FIELDS if role in columns}
     return PriceRows(symbols, codes, days, values, range(2, count + 2))
+
+
+def _loaded(data: bytes, columns: dict[str, int]) -> np.ndarray:
+    def load(text: bytes) -> np.ndarray:
+        layout = [(role, _FAST_TYPES.get(role, "f8")) for role in columns]
+        wanted = list(columns.values())
+        return np.loadtxt(io.BytesIO(text), layout, None, ",", skiprows=1, usecols=wanted, ndmin=1)
+
+    try:
+        return load(data)
+    except ValueError:  # numpy reads no empty cell, and a file that has some meets one early
+        data = (data + b"\n").replace(b"\r", b"").replace(b",\n", b",nan\n")
+        return load(data.replace(b",,", b",nan,").replace(b",,", b",nan,"))
 
 
 def _iso_days(cells: np.ndarray) -> Ints:

@@ -34,6 +34,10 @@ class PriceSeries:
     fills_after: int = 0
 
     @property
+    def real_bars(self) -> slice:
+        return slice(self.fills_before, len(self.days) - self.fills_after)
+
+    @property
     def quoted(self) -> tuple[int, int]:
         """The days of the first and last real bar."""
         return self.days.item(self.fills_before), self.days.item(-1 - self.fills_after)

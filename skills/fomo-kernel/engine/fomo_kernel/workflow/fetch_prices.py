@@ -1,0 +1,57 @@
+"""Fill the price cache with all that a review of these statements would ask for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from fomo_kernel.market.load import online_feed, price_book
+from fomo_kernel.market.options import MarketOptions, Progress
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.message import Message, message
+from fomo_kernel.workflow.intake import take_in
+from fomo_kernel.workflow.memory import recall
+from fomo_kernel.workflow.reading import read_statements
+from fomo_kernel.workflow.settings import Settings
+
+# Nothing waits on this command, unlike a review inside an agent's time limit.
+DEADLINE_SECONDS = 600.0
+
+
+class Fetched(Struct, frozen=True):
+    folder: Path
+    priced: tuple[str, ...]
+    unpriced: tuple[str, ...]
+    notes: tuple[Message, ...]
+
+
+def fetch_prices(files: Sequence[Path], settings: Settings, progress: Progress | None) -> Fetched:
+    if settings.offline:
+        raise Refusal("market.fetch.fetch_offline")
+    memory = recall(settings.root)
+    statements = read_statements(files, settings, memory.mappings)
+    events = take_in(memory.events, statements, settings).update.events
+    if not events:
+        raise Refusal("market.fetch.nothing_to_fetch")
+    options = MarketOptions(
+        as_of=settings.today,
+        today=settings.today,
+        root=settings.root,
+        currency=settings.currency,
+        benchmark=settings.benchmark,
+        driver_maps=(settings.driver_map,) if settings.driver_map else (),
+        progress=progress,
+    )
+    feed = online_feed(events, options, DEADLINE_SECONDS)
+    book, market = price_book(events, options, feed)
+    if feed.faults and not feed.fetched:
+        why = message(f"market.faults.{next(iter(feed.faults.values()))}")
+        raise Refusal("market.fetch.fetch_failed", why=why)
+    if not feed.cache.is_writable:
+        raise Refusal("market.fetch.cache_unwritable", folder=str(feed.cache.folder))
+    return Fetched(
+        feed.cache.folder,
+        priced=tuple(symbol for symbol in book.currencies if symbol in market.series),
+        unpriced=tuple(symbol for symbol in book.currencies if symbol not in market.series),
+        notes=market.notes,
+    )

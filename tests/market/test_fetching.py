@@ -1,0 +1,46 @@
+import threading
+from datetime import date
+
+from fomo_kernel.market import fetching
+from fomo_kernel.market.cache import Entry, Failure, History, PriceCache
+from fomo_kernel.market.fetching import Fetcher
+
+
+def test_look_ups_run_side_by_side_and_report_progress():
+    together, seen = threading.Barrier(3, timeout=30), []
+
+    def look_up(symbol):
+        if symbol != "FIRST":
+            together.wait()
+        return symbol.lower()
+
+    answers = Fetcher(lambda *counts: seen.append(counts)).run(look_up, ["FIRST", "A", "B", "C"])
+    assert answers == {"FIRST": "first", "A": "a", "B": "b", "C": "c"}
+    assert (seen[0], seen[-1]) == ((0, 4), (4, 4))
+
+
+def test_one_hanging_symbol_costs_only_itself(monkeypatch):
+    monkeypatch.setattr(fetching, "SILENCE_SECONDS", 1)
+    release, fetcher = threading.Event(), Fetcher(None)
+    answers = fetcher.run(lambda s: release.wait() if s == "HANGS" else 1, ["A", "HANGS", "B"])
+    release.set()
+    assert answers == {"A": 1, "HANGS": Failure.OUT_OF_TIME, "B": 1}
+    assert fetcher.run(len, ["LATER"]) == {"LATER": 5}
+
+
+def test_the_deadline_holds_for_later_rounds():
+    release, fetcher = threading.Event(), Fetcher(None, seconds=0.05)
+    assert fetcher.run(lambda _: release.wait(), ["A"]) == {"A": Failure.OUT_OF_TIME}
+    release.set()
+    assert fetcher.run(len, ["B"]) == {"B": Failure.OUT_OF_TIME}
+
+
+def test_a_damaged_cache_file_counts_as_missing(tmp_path):
+    cache, day = PriceCache(tmp_path), date(2024, 1, 2)
+    cache.write("../A", Entry(day, day))
+    (path,) = tmp_path.iterdir()
+    assert cache.read("../A") == Entry(day, day)
+    path.write_bytes(path.read_bytes()[:-3])
+    assert cache.read("../A") is None
+    cache.write("B", Entry(day, day, History("B", "USD", b"half a bar")))
+    assert cache.read("B") is None

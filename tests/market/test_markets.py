@@ -1,0 +1,109 @@
+"""Currencies, benchmarks, and series that do not cover the whole history."""
+
+import pytest
+from pytest import approx
+
+from fomo_kernel.analytics.pnl import measure_pnl
+from fomo_kernel.analytics.returns import measure_returns
+from support.prices import END, fill, flat, priced, said, walk
+
+DAY = "2024-02-01"
+MIXED = [fill("QZ", 30, 100, DAY), fill("9999.TW", 300, 100, DAY, "TWD")]
+CLOSES = {"QZ": flat(100), "9999.TW": flat(100), "TWD=X": flat(30)}
+
+
+def test_totals_use_each_days_rate(tmp_path):
+    events = [*MIXED, fill("9999.TW", -100, 110, "2024-06-03", "TWD")]
+    closes = CLOSES | {"9999.TW": flat(100) | flat(110, "2024-06-03")}
+    closes["TWD=X"] = flat(30) | {"2024-06-03": 25, END: 40}
+    pnl = measure_pnl(priced(tmp_path, events, closes, currency="USD"))
+    assert (pnl.total_realized, pnl.total_unrealized) == approx((1000 / 25, 2000 / 40))
+
+
+def test_without_a_rate_currencies_stay_apart(tmp_path):
+    events = [*MIXED, fill("9999.TW", -100, 101, "2024-06-03", "TWD")]
+    portfolio = priced(tmp_path, events, {"QZ": flat(100), "9999.TW": flat(100)})
+    assert portfolio.market.currency == "TWD"
+    assert [position.weight for position in portfolio.positions] == [None, None]
+    assert measure_pnl(portfolio).total_unrealized is None
+    assert said(portfolio.market.notes) == ["no_rate"]
+
+
+@pytest.mark.parametrize("euro", [{"EUR=X": flat(0.8)}, {"EURUSD=X": flat(1.25)}])
+def test_a_cross_rate_goes_through_the_dollar(tmp_path, euro):
+    portfolio = priced(tmp_path, MIXED[1:], CLOSES | euro, currency="EUR")
+    assert portfolio.value == approx(800)
+
+
+def test_a_listing_in_another_currency_is_converted(tmp_path):
+    closes = {"QZ": flat(100) | {END: 110}, "EUR=X": flat(0.8)}
+    (position,) = priced(tmp_path, [fill("QZ", 10, 80, DAY, "EUR")], closes).positions
+    assert position.unrealized == approx(80)
+
+
+@pytest.mark.parametrize("unit", [1, 100])
+def test_london_prices_may_be_pounds_or_pence(tmp_path, unit):
+    closes = {"QZ.L": flat(2.5 * unit) | {END: 2.6 * unit}}
+    (position,) = priced(tmp_path, [fill("QZ.L", 1000, 2.5, DAY, "GBP")], closes).positions
+    assert position.unrealized == approx(100)
+
+
+def test_benchmarks_blend_by_weight_across_different_holidays(tmp_path):
+    taiwan = {day: close for day, close in flat(50).items() if day[:7] != "2024-04"}
+    closes = CLOSES | {"SPY": flat(400) | {END: 440}, "0050.TW": taiwan | {END: 45}}
+    returns, _ = measure_returns(priced(tmp_path, MIXED, closes, currency="USD"))
+    assert returns.benchmarks == ("SPY", "0050.TW")
+    assert returns.benchmark == approx(0.75 * 0.1 - 0.25 * 0.1)
+    assert returns.index_gap == approx(-200)
+
+
+def test_a_chosen_benchmark_replaces_them_all(tmp_path):
+    closes = CLOSES | {"SPY": flat(400), "VT": flat(100) | {END: 120}}
+    portfolio = priced(tmp_path, MIXED, closes, benchmark="VT")
+    assert measure_returns(portfolio)[0].benchmark == approx(0.2)
+    assert portfolio.market.closes_differ
+    notes = priced(tmp_path, MIXED, closes, benchmark="NONE").market.notes
+    assert said(notes) == ["benchmark_missing", "benchmark_stand_in"]
+
+
+def test_a_price_index_is_compared_without_dividends(tmp_path):
+    totals = {"9999.TW": flat(90) | flat(100, "2024-07-01"), "^TWII": flat(20_000)}
+    portfolio = priced(tmp_path, MIXED[1:], CLOSES | {"^TWII": flat(20_000)}, totals=totals)
+    returns, notes = measure_returns(portfolio)
+    assert (returns.twr, returns.index_gap) == approx((0, 0))
+    assert "no_dividends" in said(notes)
+
+
+def test_the_benchmark_serves_even_if_the_users_fills_in_it_do_not_fit(tmp_path):
+    events = [MIXED[0], fill("SPY", 1, 333, DAY)]
+    portfolio = priced(tmp_path, events, CLOSES | {"SPY": flat(400) | {END: 440}})
+    assert not portfolio.is_priced("SPY")
+    assert measure_returns(portfolio)[0].benchmark == approx(0.1)
+
+
+def test_a_series_that_stops_is_dated_and_not_set_against_later_markets(tmp_path):
+    closes = {"QZ": flat(100, last="2024-06-28"), "OK": flat(50), "SPY": flat(400) | {END: 440}}
+    portfolio = priced(tmp_path, [MIXED[0], fill("OK", 20, 50, DAY)], closes)
+    assert said(portfolio.market.notes) == ["stopped"]
+    assert measure_returns(portfolio)[0].benchmark == approx(0.1)
+
+
+def test_a_fill_after_the_last_bar_is_the_latest_price(tmp_path):
+    events = [MIXED[0], fill("QZ", 10, 130, "2024-11-01")]
+    portfolio = priced(tmp_path, events, {"QZ": flat(100, last="2024-06-28")})
+    assert portfolio.positions[0].unrealized == approx(900)
+    assert said(portfolio.market.notes) == ["prices_end"]
+
+
+def test_returns_begin_where_prices_begin(tmp_path):
+    closes = {"QZ": flat(150, "2024-07-01") | {END: 165}, "SPY": walk("SPY")}
+    portfolio = priced(tmp_path, MIXED[:1], closes)
+    returns, _ = measure_returns(portfolio)
+    assert portfolio.positions[0].unrealized == approx(30 * 65)
+    assert (str(returns.first_day), returns.twr) == ("2024-07-01", approx(0.1))
+
+
+def test_a_symbol_outside_the_book_can_be_priced(tmp_path):
+    market = priced(tmp_path, MIXED[:1], CLOSES, extra_symbols=("9999.TW",)).market
+    assert market.series["9999.TW"].currency == "TWD"
+    assert market.rates["TWD"].close[-1] == approx(1 / 30)

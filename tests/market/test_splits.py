@@ -1,0 +1,160 @@
+"""One holding, bought at 400 before a four-for-one split and worth 110 a share at the end."""
+
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from pytest import approx
+
+from fomo_kernel.analytics.returns import measure_returns
+from fomo_kernel.model.events import Split, TradeKind
+from fomo_kernel.model.source import NO_SOURCE
+from support.prices import END, fill, flat, priced, said
+
+EX_DATE = "2024-06-10"
+BUY = fill("QZ", 10, 400, "2024-02-01")
+ADJUSTED = {"QZ": flat(100) | {END: 110}}
+AS_TRADED = {"QZ": ADJUSTED["QZ"] | flat(400, last="2024-06-07")}
+LISTED = {"QZ": {EX_DATE: 4}}
+
+
+def stated(**figures):
+    figures = {name: Decimal(value) for name, value in figures.items()}
+    return Split(day=date.fromisoformat(EX_DATE), source=NO_SOURCE, symbol="QZ", **figures)
+
+
+def held(portfolio):
+    (position,) = portfolio.positions
+    return float(position.shares), position.unrealized
+
+
+@pytest.mark.parametrize("closes", [ADJUSTED, AS_TRADED], ids=["adjusted", "adjustment lost"])
+@pytest.mark.parametrize(
+    ("rows", "splits"),
+    [
+        ([], LISTED),
+        ([stated(ratio=4)], LISTED),
+        ([stated(change=30)], LISTED),
+        ([stated(ratio=4)], None),
+        ([stated(change=30)], {}),
+    ],
+)
+def test_a_split_counts_once_whoever_lists_it(tmp_path, closes, rows, splits):
+    portfolio = priced(tmp_path, [BUY, *rows], closes, splits)
+    assert held(portfolio) == approx((40, 400))
+    assert measure_returns(portfolio)[0].max_drawdown == approx(0)
+    assert portfolio.market.notes == ()
+
+
+@pytest.mark.parametrize("splits", [LISTED, None])
+def test_a_split_after_the_as_of_date_is_undone(tmp_path, splits):
+    closes = {"QZ": flat(100) | {"2024-05-01": 105}}
+    assert held(priced(tmp_path, [BUY], closes, splits, as_of="2024-05-01")) == approx((10, 200))
+
+
+def test_a_statement_that_the_broker_restated_is_not_split_again(tmp_path):
+    portfolio = priced(tmp_path, [fill("QZ", 40, 100, "2024-02-01")], ADJUSTED, LISTED)
+    assert held(portfolio) == approx((40, 400))
+
+
+def test_a_reverse_split_with_a_rounded_ratio(tmp_path):
+    buy = fill("QZ", 3000, 100 / 30, "2024-02-01")
+    assert held(priced(tmp_path, [buy], ADJUSTED, {"QZ": {EX_DATE: 0.0333}})) == approx((100, 1000))
+
+
+def test_a_split_that_nobody_lists_shows_in_the_fills(tmp_path):
+    portfolio = priced(tmp_path, [BUY, fill("QZ", -25, 100, "2024-08-01")], ADJUSTED)
+    assert held(portfolio) == approx((15, 150))
+    assert portfolio.book.realized["USD"] == 0
+    assert said(portfolio.market.notes) == ["inferred_split"]
+
+
+def test_with_no_later_fill_the_value_is_still_right(tmp_path):
+    portfolio = priced(tmp_path, [BUY], ADJUSTED)
+    assert held(portfolio) == approx((10, 400))
+    assert said(portfolio.market.notes) == ["rescaled"]
+
+
+def test_unadjusted_prices_with_no_split_listed_are_not_charted_as_a_crash(tmp_path):
+    portfolio = priced(tmp_path, [BUY], AS_TRADED)
+    assert held(portfolio) == (10, None)
+    assert "misfit" in said(portfolio.market.notes)
+
+
+@pytest.mark.parametrize("ratio", [1.324, 1.048, 1.253])
+def test_a_spin_off_gives_no_shares_and_costs_no_return(tmp_path, ratio):
+    buy = fill("QZ", 10, 100 * ratio, "2024-02-01")
+    portfolio = priced(
+        tmp_path, [buy], {"QZ": flat(100)}, {"QZ": {EX_DATE: ratio}}, {"QZ": flat(90)}
+    )
+    assert held(portfolio)[0] == 10
+    assert measure_returns(portfolio)[0].twr == approx(0, abs=1e-9)
+    assert said(portfolio.market.notes) == ["spin_off"]
+
+
+def test_a_taiwanese_stock_dividend_is_shares(tmp_path):
+    buy = fill("2884.TW", 1000, 26.2, "2024-02-01", "TWD")
+    portfolio = priced(tmp_path, [buy], {"2884.TW": flat(25)}, {"2884.TW": {EX_DATE: 1.048}})
+    assert held(portfolio) == approx((1048, 0))
+
+
+@pytest.mark.parametrize("price", [37, 1000, 10_000])
+def test_another_listing_is_dropped_along_with_its_splits(tmp_path, price):
+    portfolio = priced(tmp_path, [fill("QZ", 10, price, "2024-02-01")], ADJUSTED, LISTED)
+    assert held(portfolio) == (10, None)
+    assert said(portfolio.market.notes) == ["no_prices", "misfit"]
+
+
+def test_odd_fills_do_not_cost_the_series(tmp_path):
+    events = [
+        fill("QZ", 1, 108, "2024-02-01"),
+        fill("QZ", 100, 160, "2024-03-15", kind=TradeKind.DELIVERY),
+        fill("QZ", 1, 119, "2024-04-01"),
+    ]
+    portfolio = priced(tmp_path, events, ADJUSTED)
+    assert portfolio.is_priced("QZ") and portfolio.market.notes == ()
+
+
+def test_a_slip_of_the_pen_is_pointed_out_and_kept_out_of_returns(tmp_path):
+    days = "2024-02-01", "2024-03-01", "2024-04-01"
+    events = [fill("QZ", 1, price, day) for price, day in zip((100, 1000, 100), days, strict=True)]
+    events.append(fill("OK", 100, 50, days[0]))
+    portfolio = priced(tmp_path, events, ADJUSTED | {"OK": flat(50)})
+    assert said(portfolio.market.notes) == ["stray"]
+    assert measure_returns(portfolio)[0].twr == approx(0)
+
+
+@pytest.mark.parametrize(
+    ("bought", "sold", "day"),
+    [
+        ((10, 830), (-100, 109), "2024-08-01"),
+        ((10, 830), (-60, 109), "2024-08-01"),
+        ((10, 1200), (-10, 121), "2024-02-15"),
+        ((10, 1200), (-5, 121), "2024-10-01"),
+        ((10, 200), (-20, 110), "2024-12-02"),
+        ((1000, 0.8), (-50, 12), "2024-08-01"),
+    ],
+)
+def test_offline_a_split_pattern_is_neither_loss_nor_gain(tmp_path, bought, sold, day):
+    portfolio = priced(tmp_path, [fill("QZ", *bought, "2024-02-01"), fill("QZ", *sold, day)])
+    assert not portfolio.book.realized.get("USD")
+    assert "likely_split" in said(portfolio.market.notes)
+
+
+@pytest.mark.parametrize(
+    ("bought", "sold", "day"),
+    [
+        ((100, 100), (-100, 50), "2024-02-15"),
+        ((100, 100), (-50, 33), "2024-06-03"),
+        ((100, 100), (-100, 10), "2024-12-02"),
+        ((100, 4), (-100, 0.4), "2024-02-15"),
+        ((100, 100), (-130, 60), "2024-06-03"),
+        ((100, 20), (-10, 200), "2024-12-02"),
+    ],
+)
+def test_offline_an_ordinary_result_stands(tmp_path, bought, sold, day):
+    portfolio = priced(tmp_path, [fill("QZ", *bought, "2024-02-01"), fill("QZ", *sold, day)])
+    assert portfolio.book.realized["USD"] == min(bought[0], -sold[0]) * Decimal(
+        f"{sold[1] - bought[1]:.2f}"
+    )
+    assert "likely_split" not in said(portfolio.market.notes)
