@@ -11,7 +11,7 @@ from fomo_kernel.model.instrument import Instrument
 from fomo_kernel.model.rule import Order, Rule
 from fomo_kernel.rules.catalogue import KINDS, parse_rule
 from fomo_kernel.rules.check import check
-from fomo_kernel.rules.policy import policy_for
+from fomo_kernel.rules.policy import Policy, policy_for
 from fomo_kernel.rules.replay import replay
 from fomo_kernel.rules.vet import vet
 from fomo_kernel.rules.walk import walk
@@ -66,7 +66,7 @@ def ruled_trades(rule, book):
             trades.append(
                 (date.fromordinal(quote[0]), item.step.symbol, shares, quote[1], None, short)
             )
-    for step, traded in zip(book.book.steps, walked.traded, strict=True):
+    for step, traded in zip(book.book.steps, walked.traded.tolist(), strict=True):
         part, short = traded / abs(step.shares), book.book.cycles[step.cycle].short
         if traded:
             trades.append(
@@ -152,6 +152,15 @@ def test_a_capped_history_with_its_freed_cash_in_the_index_passes_its_own_check(
             trades.append((step.day, "INDEX", freed, 100.0, 0, False))
     assert check(rule, book, date.min).verdict == "broken"
     assert check(rule, book_of(list(map(as_row, trades)), prices), date.min).breaches == ()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("text", RULES)
+def test_the_shortcut_past_unbound_positions_changes_nothing(text, seed, monkeypatch):
+    rule, book = parse_rule(text), book_of(*history(seed))
+    quick = replay(rule, book)
+    monkeypatch.setattr(type(policy_for(rule, book)), "may_bind", Policy.may_bind)
+    assert replay(rule, book) == quick
 
 
 @pytest.mark.parametrize("text", RULES)

@@ -75,7 +75,8 @@ def _wander(name: str, volatility: float) -> Floats:
 def _tied(walk: Floats, path: Path) -> Floats:
     rows = [row_of(day) for day in path]
     gaps = np.log(list(path.values())) - walk[rows]
-    return walk + np.interp(np.arange(len(DAYS)), rows, gaps)
+    tied: Floats = walk + np.interp(np.arange(len(DAYS)), rows, gaps)
+    return tied
 
 
 def _company(company: Company, index: Floats) -> Bars:

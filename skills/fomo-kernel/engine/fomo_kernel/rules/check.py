@@ -17,7 +17,7 @@ def check(rule: Rule, portfolio: Portfolio, since: date) -> RuleCheck:
     policy = policy_for(rule, portfolio)
     walked = walk(policy, since)
     proven = [item for item in walked.objections if is_proven(item, portfolio)]
-    effects = costs_of(portfolio).effects(proven).tolist() if proven else []
+    effects = costs_of(portfolio).appraise(proven).effects.tolist() if proven else []
     breaches = (evidence_for(portfolio, *pair) for pair in zip(proven, effects, strict=True))
     return RuleCheck(
         verdict=RuleVerdict.BROKEN if proven else _without_breach(policy, walked, since),

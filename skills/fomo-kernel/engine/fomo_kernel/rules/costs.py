@@ -17,7 +17,7 @@ from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.performance import Evidence
 from fomo_kernel.rules.exits import Quote
 from fomo_kernel.rules.tape import Tape, once_per_portfolio, tape_of
-from fomo_kernel.rules.walk import Objection, Walk
+from fomo_kernel.rules.walk import Objection
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,29 @@ class _Stock:
     per_money: Floats  # on each row, the index units that one of its currency buys
     dividends: Floats  # paid on one share up to each row
     fee_rate: float  # what its real trades paid
+
+    def worth(self, prices: Floats, rows: Ints) -> Floats:
+        return prices * self.per_money[rows] + self.dividends[rows]
+
+
+@dataclass(frozen=True)
+class _Closings:
+    """Closing trades that only the rule makes."""
+
+    places: Ints  # among the objections
+    rows: Ints
+    worth: Floats  # of one share, after its fee
+    money: Floats  # one share, in the currency of totals
+
+
+@dataclass(frozen=True)
+class Changes:
+    """One value for each objection, in the currency of totals."""
+
+    numbers: Ints  # of its step
+    effects: Floats  # final wealth with it minus final wealth without
+    amounts: Floats  # the money moved; nothing where the rate is unknown
+    curve_of_closings: Floats  # by chart point: the gain of the trades that were never made
 
 
 @dataclass(frozen=True)
@@ -42,40 +65,47 @@ class Costs:
         kept: list[float] = self.charted[tape.symbol_numbers, -1].tolist()
         worth, following = self.at_steps.tolist(), tape.following.tolist()
         before = np.where(tape.opens, np.nan, tape.held_after - tape.shares)
-        adds = tape.grows & (tape.decided | tape.transferred)
-        left = np.where(adds, 1.0, tape.held_after / before).tolist()
+        left = np.where(tape.in_proportion, tape.held_after / before, 1.0).tolist()
         for number in range(len(kept) - 1, -1, -1):
             if (later := following[number]) >= 0:
                 kept[number] = left[later] * kept[later] + (1 - left[later]) * worth[later]
         return np.array(kept)
 
-    def effects(self, objections: Sequence[Objection]) -> Floats:
-        """For each, final wealth with it minus final wealth without."""
+    def appraise(self, objections: Sequence[Objection]) -> Changes:
+        """A change is worth its shares times what one gained from its start to its undoing."""
+        tape = self.tape
         numbers = np.array([item.step.number for item in objections], dtype=np.int64)
-        shares = np.array([item.shares for item in objections])
-        symbols = self.tape.symbol_numbers[numbers]
-        start = self.at_steps[numbers]
-        end = np.where(self.tape.grows[numbers], self.kept[numbers], self.charted[symbols, -1])
-        for place, item in enumerate(objections):
-            if item.exit:
-                start[place], end[place] = self._closing(item, item.exit), self.kept[numbers[place]]
-            elif item.resumed:
-                end[place] = self._closing(item, item.resumed)
-        effects: Floats = shares * (end - start) * self.index[symbols, -1]
-        return np.where(self._priced[numbers], effects, np.nan)
-
-    def curve(self, walked: Walk) -> Floats:
-        """Wealth under the rule minus real wealth, at each chart point."""
-        tape, rows_of = self.tape, self.tape.portfolio.grid.rows
-        changes = np.copysign(walked.traded, tape.shares) - tape.shares
-        curve = self._gains(np.arange(len(changes)), tape.rows, changes, self.at_steps)
-        extra = [(item, q) for item in walked.objections if (q := item.exit or item.resumed)]
-        return curve + self._gains(
-            np.array([item.step.number for item, _ in extra], dtype=np.int64),
-            np.array([rows_of[day] for _, (day, _) in extra], dtype=np.int64),
-            np.array([item.shares if item.exit else -item.shares for item, _ in extra]),
-            np.array([self._closing(item, quote) for item, quote in extra]),
+        shares, symbols = (
+            np.array([item.shares for item in objections]),
+            tape.symbol_numbers[numbers],
         )
+        forced = self._closings(numbers, [item.exit for item in objections])
+        resumed = self._closings(numbers, [item.resumed for item in objections])
+
+        start, money = self.at_steps[numbers], tape.prices[numbers] * tape.rates[numbers]
+        start[forced.places], money[forced.places] = forced.worth, forced.money
+        # Real sales undo a cut buy or a forced exit. A sale put off waits for its own day.
+        end = np.where(tape.grows[numbers], self.kept[numbers], self.charted[symbols, -1])
+        end[forced.places], end[resumed.places] = self.kept[numbers[forced.places]], resumed.worth
+
+        def gains(closings: _Closings) -> Floats:
+            places = closings.places
+            return self._gains(numbers[places], closings.rows, shares[places], closings.worth)
+
+        effects = shares * (end - start) * self.index[symbols, -1]
+        return Changes(
+            numbers=numbers,
+            effects=np.where(self._priced[numbers], effects, np.nan),
+            amounts=np.nan_to_num(np.abs(shares) * money),
+            curve_of_closings=gains(forced) - gains(resumed),
+        )
+
+    def curve(self, traded: Floats, changes: Changes) -> Floats:
+        """Wealth under the rule minus real wealth, at each chart point."""
+        tape = self.tape
+        extra = np.copysign(traded, tape.shares) - tape.shares
+        of_steps = self._gains(np.arange(len(extra)), tape.rows, extra, self.at_steps)
+        return of_steps + changes.curve_of_closings
 
     @cached_property
     def _priced(self) -> Flags:
@@ -83,18 +113,27 @@ class Costs:
         gaps = np.bincount(self.tape.cycles, np.isnan(self.at_steps))
         return np.equal(gaps[self.tape.cycles], 0)
 
-    def _closing(self, item: Objection, quote: Quote) -> float:
-        """One share, in a trade that was not really made and that shrinks the position."""
-        stock = self.stocks.get(item.step.symbol)
-        if stock is None:
-            return np.nan
-        portfolio = self.tape.portfolio
-        row = portfolio.grid.rows[quote[0]]
-        fee = stock.fee_rate if portfolio.book.cycles[item.step.cycle].short else -stock.fee_rate
-        return quote[1] * (1 + fee) * stock.per_money.item(row) + stock.dividends.item(row)
+    def _closings(self, numbers: Ints, quotes: Sequence[Quote | None]) -> _Closings:
+        tape, names, rows_of = self.tape, list(self.tape.symbols), self.tape.portfolio.grid.rows
+        places = np.array([place for place, quote in enumerate(quotes) if quote], dtype=np.int64)
+        rows = np.array([rows_of[day] for day, _ in filter(None, quotes)], dtype=np.int64)
+        prices = np.array([price for _, price in filter(None, quotes)])
+        numbers = numbers[places]
+        sides = np.where(tape.grows[numbers], 1, -1) * np.sign(tape.shares[numbers])
+        worth, money = np.full((2, len(places)), np.nan)
+        order = np.argsort(tape.symbol_numbers[numbers], kind="stable")
+        symbols, starts = np.unique(tape.symbol_numbers[numbers[order]], return_index=True)
+        for symbol, own in zip(symbols.tolist(), np.split(order, starts[1:]), strict=False):
+            if (rate := tape.portfolio.rate(names[symbol])) is not None:
+                money[own] = prices[own] * rate[rows[own]]
+            if stock := self.stocks.get(names[symbol]):
+                worth[own] = stock.worth(prices[own] * (1 - sides[own] * stock.fee_rate), rows[own])
+        return _Closings(places, rows, worth, money)
 
     def _gains(self, numbers: Ints, rows: Ints, shares: Floats, worth: Floats) -> Floats:
         chosen = self._priced[numbers] & (shares != 0)
+        if not chosen.any():
+            return np.zeros(self.index.shape[1])
         points = self.tape.portfolio.chart_rows.searchsorted(rows[chosen])
         cells = self.tape.symbol_numbers[numbers[chosen]] * self.index.shape[1] + points
 
@@ -131,8 +170,8 @@ def costs_of(portfolio: Portfolio) -> Costs:
         # A transfer is booked at cost, but the shares that leave with it are worth the close.
         known_close = np.where(np.isnan(close[rows]), paid[numbers], close[rows])
         price = np.where(tape.transferred[numbers], known_close, paid[numbers])
-        at_steps[numbers] = price * stock.per_money[rows] + stock.dividends[rows]
-        charted[number] = close[points] * stock.per_money[points] + stock.dividends[points]
+        at_steps[numbers] = stock.worth(price, rows)
+        charted[number] = stock.worth(close[points], points)
         index[number] = grid.index[symbol][points]
     at_steps[list(portfolio.market.stray_steps)] = np.nan
     return Costs(tape, stocks, at_steps, charted, index)

@@ -1,5 +1,6 @@
 """Rules that force an exit: decided on a close, and traded at the next price."""
 
+from bisect import bisect_left
 from datetime import date
 
 import numpy as np
@@ -8,7 +9,7 @@ from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags
 from fomo_kernel.rules.losers import held_a_loser, worst_closes
-from fomo_kernel.rules.policy import Policy, Stake
+from fomo_kernel.rules.policy import SAME_PRICE, Policy, Stake
 
 Quote = tuple[int, float]  # a day's ordinal, and a price on it
 
@@ -16,52 +17,64 @@ Quote = tuple[int, float]  # a day's ordinal, and a price on it
 def next_open(portfolio: Portfolio, symbol: str, day: int) -> Quote | None:
     """The first opening price on or after the day."""
     series = portfolio.market.series.get(symbol)
-    if series is None or (bar := series.days.searchsorted(day)) == len(series.days):
+    if series is None:
         return None
-    return series.days.item(bar), series.open.item(bar)
+    days = series.days.data  # bisecting the raw buffer is quicker than numpy for one value
+    bar = bisect_left(days, day)
+    return (days[bar], series.open.item(bar)) if bar < len(days) else None
 
 
 class ExitPolicy(Policy):
     """A kind only has to say where its `stop` lies. Broad funds are left alone."""
 
-    def stop(self, stake: Stake) -> tuple[float, int]:
-        """A price, and the first day from which a close past it ends the position."""
+    def stop(self) -> tuple[float, int]:
+        """The loss that a close may not pass, and the position's age in days from which on."""
         raise NotImplementedError
 
     def set_up(self) -> None:
         tape, days = self.tape, self.portfolio.grid.days
-        self.worst: list[float] = worst_closes(self.portfolio).tolist()
-        self.last_days: list[int] = days[np.maximum(tape.until_rows - 1, 0)].tolist()
-        self.exempt: list[bool] = tape.exempt.tolist()
+        loss, self.age = self.stop()
+        self.loss = loss + SAME_PRICE
+        # Minus infinity sends every step of an unpriced stock to its next trade.
+        worst = np.where(tape.priced, worst_closes(self.portfolio), -np.inf)
+        self.worst = np.where(tape.exempt, np.inf, worst)
+        self.last_days = days[np.minimum(tape.until_rows, len(days) - 1)]
 
     def watched(self) -> Flags:
         return np.zeros(len(self.tape.steps), dtype=bool)
 
+    def may_bind(self) -> Flags:
+        tape = self.tape
+        stops = tape.costs_after * (np.sign(tape.held_after) - self.loss + SAME_PRICE)
+        oldest = tape.ages + self.last_days - self.portfolio.grid.days[tape.rows]
+        may_bind: Flags = (self.worst < stops) & (oldest >= self.age)
+        return may_bind
+
     def had_chance(self, since: date) -> bool:
-        return held_a_loser(self.portfolio, since, self._stocks(priced=True))
+        return held_a_loser(self.portfolio, since, self.tape.priced & ~self.tape.exempt)
 
     def is_blind(self, since: date) -> bool:
         """A stock was held after that day whose closes are unknown."""
-        unpriced = self._stocks(priced=False)
+        unpriced = ~self.tape.priced & ~self.tape.exempt
         return any(unpriced[step.number] for step in self.tape.held_after_day(since))
 
     def exit_after(self, step: Step, stake: Stake, not_before: int) -> Quote | None:
         """Where the stake is closed before its next step, on closes from `not_before` on."""
-        number = step.number
-        if self.exempt[number]:
+        number, first_day = step.number, stake.opened + self.age
+        # As in `worst`, a short's prices are negated, so that past the stop is always below it.
+        stop = stake.cost * (stake.side - self.loss)
+        if not self.worst.item(number) < stop or self.last_days.item(number) < first_day:
             return None
-        price, first_day = self.stop(stake)
-        if step.symbol not in self.portfolio.market.series:
-            return self._exit_shown_by_next_trade(step, stake.side, price, first_day)
-        first_day = max(first_day, not_before)
-        if not self.worst[number] < stake.side * price or self.last_days[number] < first_day:
-            return None
-        grid = self.portfolio.grid
-        start = max(self.tape.rows.item(number), int(grid.days.searchsorted(first_day)))
-        closes = grid.close[step.symbol][start : self.tape.until_rows.item(number)]
-        past = closes < price if stake.side > 0 else closes > price
-        offset = int(past.argmax())
-        return self._next_price(step, grid.days.item(start + offset)) if past[offset] else None
+        if not self.tape.priced.item(number):
+            return self._exit_shown_by_next_trade(step, stake.side, stop, first_day)
+        grid, first_day = self.portfolio.grid, max(first_day, not_before)
+        row, until = self.tape.rows.item(number), self.tape.until_rows.item(number)
+        if grid.days.item(row) < first_day:
+            row = grid.rows.get(first_day) or int(grid.days.searchsorted(first_day))
+        for place, close in enumerate(grid.close[step.symbol][row:until].tolist()):
+            if stake.side * close < stop:
+                return self._next_price(step, grid.days.item(row + place))
+        return None
 
     def _next_price(self, step: Step, decided: int) -> Quote | None:
         quote, following = next_open(self.portfolio, step.symbol, decided + 1), self._next(step)
@@ -72,20 +85,15 @@ class ExitPolicy(Policy):
         return None if quote and closed and closed.toordinal() <= quote[0] else quote
 
     def _exit_shown_by_next_trade(
-        self, step: Step, side: float, price: float, first_day: int
+        self, step: Step, side: float, stop: float, first_day: int
     ) -> Quote | None:
         following = self._next(step)
         if following is None or not following.is_decision or following.day == step.day:
             return None
         day = following.day.toordinal()
-        is_past = day > first_day and side * following.price < side * price
+        is_past = day > first_day and side * following.price < stop
         return (day, following.price) if is_past else None
 
     def _next(self, step: Step) -> Step | None:
         number: int = self.tape.following.item(step.number)
         return self.tape.steps[number] if number >= 0 else None
-
-    def _stocks(self, priced: bool) -> Flags:
-        chosen = [self.portfolio.is_priced(symbol) == priced for symbol in self.tape.symbols]
-        stocks: Flags = np.array(chosen, dtype=bool)[self.tape.symbol_numbers] & ~self.tape.exempt
-        return stocks

@@ -6,6 +6,7 @@ import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.market import Flags, Floats
+from fomo_kernel.rules.policy import SAME_PRICE
 from fomo_kernel.rules.tape import once_per_portfolio, tape_of
 
 
@@ -29,15 +30,12 @@ def held_a_loser(portfolio: Portfolio, since: date, among: Flags) -> bool:
     tape = tape_of(portfolio)
     first = tape.row_after(since)
     for step in tape.held_after_day(since):
-        if not among[step.number]:
-            continue
-        following = tape.steps[n] if (n := tape.following[step.number]) >= 0 else None
-        if following and following.is_decision and following.gain_before < -1e-9:
-            return True
-        cost = (
-            following.cost_before if following else portfolio.book.cycles[step.cycle].average_cost
-        )
-        rows = slice(max(first, tape.rows[step.number]), tape.until_rows[step.number])
-        if (step.held_after * (portfolio.grid.close[step.symbol][rows] - cost) < -1e-6).any():
-            return True
+        if among[number := step.number]:
+            rows = slice(max(first, tape.rows[number]), tape.until_rows[number])
+            prices = portfolio.grid.close[step.symbol][rows]
+            if (following := tape.following[number]) >= 0 and tape.decided[following]:
+                prices = np.append(prices, tape.prices[following])
+            cost = tape.costs_after[number]
+            if (np.sign(step.held_after) * (prices - cost) < -SAME_PRICE * cost).any():
+                return True
     return False

@@ -13,7 +13,7 @@ from fomo_kernel.model.rule import Rule
 from fomo_kernel.rules.catalogue import KINDS
 from fomo_kernel.rules.tape import tape_of
 
-_SAME_PRICE = 1e-9
+SAME_PRICE = 1e-9  # a relative gap below this is floating-point residue
 
 
 class Stake(Struct, gc=False):
@@ -24,12 +24,8 @@ class Stake(Struct, gc=False):
     cost: float = 0.0  # the average price paid
     opened: int = 0  # `date.toordinal()`
 
-    def price_at_loss(self, loss: float) -> float:
-        """Just past the price at which the position has lost that fraction."""
-        return self.cost * (1 - self.side * (loss + _SAME_PRICE))
-
     def loses_at(self, price: float) -> bool:
-        return self.held > 0 and self.side * (price - self.cost) < -_SAME_PRICE * self.cost
+        return self.held > 0 and self.side * (price - self.cost) < -SAME_PRICE * self.cost
 
 
 class Policy:
@@ -45,6 +41,10 @@ class Policy:
     def watched(self) -> Flags:
         """The steps that `allowed` is asked about: by default, entries outside a regular plan."""
         return self.tape.entries & ~self.tape.planned
+
+    def may_bind(self) -> Flags:
+        """Only a shortcut: a replay passes over the positions in which no step is flagged."""
+        return np.ones(len(self.tape.steps), dtype=bool)
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         """How many of the order's shares the rule lets through; None if it cannot tell."""
@@ -85,6 +85,9 @@ class EntryFilter(Policy):
 
     def watched(self) -> Flags:
         return super().watched() & ~self.tape.exempt
+
+    def may_bind(self) -> Flags:
+        return np.equal(self.refused, 1)
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         refused = self.refused[step.number]

@@ -13,8 +13,7 @@ from fomo_kernel.model.source import NO_SOURCE
 def with_order(portfolio: Portfolio, order: Order) -> tuple[Portfolio, list[Step]]:
     """The new portfolio, and the order's step in it: none for shares of unknown cost."""
     book, market = portfolio.book, portfolio.market
-    series = market.series.get(order.symbol)
-    currency = book.currencies.get(order.symbol) or (series.currency if series else market.currency)
+    currency = portfolio.currency_of(order.symbol)
     cycle = next((c for c in book.cycles if c.symbol == order.symbol and not c.closed), None)
     holding = book.holdings.get(order.symbol)
     if not order.shares or (cycle is None and holding and order.shares * float(holding.shares) < 0):

@@ -44,8 +44,10 @@ class Tape:
     shares: Floats
     held_after: Floats
     prices: Floats
+    costs_before: Floats
     fees: Floats
     rates: Floats  # NaN if unknown
+    opens: Flags
     grows: Flags
     decided: Flags
     transferred: Flags
@@ -61,8 +63,25 @@ class Tape:
         return self.decided & self.grows & (self.prices > 0)
 
     @cached_property
-    def opens(self) -> Flags:
-        return np.equal(self.held_after, self.shares)
+    def in_proportion(self) -> Flags:
+        """Sales and reinvestments, which come to the same fraction of whatever is held."""
+        return ~self.grows | ~(self.decided | self.transferred | self.opens)
+
+    @cached_property
+    def costs_after(self) -> Floats:
+        """The average price paid for what each step leaves."""
+        part = self.shares / np.where(self.grows, self.held_after, np.inf)
+        return self.costs_before + part * (self.prices - self.costs_before)
+
+    @cached_property
+    def ages(self) -> Ints:
+        """Days since the position was opened."""
+        days = self.portfolio.grid.days[self.rows]
+        return days - days[self.opens][self.cycles]
+
+    @cached_property
+    def priced(self) -> Flags:
+        return self._of_symbols(self.portfolio.is_priced)
 
     @cached_property
     def planned(self) -> Flags:
@@ -72,9 +91,7 @@ class Tape:
 
     @cached_property
     def exempt(self) -> Flags:
-        instrument = self.portfolio.market.instrument
-        flags = np.array([instrument(symbol).exempt for symbol in self.symbols], dtype=bool)
-        return flags[self.symbol_numbers]
+        return self._of_symbols(lambda symbol: self.portfolio.market.instrument(symbol).exempt)
 
     @cached_property
     def following(self) -> Ints:
@@ -130,6 +147,9 @@ class Tape:
             still_open = (self.held_after != 0) & (self.until_rows >= first)
             yield from (self.steps[number] for number in np.flatnonzero(still_open).tolist())
 
+    def _of_symbols(self, holds: Callable[[str], bool]) -> Flags:
+        return np.array([holds(symbol) for symbol in self.symbols], dtype=bool)[self.symbol_numbers]
+
 
 @once_per_portfolio
 def tape_of(portfolio: Portfolio) -> Tape:
@@ -139,7 +159,7 @@ def tape_of(portfolio: Portfolio) -> Tape:
     def column(name: str) -> Floats:
         return np.fromiter(map(attrgetter(name), steps), np.float64, len(steps))
 
-    shares = column("shares")
+    shares, held_before = column("shares"), column("held_before")
     return Tape(
         portfolio=portfolio,
         steps=steps,
@@ -150,9 +170,11 @@ def tape_of(portfolio: Portfolio) -> Tape:
         shares=shares,
         held_after=column("held_after"),
         prices=column("price"),
+        costs_before=column("cost_before"),
         fees=column("fee"),
         rates=np.array(portfolio.step_rates, dtype=np.float64),
-        grows=shares * column("held_before") >= 0,
+        opens=held_before == 0,
+        grows=shares * held_before >= 0,
         decided=_from(Origin.DECISION, steps),
         transferred=_from(Origin.TRANSFER, steps),
     )

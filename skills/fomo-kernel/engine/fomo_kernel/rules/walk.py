@@ -1,10 +1,13 @@
 """One pass over the steps with a policy. It is the only caller of a policy's decisions."""
 
+from collections.abc import Iterator
 from datetime import date
 
+import numpy as np
 from msgspec import Struct
 
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.market import Floats, Ints
 from fomo_kernel.rules.exits import ExitPolicy, Quote, next_open
 from fomo_kernel.rules.policy import Policy, Stake
 
@@ -19,25 +22,22 @@ class Objection(Struct, gc=False):
 
 
 class Walk(Struct):
-    traded: list[float] = []  # for each step, the shares that went through; never negative
+    traded: Floats  # for each step, the shares that went through; never negative
     objections: list[Objection] = []
     unjudged: list[Step] = []
 
 
 def walk(policy: Policy, since: date | None = None) -> Walk:
     """Live the history under the policy; or, given `since`, only judge the real trades after it."""
-    tape, result = policy.tape, Walk()
+    result, traded = Walk(np.abs(policy.tape.shares)), []
     obeys, allowed, record = since is None, policy.allowed, policy.record
-    watched = policy.watched() if since is None else policy.watched() & tape.after(since)
-    # A sale or a reinvestment takes the same fraction of whatever is held.
-    in_proportion = ~tape.grows | ~(tape.decided | tape.transferred | tape.opens)
     exits = _Exits(policy, since, result) if isinstance(policy, ExitPolicy) else None
     stakes = [Stake(-1.0 if cycle.short else 1.0) for cycle in policy.portfolio.book.cycles]
-    flags = tape.grows.tolist(), in_proportion.tolist(), watched.tolist()
-    for step, grows, is_in_proportion, is_watched in zip(tape.steps, *flags, strict=True):
+    numbers, route = _route(policy, since)
+    for step, wanted, grows, in_proportion, is_watched in route:
         stake = stakes[step.cycle]
-        held, wanted = stake.held, step.shares if step.shares > 0 else -step.shares
-        if is_in_proportion:
+        held = stake.held
+        if in_proportion:
             wanted *= held / (step.held_before * stake.side)
         shares = wanted
         if is_watched and wanted:
@@ -45,10 +45,13 @@ def walk(policy: Policy, since: date | None = None) -> Walk:
             if through is None:
                 result.unjudged.append(step)
             elif through < wanted:
-                result.objections.append(_objection(policy, step, wanted - through, stake, grows))
+                refused = stake.side * (wanted - through)
+                result.objections.append(
+                    Objection(step, -refused) if grows else _put_off(policy, step, refused, stake)
+                )
                 shares = through if obeys else wanted
         record(step, shares, stake)
-        result.traded.append(shares)
+        traded.append(shares)
         if not grows:
             # Shares whose sale is put off wait outside the stake, so later sales miss them.
             stake.held = held - wanted if step.held_after else 0.0
@@ -59,14 +62,27 @@ def walk(policy: Policy, since: date | None = None) -> Walk:
                 stake.opened = step.day.toordinal()
         if exits and stake.held:
             exits.look_after(step, stake)
+    result.traded[numbers] = traded
     return result
 
 
-def _objection(policy: Policy, step: Step, refused: float, stake: Stake, grows: bool) -> Objection:
-    if grows:
-        return Objection(step, -stake.side * refused)
+def _route(
+    policy: Policy, since: date | None
+) -> tuple[Ints, Iterator[tuple[Step, float, bool, bool, bool]]]:
+    """The steps to visit, each with its size and whether it grows, scales and is watched."""
+    tape, watched = policy.tape, policy.watched()
+    if since is None:
+        numbers = np.flatnonzero(np.bincount(tape.cycles, policy.may_bind())[tape.cycles])
+    else:
+        numbers, watched = np.arange(len(tape.steps)), watched & tape.after(since)
+    columns = np.abs(tape.shares), tape.grows, tape.in_proportion, watched
+    steps = map(tape.steps.__getitem__, numbers.tolist())
+    return numbers, zip(steps, *(column[numbers].tolist() for column in columns), strict=True)
+
+
+def _put_off(policy: Policy, step: Step, shares: float, stake: Stake) -> Objection:
     resumed = next_open(policy.portfolio, step.symbol, policy.release_day(stake))
-    return Objection(step, stake.side * refused, resumed=resumed)
+    return Objection(step, shares, resumed=resumed)
 
 
 class _Exits:

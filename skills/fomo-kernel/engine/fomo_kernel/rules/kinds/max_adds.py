@@ -1,19 +1,25 @@
 """One position may be added to only so many times, a regular plan's buys apart."""
 
-from collections import Counter
 from datetime import date
 
+import numpy as np
+
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.market import Flags
 from fomo_kernel.rules.policy import Policy, Stake
 
 
 class MaxAdds(Policy):
     def set_up(self) -> None:
         self.counts: list[bool] = self.watched().tolist()
-        self.adds: Counter[int] = Counter()  # by cycle
+        self.adds = [0] * len(self.portfolio.book.cycles)
+
+    def may_bind(self) -> Flags:
+        adds = np.bincount(self.tape.cycles, self.watched() & ~self.tape.opens)
+        return adds[self.tape.cycles] > self.value
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
-        return 0.0 if stake.held and self.adds.get(step.cycle, 0) >= self.value else shares
+        return 0.0 if stake.held and self.adds[step.cycle] >= self.value else shares
 
     def record(self, step: Step, shares: float, stake: Stake) -> None:
         if shares and stake.held and self.counts[step.number]:

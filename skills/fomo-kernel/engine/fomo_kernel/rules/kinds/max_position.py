@@ -21,6 +21,9 @@ class MaxPosition(Policy):
     def watched(self) -> Flags:
         return self.tape.entries & ~self.tape.exempt
 
+    def may_bind(self) -> Flags:
+        return self.sizes.weights > self.cap
+
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         most, held = self.most_shares[step.number], stake.held + self.uncosted[step.number]
         if held + shares <= most * ROUNDING:

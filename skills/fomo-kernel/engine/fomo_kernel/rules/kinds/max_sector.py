@@ -26,6 +26,7 @@ class _Group:
             kept -= bought
             self.bought += bought
         self.limit = cap * sizes.book
+        self.is_ever_over = bool((self.kept.sum(axis=0) + self.bought > self.limit).any())
         self.ruled = np.ones(len(symbols))  # the share of each real position that the walk holds
         self.row, self.fraction = -1, 1.0
 
@@ -58,6 +59,12 @@ class MaxSector(Policy):
 
     def watched(self) -> Flags:
         return self.tape.entries & ~self.tape.exempt & (self.tape.shares > 0)
+
+    def may_bind(self) -> Flags:
+        crowded = [
+            number for group in self.groups if group.is_ever_over for number in group.numbers
+        ]
+        return np.isin(self.tape.symbol_numbers, crowded)
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         places, row = self.places.get(step.symbol), self.portfolio.step_rows[step.number]

@@ -8,13 +8,21 @@ from fomo_kernel.rules.policy import Policy, Stake
 
 
 class MinHold(Policy):
+    def set_up(self) -> None:
+        # Shares that came by transfer, or that join an older holding, may be of any age.
+        dated = self.tape.decided & (self.tape.uncosted_beside == 0)
+        self.age_is_known: list[bool] = dated[self.tape.opens].tolist()  # by cycle
+
     def watched(self) -> Flags:
         return self.tape.decided & ~self.tape.grows
+
+    def may_bind(self) -> Flags:
+        return self.watched() & (self.tape.ages < self.value)
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         if step.day.toordinal() >= self.release_day(stake):
             return shares
-        return 0.0 if self._age_is_known(step) else None
+        return 0.0 if self.age_is_known[step.cycle] else None
 
     def release_day(self, stake: Stake) -> int:
         return stake.opened + int(self.value)
@@ -23,14 +31,10 @@ class MinHold(Policy):
         """A position was still too young to sell."""
         cycles = self.portfolio.book.cycles
         return any(
-            self._age_is_known(step) and (since - cycles[step.cycle].opened).days + 1 < self.value
+            self.age_is_known[step.cycle]
+            and (since - cycles[step.cycle].opened).days + 1 < self.value
             for step in self.tape.held_after_day(since)
         )
-
-    def _age_is_known(self, step: Step) -> bool:
-        """Shares that came by transfer, or that join an older holding, may be of any age."""
-        first = self.portfolio.book.cycles[step.cycle].steps[0]
-        return first.is_decision and not self.tape.uncosted_beside.item(first.number)
 
 
 POLICY = MinHold

@@ -15,6 +15,10 @@ class NoAveragingDown(Policy):
     def watched(self) -> Flags:
         return super().watched() & ~self.tape.exempt
 
+    def may_bind(self) -> Flags:
+        tape = self.tape
+        return self.watched() & (tape.shares * (tape.prices - tape.costs_before) < 0) & ~tape.opens
+
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         if not stake.held and self.uncosted[step.number]:
             return None
