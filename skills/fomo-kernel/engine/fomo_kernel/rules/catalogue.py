@@ -30,6 +30,9 @@ KINDS: Mapping[str, Setting | None] = {
     "no_chasing": None,
     "pause_after_loss": Setting("DAYS", 3, 1, 365),
     "max_weekly_trades": Setting("N", 3, 1, 1000),
+    "no_counter_trend": None,
+    "no_stretched_entry": None,
+    "no_chop_entry": None,
     CUSTOM: None,
 }
 

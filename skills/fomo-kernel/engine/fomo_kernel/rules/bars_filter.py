@@ -1,0 +1,29 @@
+"""A rule that turns down a new position by one of the chart conditions that `losses` measures."""
+
+import numpy as np
+
+from fomo_kernel.analytics.bars_readings import Readings
+from fomo_kernel.analytics.grid import carried
+from fomo_kernel.model.market import Flags, Floats, Ints, PriceSeries
+from fomo_kernel.rules.policy import EntryFilter
+
+_STALE_DAYS = 10  # after the last bar, a longer gap than any holiday
+
+
+class ChartFilter(EntryFilter):
+    def reading(self, readings: Readings) -> Floats:
+        raise NotImplementedError
+
+    def refuses(self, reading: Floats, sides: Floats) -> Floats:
+        raise NotImplementedError
+
+    def watched(self) -> Flags:
+        return self.tape.entries & self.tape.opens & ~self.tape.planned
+
+    def verdicts(self, series: PriceSeries, days: Ints, sides: Floats) -> Floats:
+        real = series.real_bars
+        values = self.reading(Readings(series.high[real], series.low[real], series.close[real]))
+        previous = carried(days - 1, series.days[real], values)
+        return self.refuses(
+            np.where(days - series.quoted[1] > _STALE_DAYS, np.nan, previous), sides
+        )
