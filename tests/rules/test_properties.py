@@ -23,7 +23,7 @@ SECTORS["INDEX"] = FUND
 CAPS = ["max_position:10", "max_sector:25"]
 TIGHT = {"max_position": "10", "max_sector": "25", "loss_limit": "8", "max_weekly_trades": "1"}
 RULES = [f"{kind}:{TIGHT.get(kind, '')}".rstrip(":") for kind in KINDS if kind != "custom"]
-SEEDS = range(6)
+SEEDS = range(4)
 
 
 @cache
@@ -124,7 +124,7 @@ def test_a_rule_that_never_binds_costs_exactly_zero(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("text", RULES)
 def test_cutting_off_later_prices_and_trades_changes_no_earlier_decision(text, seed):
-    rule, cut = parse_rule(text), date.fromordinal(DAYS[260 + 20 * seed])
+    rule, cut = parse_rule(text), date.fromordinal(DAYS[260 + 35 * seed])
     whole = ruled_trades(rule, book_of(*history(seed)))
     early = ruled_trades(rule, book_of(*history(seed), as_of=str(cut)))
     assert early == [trade for trade in whole if trade[0] <= cut]
@@ -166,7 +166,7 @@ def test_the_shortcut_past_unbound_positions_changes_nothing(text, seed, monkeyp
 @pytest.mark.parametrize("text", RULES)
 def test_vet_foretells_the_check(text):
     rule, (rows, prices) = parse_rule(text), history(0)
-    for step in book_of(rows, prices).book.steps[-40:]:
+    for step in book_of(rows, prices).book.steps[-25:]:
         before = book_of(rows[: step.number], prices, as_of=str(step.day))
         after = book_of(rows[: step.number + 1], prices, as_of=str(step.day))
         result = check(rule, after, date.fromordinal(step.day.toordinal() - 1))

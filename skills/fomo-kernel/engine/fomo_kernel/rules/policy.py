@@ -71,6 +71,9 @@ class Policy:
 class EntryFilter(Policy):
     """A rule that turns down entries in a stock by how its chart looked at the previous close."""
 
+    # Adds pass, unless the opening was refused and the add has become the opening.
+    only_new_positions = False
+
     def verdicts(self, series: PriceSeries, days: Ints, sides: Floats) -> Floats:
         """For entries on those days, long (1) or short (-1): 1 refuses, 0 allows, NaN is unsure."""
         raise NotImplementedError
@@ -90,7 +93,7 @@ class EntryFilter(Policy):
         return np.equal(self.refused, 1)
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
-        refused = self.refused[step.number]
+        refused = 0 if stake.held and self.only_new_positions else self.refused[step.number]
         return shares if refused == 0 else 0.0 if refused == 1 else None
 
 
