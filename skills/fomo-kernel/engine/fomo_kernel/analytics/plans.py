@@ -16,7 +16,7 @@ from fomo_kernel.model.book import Book, Step
 FEWEST_BUYS = 4
 _FEWEST_DAILY_BUYS = 10
 _PERIODS = (7.0, 14.0, 30.44, 91.3)
-_LONG_WEEKEND = 4
+_DAILY, _LONG_WEEKEND = 1, 4
 _MOST_PERIODS_APART = 3
 _MOST_SIZES = 12  # a saver may change the amount now and then
 _ON_TIME = 0.7  # of the gaps; the others span a missed date or two
@@ -46,24 +46,27 @@ def planned_steps(book: Book) -> frozenset[int]:
         if len(cycle.steps) >= FEWEST_BUYS and not cycle.short:
             buys = [step for step in cycle.steps if step.shares > 0 and step.is_decision]
             if len(buys) >= FEWEST_BUYS:
-                planned.update(step.number for run in _plans(buys) for step in run)
+                planned |= _planned_among(buys)
     return frozenset(planned)
 
 
-def _plans(buys: list[Step]) -> Iterator[list[Step]]:
+def _planned_among(buys: list[Step]) -> set[int]:
+    planned: set[int] = set()
     for likeness in _LIKENESSES:
         for alike in _same_size(buys, likeness):
-            rivals = alike if likeness.exact else buys
-            numbers = [step.number for step in rivals]
-            runs = (
-                [
-                    run
+            rivals = [step.number for step in (alike if likeness.exact else buys)]
+            readings = (
+                {
+                    step.number
                     for run in _runs(alike, period)
-                    if _stands_out(run, numbers) and not _follows_the_fall(run)
-                ]
+                    if _stands_out(run, rivals, len(buys) - len(planned))
+                    and not _follows_the_fall(run)
+                    for step in run
+                }
                 for period in _likely_periods(alike)
             )
-            yield from max(runs, key=lambda found: sum(map(len, found)), default=[])
+            planned |= max(readings, key=len, default=set())
+    return planned
 
 
 def _same_size(buys: list[Step], likeness: _Likeness) -> Iterator[list[Step]]:
@@ -85,13 +88,14 @@ def _same_size(buys: list[Step], likeness: _Likeness) -> Iterator[list[Step]]:
 
 def _likely_periods(buys: list[Step]) -> list[float]:
     usual = max(1.0, median((b.day - a.day).days for a, b in pairwise(buys)))
-    return [usual, *(period for period in _PERIODS if usual / 2 < period < usual * 3)]
+    common = [period for period in _PERIODS if usual / 2 < period < usual * 3]
+    return [usual, *common] if usual == _DAILY or usual > _PERIODS[0] else common
 
 
 def _runs(buys: list[Step], period: float) -> Iterator[list[Step]]:
     """Stretches of buys that keep to the period."""
     days = [step.day.toordinal() for step in buys]
-    fewest = _FEWEST_DAILY_BUYS if period <= _LONG_WEEKEND else FEWEST_BUYS
+    fewest = _FEWEST_DAILY_BUYS if period == _DAILY else FEWEST_BUYS
     taken: set[int] = set()
     for first in range(len(buys) - fewest + 1):
         run, on_time, at = [first], 0, first
@@ -107,9 +111,11 @@ def _runs(buys: list[Step], period: float) -> Iterator[list[Step]]:
 
 def _next_due(days: list[int], at: int, period: float) -> tuple[int, int] | None:
     """The place of the buy nearest the next due date, and how many periods on it is."""
-    daily = period <= _LONG_WEEKEND
-    slack = _LONG_WEEKEND - period if daily else max(2.0, period / 5)
-    for periods in range(1, 2 if daily else _MOST_PERIODS_APART + 1):
+    if period == _DAILY:  # a weekend counts as a missed date, of which a week may have one
+        gap = days[at + 1] - days[at] if at + 1 < len(days) else 0
+        return (at + 1, gap) if 0 < gap <= _LONG_WEEKEND else None
+    slack = max(2.0, period / 5)
+    for periods in range(1, _MOST_PERIODS_APART + 1):
         due = days[at] + periods * period
         after = bisect_left(days, due, at + 1)
         misses = [(abs(days[p] - due), p) for p in (after - 1, after) if at < p < len(days)]
@@ -118,12 +124,12 @@ def _next_due(days: list[int], at: int, period: float) -> tuple[int, int] | None
     return None
 
 
-def _stands_out(run: list[Step], rivals: list[int]) -> bool:
-    """Among enough buys, a few will line up by accident."""
-    if len(run) == FEWEST_BUYS:
-        return 3 * len(run) >= 2 * len(rivals)
+def _stands_out(run: list[Step], rivals: list[int], unexplained: int) -> bool:
+    """Among enough buys a few will line up by accident, so more buys call for a longer run."""
     during = bisect_right(rivals, run[-1].number) - bisect_left(rivals, run[0].number)
-    return 2 * len(run) >= during
+    others, mixed_in = max(0, unexplained - len(run)), during - len(run)
+    needed = FEWEST_BUYS + max(0, others.bit_length() - 2) + mixed_in // 2
+    return len(run) >= max(needed, 3 * mixed_in // 2)
 
 
 def _follows_the_fall(run: list[Step]) -> bool:

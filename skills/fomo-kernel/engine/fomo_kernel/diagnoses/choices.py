@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fomo_kernel.analytics.chance import ALPHA, count_test
 from fomo_kernel.diagnoses.history import History
 from fomo_kernel.diagnoses.holdings import Holdings
 from fomo_kernel.diagnoses.tendency import FEWEST_DECISIONS, Tendency, counted, summed_by
@@ -15,9 +16,8 @@ from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 
 _OVERWEIGHT, _UNDERWEIGHT = 1.3, 0.75  # times the average holding
-_FAVOURITE = 0.4  # of all the decisions
+_FAVOURITE = 0.5  # of all the decisions
 _YOUNG_ROWS = 21
-_MOSTLY_YOUNG = 1.5  # times what a blind pick would give
 _FITTING_ROUNDS = 20
 
 Cells = tuple[Ints, Ints]
@@ -49,7 +49,7 @@ def adding_to_losers(history: History, adds: Sequence[Step]) -> Tendency | None:
     # Someone who builds each new position in a few buys finds it down half of the time,
     # however well the older holdings have done.
     young = holdings.age <= _YOUNG_ROWS
-    if young[chosen].sum() > _MOSTLY_YOUNG * _chances(odds, young)[chosen[0]].sum():
+    if count_test(int(young[chosen].sum()), _chances(odds, young)[chosen[0]]) <= ALPHA:
         chances = np.where(young[chosen], np.maximum(chances, 0.5), chances)
     return _lean(holdings, losers, odds, chosen, chances)
 

@@ -17,10 +17,10 @@ class HabitTest(NamedTuple):
 # Holding and overtrading get little, since their material cases are reported as events anyway.
 TESTS = {
     averaging_down.NAME: HabitTest(averaging_down.test, 6),
-    exits.NAME: HabitTest(exits.test, 4),
+    exits.NAME: HabitTest(exits.test, 3),
     holding.NAME: HabitTest(holding.test, 0.5),
     chasing.NAME: HabitTest(chasing.test, 5),
-    revenge.NAME: HabitTest(revenge.test, 4),
+    revenge.NAME: HabitTest(revenge.test, 5),
     overtrading.NAME: HabitTest(overtrading.test, 0.5),
 }
 

@@ -14,18 +14,17 @@ from fomo_kernel.diagnoses.report import Report, habit_of_buys, plain, report
 from fomo_kernel.diagnoses.tendency import Outcome, Tendency, week_of
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.finding import FEWEST_POSITIONS
-from fomo_kernel.model.market import Flags, Floats
+from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.rule import Rule
 
 NAME = "revenge"
 RULE = Rule("pause_after_loss", 3)
 _RULES = RULE, Rule("max_position", 20)
 _STING_DAYS = 45
-_NEIGHBOURS = 10  # on each side: order sizes drift over the years
+_NEIGHBOURS = 15  # on each side: order sizes drift over the years
 _FEWEST = 4  # buys after a loss, and other buys
 _LARGER = log(1.2)
 _SAME_MONEY = 0.03  # a buy this close to the proceeds is a swap
-_UNLIKE_WINS = 0.1  # the p-value that buys after a loss need against buys after a gain
 
 
 class Buy(NamedTuple):
@@ -73,12 +72,8 @@ def test(history: History) -> Tendency | None:
     p = 1.0
     if gap >= _LARGER and _is_repeated(buys, stung & (sizes > 0)):
         p = shuffle_test(sizes, stung)
-        # Reinvesting whatever a sale brought in makes every buy after a sale larger.
-        after_sale = after != 0
-        if (after > 0).sum() >= _FEWEST and shuffle_test(
-            sizes[after_sale], stung[after_sale]
-        ) > _UNLIKE_WINS:
-            p = 1.0
+        if _reinvests(sizes, after):
+            p = max(p, shuffle_test(sizes[after != 0], stung[after != 0]))
     return Tendency(int(stung.sum()), exp(gap), 1.0, p)
 
 
@@ -97,6 +92,12 @@ def _against_neighbours(sizes: Floats) -> Floats:
     start = np.maximum(places - _NEIGHBOURS, 0)
     end = np.minimum(places + _NEIGHBOURS + 1, len(sizes))
     return np.asarray(sizes - (sums[end] - sums[start]) / (end - start))
+
+
+def _reinvests(sizes: Floats, after: Ints) -> bool:
+    """Buys after a gain are larger too, so a loss can only be compared with a gain."""
+    gains, others = sizes[after > 0], sizes[after == 0]
+    return len(gains) > 1 and len(others) > 0 and gains.mean() - others.mean() >= _LARGER
 
 
 def _is_repeated(buys: list[Buy], larger: Flags) -> bool:
