@@ -106,8 +106,8 @@ def best_of(known: Event, listed: Event) -> Event:
     if isinstance(known, Transfer) and isinstance(listed, Transfer):
         cost = known.unit_cost if listed.unit_cost is None else listed.unit_cost
         return replace(known, quantity=_finer(known.quantity, listed.quantity), unit_cost=cost)
-    if isinstance(known, Snapshot) and replace(listed, source=known.source) != known:
-        return listed
+    if isinstance(known, Snapshot) and isinstance(listed, Snapshot):
+        return known if (known.holdings, known.cash) == (listed.holdings, listed.cash) else listed
     return known
 
 
