@@ -1,5 +1,14 @@
-import sys
+#!/usr/bin/env python3
+# /// script
+# requires-python = ">=3.11"
+# dependencies = [
+#   "jsonschema>=4.18", "markupsafe>=2.1.3", "msgspec>=0.19", "numpy>=1.26.4", "pillow>=10.1",
+#   "python-calamine>=0.3", "pyyaml>=6.0.1", "rich>=13.7", "twstock>=1.4", "tzdata>=2024.1",
+#   "yfinance>=1.4",
+# ]
+# ///
+"""FOMO Kernel. Run it with --help for the commands."""
 
-from fomo_kernel.cli.main import main
+from fomo_kernel.cli.launch import launch
 
-sys.exit(main())
+raise SystemExit(launch())

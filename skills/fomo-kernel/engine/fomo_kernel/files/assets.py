@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-_INSTALLED = _PACKAGE / "_skill"
+PACKAGE = Path(__file__).resolve().parent.parent
+_INSTALLED = PACKAGE / "_skill"
 
-SKILL_FOLDER = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent.parent
+SKILL_FOLDER = _INSTALLED if _INSTALLED.is_dir() else PACKAGE.parent.parent
 COPY = SKILL_FOLDER / "copy"
 MOCK = SKILL_FOLDER / "mock"
 SCHEMAS = SKILL_FOLDER / "schemas"

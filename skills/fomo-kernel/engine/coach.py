@@ -1,0 +1,14 @@
+#!/usr/bin/env python3
+# /// script
+# requires-python = ">=3.11"
+# dependencies = [
+#   "jsonschema>=4.18", "markupsafe>=2.1.3", "msgspec>=0.19", "numpy>=1.26.4", "pillow>=10.1",
+#   "python-calamine>=0.3", "pyyaml>=6.0.1", "rich>=13.7", "twstock>=1.4", "tzdata>=2024.1",
+#   "yfinance>=1.4",
+# ]
+# ///
+"""The same entry as review.py, under the name used for the data-* commands."""
+
+from fomo_kernel.cli.launch import launch
+
+raise SystemExit(launch())
