@@ -8,7 +8,8 @@ from fomo_kernel.model.errors import Refusal
 SESSIONS = "sessions"
 PENDING = "pending-reviews"
 DAMAGED = "damaged-sessions"
-CACHES = ("cache/prices", "cache/yfinance")
+CACHES = ("cache/prices", "cache/yfinance", "cache/pages")
+HISTORY_PAGE = "cache/pages/history.html"
 PROFILE = "profile.md"
 LOCK = ".fomo-kernel.lock"
 LOG = "log.jsonl"
