@@ -33,7 +33,8 @@ _DAY = attrgetter("day")
 
 def fold(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:
     """Events keep their order within a day. Nothing dated after `as_of` is used."""
-    ordered = apply_renames(sorted((event for event in events if event.day <= as_of), key=_DAY))
+    ordered = sorted((event for event in events if event.day <= as_of), key=_DAY)
+    ordered, renamed = apply_renames(ordered)
     ordered, in_two_currencies = keep_currencies_apart(ordered)
     ordered, splits = gather_splits(ordered, [s for s in feed_splits if s.day <= as_of])
     state = _Fold(splits, transfers.pair_transfers(ordered))
@@ -41,7 +42,7 @@ def fold(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()
         state.notes.append(message("book.two_currencies", symbols=some_of(in_two_currencies)))
     for _, of_one_day in groupby(ordered, _DAY):
         state.run_day(of_one_day)
-    return state.close(as_of)
+    return state.close(as_of, renamed)
 
 
 class _Fold:
@@ -126,7 +127,7 @@ class _Fold:
             key = "book.snapshot_differs" if differing else "book.snapshot_agrees"
             self.snapshot_note = message(key, day=str(snapshot.day), symbols=some_of(differing))
 
-    def close(self, as_of: date) -> Book:
+    def close(self, as_of: date, renamed: dict[str, str]) -> Book:
         inventory, units = self.inventory, self.inventory.units
         steps, cycles = follow(inventory.changes, units, inventory.currencies)
         holdings = map(inventory.holding, inventory.currencies)
@@ -150,4 +151,6 @@ class _Fold:
             unseen=tuple(inventory.unseen),
             other_trades=tuple(self.other_trades),
             notes=(*self.notes, *filter(None, [self.snapshot_note])),
+            splits=inventory.splits,
+            renamed=renamed,
         )

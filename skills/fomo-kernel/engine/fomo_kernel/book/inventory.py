@@ -24,6 +24,7 @@ class Inventory:
     def __init__(self) -> None:
         self._lots: dict[tuple[str, bool], dict[str, Lots]] = defaultdict(dict)
         self.units: dict[str, float] = defaultdict(lambda: 1.0)
+        self.splits: dict[str, list[tuple[date, float]]] = {}
         self.currencies: dict[str, str] = {}
         self.marks: dict[str, Mark] = {}
         self.changes: list[Change] = []
@@ -77,7 +78,8 @@ class Inventory:
         if shares:
             self.uncosted.append(UncostedMove(day, symbol, float(shares) / self.units[symbol]))
 
-    def split(self, symbol: str, ratio: Fraction) -> None:
+    def split(self, symbol: str, day: date, ratio: Fraction) -> None:
+        self.splits.setdefault(symbol, []).append((day, float(ratio)))
         self.units[symbol] *= float(ratio)
         for short in (False, True):
             for lots in self._lots[symbol, short].values():

@@ -7,11 +7,14 @@ from msgspec.structs import replace
 from fomo_kernel.model.events import Conversion, Event, OtherTrade, Snapshot, Split, Trade
 
 
-def apply_renames(events: Sequence[Event]) -> list[Event]:
-    """Earlier events take a holding's latest name, which is the one its prices are filed under."""
+def apply_renames(events: Sequence[Event]) -> tuple[list[Event], dict[str, str]]:
+    """Earlier events take a holding's latest name, which is the one its prices are filed under.
+
+    Also returns the latest name for each former one.
+    """
     events = [_as_split(event) if isinstance(event, Conversion) else event for event in events]
     if not any(isinstance(event, Conversion) for event in events):
-        return events
+        return events, {}
     first_traded = {e.symbol: e.day for e in reversed(events) if isinstance(e, Trade)}
     latest: dict[str, str] = {}
     renamed = []
@@ -25,7 +28,7 @@ def apply_renames(events: Sequence[Event]) -> list[Event]:
             latest[event.symbol] = latest.get(event.into, event.into)
         else:
             renamed.append(_renamed(event, latest))
-    return renamed[::-1]
+    return renamed[::-1], latest
 
 
 def keep_currencies_apart(events: Sequence[Event]) -> tuple[list[Event], list[str]]:

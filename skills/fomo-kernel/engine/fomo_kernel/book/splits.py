@@ -104,7 +104,7 @@ def apply_split(inventory: Inventory, reports: SplitReports) -> bool:
     if ratio is None:
         _forget_cost(inventory, split, changes)
         return False
-    inventory.split(symbol, ratio)
+    inventory.split(symbol, split.day, ratio)
     for account, change in changes.items():
         if before[account]:
             _settle_fraction(inventory, split, account, before[account] + change)

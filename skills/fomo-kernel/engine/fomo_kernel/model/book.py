@@ -131,3 +131,5 @@ class Book(Struct, frozen=True):
     unseen: tuple[str, ...]  # held before the history begins, in a size that it does not show
     other_trades: tuple[OtherTrade, ...]
     notes: tuple[Message, ...]
+    splits: dict[str, list[tuple[date, float]]] = {}  # by symbol: each one's day and ratio
+    renamed: dict[str, str] = {}  # a former symbol, and the latest

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from fomo_kernel.diagnoses.questions import SKIP
+from fomo_kernel.diagnoses.questions import KINDS, SKIP
 from fomo_kernel.diagnoses.verdict import settle
 from fomo_kernel.model.finding import Reply
 from fomo_kernel.model.message import Message, message
@@ -28,10 +28,10 @@ def build_card(review: Review, replies: Sequence[Reply], narrative: Narrative) -
 
 
 def _acknowledgements(replies: Sequence[Reply]) -> Iterator[Message]:
-    """Answers about a finding are the verdict's business; these are the ones about promises."""
+    """The diagnosis words the answers to its own questions; these are about promises."""
     for reply in replies:
         question, answer = reply.question, reply.answer
-        if question.finding is None and answer.choice != SKIP:
+        if question.kind not in KINDS and answer.choice != SKIP:
             said = message(f"questions.{question.kind}.choices.{answer.choice}")
             if answer.note:
                 said = message("memory.said.with_note", said=said, note=answer.note)

@@ -55,9 +55,9 @@ def prepare(request: Request, settings: Settings, progress: OnProgress = None) -
     _require_next_in_time(memory, settings)
     intake = take_in(memory.events, statements, settings, memory.reviewed)
     require_something_held(intake.update.events, statements, settings)
+    portfolio = load_portfolio(intake.update.events, settings, progress)
     require_writable(settings.root)
 
-    portfolio = load_portfolio(intake.update.events, settings, progress)
     current = theses.open_theses(portfolio.book, memory.theses)
     route = Route.TEST_DRIVE if test_drive else _route(request, memory, portfolio)
     review = analyse(portfolio, route, intake.notes, theses.stated_horizons(current))
@@ -102,8 +102,10 @@ def _read(request: Request, memory: Memory, settings: Settings) -> list[Statemen
     statements = read_statements(files, settings, [*request.mappings, *memory.mappings])
     if request.snapshot:
         from fomo_kernel.importers.snapshot import read_snapshot
+        from fomo_kernel.importers.snapshot_records import SnapshotOptions
 
-        statements.append(read_snapshot(request.snapshot.expanduser(), settings.as_of))
+        options = SnapshotOptions(settings.decimal, settings.encoding)
+        statements.append(read_snapshot(request.snapshot.expanduser(), settings.as_of, options))
     return statements
 
 

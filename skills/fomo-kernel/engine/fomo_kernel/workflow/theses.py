@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from math import prod
+
+from msgspec.structs import replace
 
 from fomo_kernel.model.book import Book, Cycle
 from fomo_kernel.model.message import Message, message
@@ -20,14 +23,27 @@ def theses_by_cycle(book: Book, theses: Sequence[Thesis]) -> dict[int, Thesis]:
     for cycle in book.cycles:
         cycles[cycle.symbol].append(cycle)
     current: dict[int, Thesis] = {}
-    for thesis in theses:
+    for thesis in (_restated(stored, book) for stored in theses):
         own = (c.number for c in cycles[thesis.symbol] if (c.closed or date.max) > thesis.day)
-        if (number := next(own, None)) is not None and outranks(thesis, current.get(number)):
+        if (number := next(own, None)) is not None and _outranks(thesis, current.get(number)):
             current[number] = thesis
     return current
 
 
-def outranks(later: Thesis, earlier: Thesis | None) -> bool:
+def _restated(thesis: Thesis, book: Book) -> Thesis:
+    """Under the holding's latest name, and in the share units of the as-of date."""
+    symbol = book.renamed.get(thesis.symbol, thesis.symbol)
+    units = prod(ratio for day, ratio in book.splits.get(symbol, ()) if day > thesis.day)
+    return replace(
+        thesis,
+        symbol=symbol,
+        stop=thesis.stop and thesis.stop / units,
+        target=thesis.target and thesis.target / units,
+        size=thesis.size and thesis.size * units,
+    )
+
+
+def _outranks(later: Thesis, earlier: Thesis | None) -> bool:
     return earlier is None or later.author == "user" or earlier.author == "agent"
 
 
@@ -35,9 +51,10 @@ def open_theses(book: Book, theses: Sequence[Thesis]) -> dict[str, Thesis]:
     """By symbol, for what is held now."""
     with_cycles = {cycle.symbol for cycle in book.cycles}
     current: dict[str, Thesis] = {}
-    for thesis in theses:  # shares of unknown cost have no cycle
+    for thesis in (_restated(stored, book) for stored in theses):
+        # Shares of unknown cost have no cycle.
         only_uncosted = thesis.symbol in book.holdings and thesis.symbol not in with_cycles
-        if only_uncosted and outranks(thesis, current.get(thesis.symbol)):
+        if only_uncosted and _outranks(thesis, current.get(thesis.symbol)):
             current[thesis.symbol] = thesis
     by_cycle = theses_by_cycle(book, theses)
     return current | {t.symbol: t for n, t in by_cycle.items() if not book.cycles[n].closed}
