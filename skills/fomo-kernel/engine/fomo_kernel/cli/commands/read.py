@@ -1,0 +1,73 @@
+"""Show what was understood from statements, and what was set aside."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+from msgspec import Struct
+
+from fomo_kernel.cli.flags import add_reading_flags, settings_from
+from fomo_kernel.cli.output import print_json
+from fomo_kernel.importers.merge import absorb
+from fomo_kernel.model.events import Side, Trade
+from fomo_kernel.model.message import Message
+from fomo_kernel.model.statement import Statement
+from fomo_kernel.render.words import Words
+from fomo_kernel.workflow.memory import recall
+from fomo_kernel.workflow.reading import read_statements
+
+
+class _TradeRow(Struct, gc=False):
+    date: date
+    symbol: str
+    side: Side
+    quantity: Decimal
+    price: Decimal
+    fee: Decimal
+    currency: str
+
+
+def add_arguments(parser: ArgumentParser, words: Words) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help=words.say("cli.flags.files"))
+    parser.add_argument("--all", action="store_true", help=words.say("import.read.all"))
+    add_reading_flags(parser, words)
+
+
+def run(arguments: Namespace, words: Words) -> None:
+    settings = settings_from(arguments, words)
+    paths = [Path(name) for name in arguments.files]
+    statements = read_statements(paths, settings, recall(settings.root).mappings)
+    merged = absorb((), statements)
+    trades = [event for event in merged.events if isinstance(event, Trade)]
+    if arguments.json:
+        print_json(_document(statements, trades, merged.notes, words))
+    else:
+        from fomo_kernel.render.reading import print_reading  # rich is slow to load
+
+        print_reading(statements, trades, merged.notes, words, whole=arguments.all)
+
+
+def _document(
+    statements: Sequence[Statement], trades: Sequence[Trade], notes: Sequence[Message], words: Words
+) -> dict[str, object]:
+    files = [
+        {
+            "name": statement.name,
+            "broker": statement.broker,
+            "set_aside": [
+                {"line": row.line, "reason": words.tell(row.reason)} for row in statement.set_aside
+            ],
+        }
+        for statement in statements
+    ]
+    assumed = [note for statement in statements for note in statement.notes]
+    return {
+        "files": files,
+        "notes": [words.tell(note) for note in (*assumed, *notes)],
+        "trades": [
+            _TradeRow(t.day, t.symbol, t.side, t.quantity, t.price, t.fee, t.currency)
+            for t in trades
+        ],
+    }

@@ -1,0 +1,1 @@
+"""One module a broker, each with `LAYOUTS`. They are found by listing this folder."""

@@ -1,0 +1,97 @@
+"""Rows that amend another row: a cancellation, or a fee that is listed apart from its trade."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from decimal import Decimal
+
+from fomo_kernel.importers.cash import cash_currency
+from fomo_kernel.importers.entries import Entry
+from fomo_kernel.importers.layout import BUYS, FILLS, Field, Meaning
+from fomo_kernel.importers.outcome import Outcome
+from fomo_kernel.importers.pricing import rounded
+from fomo_kernel.importers.sheet import Sheet
+
+
+def undo_cancelled(entries: list[Entry], outcome: Outcome) -> list[Entry]:
+    """A cancellation and the latest like fill before it both drop out."""
+    cancellations = [entry for entry in entries if _cancels(entry)]
+    if not cancellations:
+        return entries
+    fills: dict[Hashable, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.meaning in FILLS and not _cancels(entry):
+            fills[_terms(entry)].append(entry)
+    dropped = set()
+    for cancellation in cancellations:
+        if fill := _cancelled_by(cancellation, fills[_terms(cancellation)]):
+            fills[_terms(fill)].remove(fill)
+            outcome.leave(fill.line, "cancelled", other=cancellation.line)
+            outcome.leave(cancellation.line, "cancels", other=fill.line)
+            dropped |= {fill.row, cancellation.row}
+        elif cancellation.meaning is Meaning.CANCEL:
+            outcome.leave(cancellation.line, "cancels_nothing")
+            dropped.add(cancellation.row)
+    return [entry for entry in entries if entry.row not in dropped]
+
+
+def _cancels(entry: Entry) -> bool:
+    """Some brokers write a cancelled purchase as a purchase of minus so many shares."""
+    if entry.meaning in BUYS:
+        return entry.quantity is not None and entry.quantity < 0 and (entry.cash or 0) > 0
+    return entry.meaning is Meaning.CANCEL
+
+
+def _terms(entry: Entry) -> Hashable:
+    return entry.account, entry.security.symbol, abs(entry.quantity or 0), abs(entry.price or 0)
+
+
+def _cancelled_by(cancellation: Entry, fills: list[Entry]) -> Entry | None:
+    def closeness(fill: Entry) -> tuple[bool, int]:
+        reverses_cash = (fill.cash or 0) * (cancellation.cash or 0) <= 0
+        return reverses_cash, _day(fill)
+
+    earlier = [fill for fill in fills[-1000:] if _day(fill) <= _day(cancellation)]
+    return max(earlier, key=closeness, default=None)
+
+
+def _day(entry: Entry) -> int:
+    return entry.moment.day.toordinal() if entry.moment else 0
+
+
+def attach_fees(sheet: Sheet, entries: list[Entry], outcome: Outcome) -> list[Entry]:
+    """A fee that shares a trade's order number is part of that trade's cost."""
+    if not sheet.has(Field.ORDER):
+        return entries
+    numbers = sheet.texts(Field.ORDER)
+    orders: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if numbers[entry.row].strip("0"):
+            orders[numbers[entry.row]].append(entry)
+    attached = set()
+    for rows in orders.values():
+        fill = next((entry for entry in rows if entry.meaning in FILLS), None)
+        if fill is None or fill.security.asset:
+            continue
+        for row in rows:
+            if row.meaning in (Meaning.FEE, Meaning.TAX) and _attach(row, fill, rows):
+                outcome.leave(row.line, "fee_of_trade", other=fill.line)
+                attached.add(row.row)
+    return [entry for entry in entries if entry.row not in attached]
+
+
+def _attach(fee: Entry, fill: Entry, order: list[Entry]) -> bool:
+    if not fee.cash or abs(_day(fee) - _day(fill)) > 7:
+        return False
+    currency, wanted = cash_currency(fee), fill.security.currency
+    rate = Decimal(1) if currency == wanted else _conversion_rate(order, currency, wanted)
+    if rate is not None:
+        fill.charges += ((rounded(abs(fee.cash) * rate, Decimal("1e-4")), wanted),)
+    return rate is not None
+
+
+def _conversion_rate(order: list[Entry], currency: str, wanted: str) -> Decimal | None:
+    legs: dict[str, Decimal] = defaultdict(Decimal)
+    for leg in order:
+        if leg.meaning is Meaning.CONVERSION and leg.cash:
+            legs[cash_currency(leg)] += abs(leg.cash)
+    return legs[wanted] / legs[currency] if legs[wanted] and legs[currency] else None

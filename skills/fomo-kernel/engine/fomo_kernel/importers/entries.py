@@ -1,0 +1,151 @@
+"""Each row of a section, with its cells parsed and its action understood."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from msgspec import Struct
+
+from fomo_kernel.files.dates import Moment
+from fomo_kernel.importers.actions import Glossary, meaning_of
+from fomo_kernel.importers.currencies import currency_named
+from fomo_kernel.importers.layout import FILLS, Field, Meaning
+from fomo_kernel.importers.merging.accounts import account_key
+from fomo_kernel.importers.securities import Labels, Security, identify
+from fomo_kernel.importers.sheet import Sheet, bad_cell, first_given, named_currencies
+from fomo_kernel.model.message import Message
+
+Charges = tuple[tuple[Decimal, str], ...]  # a cost is positive; "" is the row's own currency
+
+_CURRENCY_CODE = re.compile("[A-Za-z]{3}")
+
+
+class Entry(Struct, gc=False):
+    row: int  # its place in the sheet
+    line: int
+    moment: Moment | None
+    words: tuple[str, ...]
+    meaning: Meaning | None
+    security: Security
+    account: str
+    quantity: Decimal | None  # signed as the row signs it
+    price: Decimal | None
+    amount: Decimal | None
+    gross: Decimal | None
+    cash_currency: str  # of the amount; "" if the row does not say
+    charges: Charges
+    rate: Decimal | None
+    fault: Message | None = None
+    leaves: bool = False  # the old shares of a split or merger that is booked as a sale and a buy
+
+    @property
+    def word(self) -> str:
+        return next(filter(None, self.words), "")
+
+    @property
+    def cash(self) -> Decimal | None:
+        return self.gross if self.amount is None else self.amount
+
+
+def read_entries(sheet: Sheet) -> list[Entry]:
+    words = sheet.actions()
+    cash_currencies = _cash_currencies(sheet)
+    entries = list(
+        map(
+            Entry,
+            range(len(sheet.lines)),
+            sheet.lines,
+            sheet.moments(),
+            words,
+            _meanings(sheet, words),
+            _securities(sheet, cash_currencies),
+            _accounts(sheet),
+            _quantities(sheet),
+            sheet.numbers(Field.PRICE),
+            _amounts(sheet),
+            sheet.numbers(Field.GROSS),
+            cash_currencies,
+            _charges(sheet),
+            sheet.numbers(Field.RATE),
+        )
+    )
+    for row, fault in sheet.faults.items():
+        entries[row].fault = fault
+    descriptions = sheet.texts(Field.DESCRIPTION)
+    for entry in entries if sheet.has(Field.DESCRIPTION) else ():
+        if entry.meaning is None and not entry.quantity:
+            # Only cash moved, so a guess from the description cannot make a false trade.
+            guess = meaning_of(descriptions[entry.row])
+            entry.meaning = None if guess in FILLS or guess is Meaning.TRADE else guess
+    return entries
+
+
+def _meanings(sheet: Sheet, words: list[tuple[str, ...]]) -> Iterator[Meaning | None]:
+    glossary = Glossary(sheet.layout.actions)
+    meanings = {
+        cells: glossary.meaning(cells) if any(cells) else sheet.layout.every_row
+        for cells in set(words)
+    }
+    return map(meanings.__getitem__, words)
+
+
+def _stated_currencies(sheet: Sheet, field: Field) -> list[str]:
+    texts = sheet.texts(field)
+    odd = {text for text in set(texts) if text not in ("", "$") and not currency_named(text)}
+    if not odd:
+        return named_currencies(texts)
+    for row, text in enumerate(texts):
+        if text in odd and not _CURRENCY_CODE.fullmatch(text):
+            sheet.faults.setdefault(row, bad_cell("bad_currency", field, text))
+    return [currency_named(text) or text.upper() * (len(text) == 3) for text in texts]
+
+
+def _cash_currencies(sheet: Sheet) -> list[str]:
+    own = (sheet.currencies(field) for field in (Field.AMOUNT, Field.PAID, Field.GROSS))
+    return first_given(*own, _stated_currencies(sheet, Field.CASH_CURRENCY))
+
+
+def _securities(sheet: Sheet, cash_currencies: list[str]) -> Iterator[Security]:
+    currencies = first_given(
+        sheet.currencies(Field.PRICE), _stated_currencies(sheet, Field.CURRENCY), cash_currencies
+    )
+    fields = (
+        Field.SYMBOL, Field.ISIN, Field.NAME, Field.DESCRIPTION, Field.MARKET, Field.ASSET,
+        Field.STRIKE,
+    )  # fmt: skip
+    labels = list(map(Labels, *map(sheet.texts, fields), currencies))
+    securities = {cells: identify(cells, sheet.layout) for cells in set(labels)}
+    return map(securities.__getitem__, labels)
+
+
+def _accounts(sheet: Sheet) -> Iterator[str]:
+    cells = sheet.texts(Field.ACCOUNT)
+    accounts = {cell: account_key(sheet.layout.broker, cell) for cell in set(cells)}
+    return map(accounts.__getitem__, cells)
+
+
+def _quantities(sheet: Sheet) -> list[Decimal | None]:
+    quantities = sheet.numbers(Field.FILLED if sheet.has(Field.FILLED) else Field.QUANTITY)
+    lot = sheet.layout.lot_size
+    return quantities if lot == 1 else [quantity and quantity * lot for quantity in quantities]
+
+
+def _amounts(sheet: Sheet) -> list[Decimal | None]:
+    if sheet.has(Field.AMOUNT) or not sheet.has(Field.PAID):
+        return sheet.numbers(Field.AMOUNT)
+    both = zip(sheet.numbers(Field.PAID), sheet.numbers(Field.RECEIVED), strict=True)
+    return [-abs(paid) if paid else received for paid, received in both]
+
+
+def _charges(sheet: Sheet) -> list[Charges]:
+    charges: list[Charges] = [()] * len(sheet.lines)
+    for at in sheet.columns.get(Field.FEE, ()):
+        fees = sheet.numbers_at(at, Field.FEE)
+        negatives = [fee.is_signed() for fee in fees if fee]
+        # Costs outnumber rebates, so the commoner sign is that of a cost.
+        flip = sheet.layout.costs_negative or 2 * sum(negatives) > len(negatives)
+        charges = [
+            (*earlier, (-fee if flip else fee, currency)) if fee else earlier
+            for earlier, fee, currency in zip(charges, fees, sheet.currencies_at(at), strict=True)
+        ]
+    return charges

@@ -1,0 +1,121 @@
+"""From a row that says buy or sell to a trade."""
+
+from datetime import date
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from fomo_kernel.importers import pricing
+from fomo_kernel.importers.entries import Entry
+from fomo_kernel.importers.layout import BUYS, Field, Meaning
+from fomo_kernel.importers.outcome import Outcome
+from fomo_kernel.importers.sheet import Sheet, bad_cell
+from fomo_kernel.importers.spelling import key, keys
+from fomo_kernel.importers.symbols import yahoo_symbol
+from fomo_kernel.importers.vocabulary import actions as vocabulary
+from fomo_kernel.model.events import CashFlow, CashKind, Side, Trade, TradeKind
+from fomo_kernel.model.message import Message
+from fomo_kernel.model.source import Source
+
+_FEWEST_SHARES = Decimal("1e-12")
+_LARGEST_FIGURE = Decimal("1e11")  # of shares, or for one share
+_LARGEST_VALUE = Decimal("1e14")
+_OPENS, _CLOSES = set(keys(vocabulary.OPENS)), set(keys(vocabulary.CLOSES))
+_KINDS = {
+    Meaning.REINVEST: TradeKind.REINVESTMENT,
+    Meaning.SHORT: TradeKind.SHORT,
+    Meaning.COVER: TradeKind.SHORT,
+}
+
+
+class Fills:
+    def __init__(self, sheet: Sheet, outcome: Outcome) -> None:
+        self._layout, self._outcome = sheet.layout, outcome
+        self._lists_fees, self._lists_prices = sheet.has(Field.FEE), sheet.has(Field.PRICE)
+        self._effects = sheet.texts(Field.EFFECT)
+        self._opening = {text: _opens(text) for text in set(self._effects)}
+        self._usual = TradeKind.SIGNED if sheet.layout.shorts_by_sign else TradeKind.ORDINARY
+
+    def add(self, entry: Entry, day: date, time: str, quantity: Decimal) -> None:
+        buying = entry.meaning in BUYS
+        priced = self._price(entry, quantity, buying)
+        if isinstance(priced, Message):
+            return self._outcome.cannot_read(entry, priced)
+        source, security = Source(self._outcome.file, entry.line), entry.security
+        trade = Trade(
+            day=day,
+            source=source,
+            account=entry.account,
+            symbol=security.symbol,
+            side=Side.BUY if buying else Side.SELL,
+            quantity=quantity,
+            price=priced.price,
+            currency=priced.currency,
+            fee=priced.fee,
+            kind=self._kind(entry, buying),
+            time="" if time == "00:00:00" else time,
+            isin=security.isin,
+            name=security.name,
+        )
+        self._outcome.events.append((entry, trade))
+        for fee, currency in priced.foreign_fees:
+            flow = CashFlow(
+                day=day,
+                source=source,
+                account=entry.account,
+                kind=CashKind.FEE,
+                amount=-fee,
+                currency=currency,
+            )
+            self._outcome.events.append((entry, flow))
+            self._outcome.note("foreign_fee", entry)
+        return None
+
+    def _price(self, entry: Entry, quantity: Decimal, buying: bool) -> pricing.Priced | Message:
+        price = entry.price
+        if not _FEWEST_SHARES <= quantity < _LARGEST_FIGURE:
+            return bad_cell("absurd", Field.QUANTITY, str(quantity))
+        if price is not None and price <= 0 and self._layout.typed_by_hand:
+            return bad_cell("not_positive", Field.PRICE, str(price))
+        if price and not (self._layout.foreign_prices and self._is_abroad(entry)):
+            if not entry.security.written:
+                price /= self._layout.funds_per
+            priced = pricing.from_price(entry, abs(price), quantity)
+            if not self._lists_fees and entry.amount:
+                priced.fee += pricing.unlisted_fee(entry, priced.price * quantity, buying)
+        elif entry.cash:
+            priced = pricing.from_amount(entry, quantity, buying)
+            if self._lists_prices or not self._layout.is_known:
+                self._outcome.note("price_abroad" if price else "price_derived", entry)
+            if price and entry.security.written:  # so the row's currency says nothing of its market
+                entry.security = replace(
+                    entry.security, symbol=yahoo_symbol(entry.security.written, "", "")
+                )
+        else:
+            return bad_cell("missing", Field.PRICE, "")
+        if not 0 < priced.price < _LARGEST_FIGURE or priced.price * quantity >= _LARGEST_VALUE:
+            return bad_cell("absurd", Field.PRICE, str(priced.price))
+        if priced.fee and abs(priced.fee) >= _LARGEST_FIGURE:
+            return bad_cell("absurd", Field.FEE, str(priced.fee))
+        return priced
+
+    def _is_abroad(self, entry: Entry) -> bool:
+        unexplained = pricing.value_ratio(entry) and not pricing.amount_agrees(entry)
+        return pricing.is_priced_abroad(entry) or bool(unexplained and self._layout.is_known)
+
+    def _kind(self, entry: Entry, buying: bool) -> TradeKind:
+        if entry.meaning in _KINDS:
+            return _KINDS[entry.meaning]
+        opening = self._opening[self._effects[entry.row]]
+        if opening is not None and opening != buying:
+            return TradeKind.SHORT
+        if entry.security.delivered:
+            return TradeKind.DELIVERY
+        return self._usual if opening is None else TradeKind.ORDINARY
+
+
+def _opens(text: str) -> bool | None:
+    """None if the cell says neither, or both, as for a sale that goes through zero."""
+    codes = {key(code) for code in text.split(";")}
+    opens, closes = bool(codes & _OPENS), bool(codes & _CLOSES)
+    return None if opens == closes else opens

@@ -1,0 +1,61 @@
+"""What the names in a header suggest, before any value is looked at."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from fomo_kernel.importers.layout import Field
+from fomo_kernel.importers.spelling import header_key, keys, short_header_key
+from fomo_kernel.importers.vocabulary import columns as vocabulary
+
+_RANKS = {
+    field: {name: rank for rank, name in enumerate(keys(listing))}
+    for field, listing in vocabulary.NAMES.items()
+}
+_KNOWN = {name for ranks in _RANKS.values() for name in ranks}
+_FEE_STEMS = keys(vocabulary.FEE_STEMS)
+_FEE_NAMES = keys(vocabulary.FEE_NAMES)
+_NOT_FEES = keys(vocabulary.NOT_FEES)
+_ALL_FEES = keys(vocabulary.ALL_FEES)
+_CURRENCY_STEMS = keys(vocabulary.CURRENCY_STEMS)
+
+
+@lru_cache(maxsize=4096)
+def is_column_name(name: str) -> bool:
+    return header_key(name) in _KNOWN or short_header_key(name) in _KNOWN
+
+
+def named_like(field: Field, header: Sequence[str]) -> list[int]:
+    """The columns that could hold the field, the likeliest first."""
+    ranks = _RANKS[field]
+    found = []
+    for at, name in enumerate(header):
+        whole = header_key(name)
+        rank = ranks.get(whole if whole in _KNOWN else short_header_key(name))
+        if rank is not None:
+            found.append((rank, at))
+    return [at for _, at in sorted(found)]
+
+
+def fee_columns(header: Sequence[str]) -> tuple[int, ...]:
+    """Every column named like a fee or a tax, or their total where there is one."""
+    fees = tuple(at for at, name in enumerate(header) if _is_fee(name))
+    return tuple(at for at in fees if header_key(header[at]) in _ALL_FEES)[:1] or fees
+
+
+def _is_fee(name: str) -> bool:
+    whole = header_key(name)
+    if "%" in name or any(word in whole for word in _NOT_FEES):
+        return False
+    return whole in _FEE_NAMES or whole in _ALL_FEES or any(s in whole for s in _FEE_STEMS)
+
+
+def currency_column(header: Sequence[str], at: int) -> int | None:
+    """The column that may name the currency of the figures in another."""
+    names = [header_key(name) for name in header]
+    for stem in _CURRENCY_STEMS:
+        for wanted in (stem + names[at], names[at] + stem):
+            if names[at] and wanted in names:
+                return names.index(wanted)
+    following = names[at + 1] if at + 1 < len(names) else ""
+    repeated = following in _CURRENCY_STEMS and names.count(following) > 1
+    return at + 1 if repeated or not following else None

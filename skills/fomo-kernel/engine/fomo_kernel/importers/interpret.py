@@ -1,0 +1,145 @@
+"""Every row of a section becomes an event, or is set aside with its reason."""
+
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+
+from fomo_kernel.importers import pricing
+from fomo_kernel.importers.actions import meaning_of
+from fomo_kernel.importers.cash import CASH_KINDS, add_cash_flow, add_other_trade
+from fomo_kernel.importers.corrections import attach_fees, undo_cancelled
+from fomo_kernel.importers.entries import Entry
+from fomo_kernel.importers.fills import Fills
+from fomo_kernel.importers.layout import BUYS, FILLS, SALES, Field, Meaning
+from fomo_kernel.importers.outcome import Outcome
+from fomo_kernel.importers.screening import screen
+from fomo_kernel.importers.share_moves import REORGANISATIONS, Move, ShareMoves, name_start
+from fomo_kernel.importers.sheet import Sheet, bad_cell
+from fomo_kernel.importers.symbols import CUSIP
+from fomo_kernel.model.events import OtherAsset
+
+_GOING_OUT = (Meaning.TRANSFER_OUT, Meaning.SPLIT_OUT, Meaning.WITHDRAWAL)
+_MOVES = (
+    *REORGANISATIONS, Meaning.TRANSFER, Meaning.TRANSFER_IN, Meaning.TRANSFER_OUT, Meaning.SPIN_OFF,
+)  # fmt: skip
+_PER_HUNDRED = Decimal(100)
+
+
+def interpret(sheet: Sheet, entries: list[Entry]) -> Outcome:
+    """Events come out in the order of the rows, share moves last."""
+    outcome = Outcome(sheet.section.table.file)
+    entries = screen(sheet, entries, outcome)
+    entries = undo_cancelled(entries, outcome)
+    _Interpreter(sheet, attach_fees(sheet, entries, outcome), outcome).run()
+    return outcome
+
+
+class _Interpreter:
+    def __init__(self, sheet: Sheet, entries: list[Entry], outcome: Outcome) -> None:
+        self._layout, self._entries, self._outcome = sheet.layout, entries, outcome
+        self._descriptions = sheet.texts(Field.DESCRIPTION)
+        self._ratios = sheet.texts(Field.RATIO)
+        self._fills = Fills(sheet, outcome)
+        self._moves: list[Move] = []
+        self._signed = any(entry.cash and entry.cash < 0 for entry in entries)
+
+    def run(self) -> None:
+        for entry in self._entries:
+            if moment := entry.moment:
+                self._handler(entry)(entry, moment.day)
+        if self._moves:
+            names = {
+                name_start(entry, self._descriptions[entry.row]): entry.security.symbol
+                for entry in self._entries
+                if entry.meaning in FILLS and not CUSIP.fullmatch(entry.security.symbol)
+            }
+            names.pop((), None)
+            ShareMoves(self._outcome, names).add(self._moves)
+
+    def _handler(self, entry: Entry) -> Callable[[Entry, date], None]:
+        meaning, security = entry.meaning, entry.security
+        if meaning is Meaning.IGNORE:
+            return self._ignore
+        if meaning in (Meaning.DIVIDEND, None) and self._is_reinvestment(entry):
+            entry.meaning = meaning = Meaning.REINVEST
+        is_cash_leg = meaning is Meaning.REINVEST and not entry.quantity and not entry.price
+        if is_cash_leg or (meaning in CASH_KINDS and meaning not in (*_MOVES, Meaning.REINVEST)):
+            return self._cash
+        if security.asset or meaning in (Meaning.OPTION, Meaning.CONVERSION):
+            return self._other if entry.quantity or meaning not in CASH_KINDS else self._cash
+        if security.is_cash and (meaning in FILLS or entry.quantity):
+            return self._money_fund
+        if meaning in FILLS:
+            return self._fill
+        if meaning in _MOVES and security.symbol and (entry.quantity or entry.fault):
+            return self._move
+        if meaning is Meaning.SPLIT and security.symbol and not entry.cash:
+            return self._move
+        return self._cash if meaning in _MOVES else self._unknown
+
+    def _is_reinvestment(self, entry: Entry) -> bool:
+        if not (entry.quantity and entry.quantity > 0 and entry.cash and entry.cash < 0):
+            return False
+        described = meaning_of(self._descriptions[entry.row]) is Meaning.REINVEST
+        described |= " REIN " in f" {self._descriptions[entry.row].upper()} "
+        return described or (self._layout.dividends_reinvest and entry.meaning is not None)
+
+    def _fill(self, entry: Entry, day: date) -> None:
+        if not entry.quantity and not entry.security.symbol and not entry.fault:
+            self._unknown(entry, day)
+        elif entry.fault or not entry.quantity or not entry.security.symbol:
+            missing = Field.SYMBOL if entry.quantity else Field.QUANTITY
+            self._outcome.cannot_read(entry, entry.fault or bad_cell("missing", missing, ""))
+        elif entry.quantity < 0 and entry.meaning in BUYS:
+            cause = bad_cell("not_positive", Field.QUANTITY, str(entry.quantity))
+            self._outcome.cannot_read(entry, cause)
+        elif entry.cash and (asset := self._asset_by_figures(entry)):
+            add_other_trade(entry, day, asset, self._outcome)
+        elif not entry.price and entry.cash == 0 and not self._layout.typed_by_hand:
+            self._move(entry, day)  # no money changed hands
+        else:
+            time = entry.moment.time if entry.moment else ""
+            self._fills.add(entry, day, time, abs(entry.quantity))
+
+    def _asset_by_figures(self, entry: Entry) -> OtherAsset | None:
+        """An option covers a hundred shares, and a bond is priced per hundred of face value."""
+        ratio = pricing.value_ratio(entry)
+        if ratio is None or self._layout.typed_by_hand or pricing.is_priced_abroad(entry):
+            return None
+        if entry.security.currency == "USD" and pricing.is_near(ratio, _PER_HUNDRED, Decimal(7)):
+            return OtherAsset.OPTION
+        by_face_value = pricing.is_near(1 / ratio, _PER_HUNDRED, Decimal(2))
+        if by_face_value and entry.security.currency == "GBP":
+            entry.price = entry.price and entry.price / 100
+            self._outcome.note("pence", entry)
+            return None
+        return OtherAsset.BOND if by_face_value else None
+
+    def _move(self, entry: Entry, day: date) -> None:
+        shares = None if entry.fault else entry.quantity or None
+        if shares and (entry.meaning in _GOING_OUT or entry.meaning in SALES or entry.leaves):
+            shares = -abs(shares)
+        description = self._descriptions[entry.row]
+        self._moves.append(Move(entry, day, shares, description, self._ratios[entry.row]))
+
+    def _other(self, entry: Entry, day: date) -> None:
+        usual = OtherAsset.OPTION if entry.meaning is Meaning.OPTION else OtherAsset.CURRENCY
+        add_other_trade(entry, day, entry.security.asset or usual, self._outcome)
+
+    def _cash(self, entry: Entry, day: date) -> None:
+        add_cash_flow(entry, day, self._signed, self._outcome)
+
+    def _money_fund(self, entry: Entry, _: date) -> None:
+        self._outcome.leave(entry.line, "money_fund")
+
+    def _ignore(self, entry: Entry, _: date) -> None:
+        self._outcome.leave(entry.line, "no_effect", word=entry.word[:40])
+
+    def _unknown(self, entry: Entry, day: date) -> None:
+        if not (entry.quantity and entry.security.symbol):
+            self._outcome.leave(entry.line, "no_shares", word=entry.word[:40])
+        elif entry.cash or (entry.price and entry.cash is None and not self._signed):
+            self._outcome.unknown_words.append(entry)
+        else:
+            self._outcome.leave(entry.line, "unclear_move", word=entry.word[:40])
+            self._outcome.note("unclear_move", entry)

@@ -1,0 +1,20 @@
+"""What the user asked of the reading."""
+
+from datetime import date
+from pathlib import Path
+
+from msgspec import Struct
+
+from fomo_kernel.files.dates import DateOrder
+from fomo_kernel.files.numbers import DecimalMark
+from fomo_kernel.model.statement import ColumnMapping
+
+
+class ReadOptions(Struct, frozen=True):
+    today: date
+    mapping: Path | None = None
+    saved_mappings: tuple[ColumnMapping, ...] = ()  # the newest first
+    date_order: DateOrder | None = None
+    decimal: DecimalMark | None = None
+    encoding: str | None = None
+    skip_unreadable: bool = False

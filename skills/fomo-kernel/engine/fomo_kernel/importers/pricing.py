@@ -1,0 +1,114 @@
+"""A fill's price and fee, in one whole currency, from whichever figures its row gives."""
+
+from decimal import Decimal
+
+from msgspec import Struct
+
+from fomo_kernel.importers.currencies import PENCE, whole_unit
+from fomo_kernel.importers.entries import Charges, Entry
+from fomo_kernel.importers.symbols import isin_currency
+
+ZERO = Decimal(0)
+_CENT = Decimal("0.01")
+_PRICE_STEP = Decimal("1e-8")
+_FEE_STEP = Decimal("1e-4")
+_TOLERANCE = Decimal("0.03")  # of a trade's value: unlisted fees, and a rounded price
+_FLAT_FEE = Decimal(25)
+
+
+class Priced(Struct, gc=False):
+    price: Decimal
+    currency: str
+    fee: Decimal
+    foreign_fees: Charges = ()  # those that no rate in the row converts
+
+
+def is_near(figure: Decimal, expected: Decimal, slack: Decimal = ZERO) -> bool:
+    return abs(figure - expected) <= expected * _TOLERANCE + slack + _CENT
+
+
+def rounded(number: Decimal, step: Decimal = _PRICE_STEP) -> Decimal:
+    """Without the endless digits of a division, or trailing zeros."""
+    return Decimal(f"{number:.{-step.adjusted()}f}".rstrip("0").rstrip("."))
+
+
+def in_one_currency(entry: Entry) -> bool:
+    return whole_unit(entry.cash_currency) in ("", entry.security.currency)
+
+
+def value_ratio(entry: Entry) -> Decimal | None:
+    """The cash that moved, over quantity times price."""
+    cash = entry.gross or entry.amount
+    if not (cash and entry.price and entry.quantity and in_one_currency(entry)):
+        return None
+    pence = entry.security.in_pence and entry.cash_currency != PENCE
+    return abs(cash / (entry.price * entry.quantity)) * (100 if pence else 1)
+
+
+def amount_agrees(entry: Entry) -> bool:
+    ratio, cash = value_ratio(entry), entry.gross or entry.amount
+    if ratio is None or not cash:
+        return False
+    fees = sum((abs(fee) for fee, _ in entry.charges), ZERO)
+    return is_near(abs(cash), abs(cash) / ratio, fees or min(_FLAT_FEE, abs(cash) / 4))
+
+
+def is_priced_abroad(entry: Entry) -> bool:
+    """The amount shows that the price is in another currency, which the row does not name."""
+    ratio = value_ratio(entry)
+    if ratio is None:
+        return False
+    if entry.rate and entry.rate > 0 and abs(entry.rate - 1) > _TOLERANCE:
+        return is_near(ratio, entry.rate) or is_near(1 / ratio, entry.rate)
+    home = isin_currency(entry.security.isin)
+    return home not in ("", entry.security.currency) and not amount_agrees(entry)
+
+
+def from_price(entry: Entry, price: Decimal, quantity: Decimal) -> Priced:
+    currency = entry.security.currency
+    if entry.security.in_pence:
+        price /= 100
+    priced = Priced(price, currency, ZERO)
+    for fee, named in entry.charges:
+        if named == PENCE:
+            fee, named = fee / 100, "GBP"
+        named = named or whole_unit(entry.cash_currency)
+        if named in ("", currency):
+            priced.fee += fee
+        elif rate := _rate(entry, price * quantity, named):
+            priced.fee += rounded(fee * rate, _FEE_STEP)
+        else:
+            priced.foreign_fees += ((fee, named),)
+    return priced
+
+
+def from_amount(entry: Entry, quantity: Decimal, buying: bool) -> Priced:
+    """In the currency of the cash, since that is the only figure there is."""
+    currency = whole_unit(entry.cash_currency) or entry.security.currency
+    fee = sum((fee for fee, named in entry.charges if named in ("", currency)), ZERO)
+    foreign = tuple(charge for charge in entry.charges if charge[1] not in ("", currency))
+    value = abs(entry.gross) if entry.gross else abs(entry.amount or 0) + (-fee if buying else fee)
+    if entry.cash_currency == PENCE:
+        value /= 100
+    return Priced(rounded(value / quantity), currency, fee, foreign)
+
+
+def unlisted_fee(entry: Entry, value: Decimal, buying: bool) -> Decimal:
+    """Where a file has no column for fees: what the cash amount holds beyond the shares' value."""
+    if not entry.amount or not in_one_currency(entry):
+        return ZERO
+    gap = abs(entry.amount) - value if buying else value - abs(entry.amount)
+    plausible = gap >= _CENT and is_near(abs(entry.amount), value, min(_FLAT_FEE, value / 4))
+    return rounded(gap, _CENT) if plausible else ZERO
+
+
+def _rate(entry: Entry, value: Decimal, currency: str) -> Decimal | None:
+    """Units of the trade's currency for one of `currency`."""
+    if not entry.cash or currency != whole_unit(entry.cash_currency):
+        return None
+    implied = value / abs(entry.cash)
+    if not entry.rate or entry.rate < 0:
+        return implied
+    # Brokers quote either way round, and in pence too; the amount shows which this is.
+    quotes = (entry.rate, 1 / entry.rate, entry.rate / 100, 1 / entry.rate / 100)
+    return min(quotes, key=lambda quote: abs(quote - implied))

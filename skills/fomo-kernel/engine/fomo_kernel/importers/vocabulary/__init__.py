@@ -1,0 +1,1 @@
+"""The words that brokers use, in every language that is read."""

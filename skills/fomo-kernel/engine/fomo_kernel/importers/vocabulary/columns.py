@@ -1,0 +1,153 @@
+"""What header names mean, the likeliest first. Case, accents and currencies do not matter."""
+
+from fomo_kernel.importers.layout import Field
+
+NAMES = {
+    Field.DATE: """
+        trade date, trade date time, activity trade date, execution date, execution time, exec time,
+        executed at, executed, fill time, filled time, filled at, fill date, deal date, dealt date,
+        transaction date, transaction time, transaction datetime, activity date, date time,
+        date and time, date of trade, date of transaction, handelstag, handelsdatum, schlusstag,
+        ausführungsdatum, ausführung, ausführungstag, geschäftstag, transactiedatum,
+        uitvoeringsdatum, date d'opération, date opération, date de transaction, date d'exécution,
+        date de négociation, data operazione, data esecuzione, operazione, fecha operación,
+        fecha de operación, fecha de ejecución, data do negócio, data da operação, data pregão,
+        affärsdag, handelsdag, handelsdato, kauppapäivä, 成交日期, 成交日, 交易日期, 交易日, 約定日,
+        国内約定日, 取引日, 成交時間, 成交时间, 交易時間, 交易时间, 約定日時, 거래일자,
+        date, datum, data, fecha, dato, päivä, 日期, 日付, 发生日期, timestamp, run date, day, time,
+        order date, effective date, process date, booking date, post date, posted date, buchungstag,
+        buchungsdatum, boekdatum, bokföringsdag, bokføringsdag, bogføringsdag, kirjauspäivä""",
+    Field.TIME: """
+        trade time, execution time, exec time, fill time, order execution time, time, uhrzeit, zeit,
+        tijd, heure, ora, hora, tid, 成交時間, 成交时间, 時間, 时间""",
+    Field.ACTION: """
+        action, side, buy sell, buy or sell, b s, way, direction, trade type, trade action,
+        transaction type, transaction, trans type, trans code, txn type, activity type, activity,
+        activity sub type, sub type, type, event, operation, category, transaction category,
+        order side, action code, kind, typ, art, transaktion, transaktionsart, transaktionstyp,
+        geschäftsart, umsatzart, vorgang, aktion, orderart, kauf verkauf, transactietype,
+        transactie, type mutatie, soort, koop verkoop, opération, type d'opération,
+        type de transaction, sens, nature, tipo operazione, operazione, segno, causale, tipo,
+        operación, tipo de operación, operação, tipo de movimentação, movimentação, c v,
+        typ av transaktion, transaksjonstype, transaktionstype, tapahtumatyyppi,
+        買賣別, 買賣, 交易別, 交易類別, 交易種類, 交易類型, 委託類別, 類別, 買賣類別, 摘要,
+        方向, 买卖方向, 买卖标志, 交易类型, 操作, 业务名称, 売買区分, 売買, 取引, 取引区分, 取引種別, 거래구분""",
+    Field.EFFECT: "pos effect, position effect, open close, open close indicator",
+    Field.STATUS: """
+        status, order status, state, statut, stato, estado, 狀態, 状态, 交易狀態, 交易状态, 委託狀態, 状態""",
+    Field.SYMBOL: """
+        symbol, ticker, ticker symbol, stock symbol, symbol cusip, instrument symbol, trading symbol,
+        security symbol, stock code, security code, instrument code, asx code, epic, tidm, sym, scrip,
+        symbole, simbolo, kürzel, código de negociação, 股票代號, 證券代號, 股票代碼, 商品代碼, 商品代號,
+        代號, 代碼, 股號, 证券代码, 股票代码, 代码, 銘柄コード, ティッカー, コード, 종목코드,
+        code, código, ativo""",
+    Field.ISIN: "isin, isin code, instrument isin, codice isin, code isin",
+    Field.NAME: """
+        security name, instrument name, asset name, stock name, holding name, investment name,
+        fund name, company name, product name, scrip name, security, instrument, stock, product,
+        asset, holding, investment, company, fund, share, security isin, wertpapiername, wertpapier,
+        wertpapierbezeichnung, bezeichnung, produkt, fonds, effect, titre, valeur, produit, libellé,
+        titolo, strumento, prodotto, producto, produto, activo, värdepapper,
+        värdepapper beskrivning, verdipapir, værdipapir, værdipapirer, arvopaperi,
+        股票名稱, 證券名稱, 商品名稱, 股名, 商品, 股票, 名稱, 证券名称, 股票名称, 名称, 銘柄名, 銘柄,
+        ファンド名, 종목명, name, naam, nom, nome, nombre, namn, navn, security description, title""",
+    Field.DESCRIPTION: """
+        description, transaction description, details, transaction details, narrative, comment,
+        beschreibung, buchungstext, buchungsinformation, omschrijving, descrizione, descripción,
+        descrição, concepto, beskrivning, beskrivelse, transaktionstext, 說明, 说明, note, notes,
+        notiz, opmerking, memo""",
+    Field.MARKET: """
+        listing exchange, market, exchange, market code, reference exchange, venue, börse,
+        börsenplatz, handelsplatz, beurs, marché, bourse, mercato, borsa, mercado, bolsa, marknad,
+        市場, 市场, 交易所, 市場別, 市場名称""",
+    Field.ASSET: """
+        asset class, asset type, asset category, security type, sec type, instrument type,
+        product type, investment type, segment, type code, base type, wertpapierart, anlageklasse,
+        classe d'actif, tipo strumento, värdepapperstyp, instrumenttyp, 商品類別, 商品種類""",
+    Field.STRIKE: "strike, strike price, put call, call put, call or put, option type, 履約價",
+    Field.FILLED: """
+        filled, filled qty, filled quantity, qty filled, quantity filled, fill qty, fill quantity,
+        executed qty, executed quantity, exec qty, traded qty, traded quantity, quantità eseguita,
+        成交股數, 成交數量, 成交数量, 成交股数, 約定数量, 成交張數, 成交量""",
+    Field.QUANTITY: """
+        quantity, qty, shares, units, no of shares, number of shares, share quantity, no of units,
+        number of units, trade quantity, asset quantity, shares units, stück, stückzahl, anzahl,
+        stück nominal, stücke nom, menge, anteile, nominal, nominale, aantal, quantité, qté,
+        nombre de parts, quantità, cantidad, títulos, número, participaciones, quantidade, qtd,
+        antal, antall, määrä, liczba, ilość, 股數, 數量, 交易量, 股数, 数量, 株数, 張數, 口数, 수량,
+        volume, size""",
+    Field.PRICE: """
+        fill price, filled price, execution price, executed price, exec price, trade price, t price,
+        traded price, avg price, average price, avg fill price, average fill price, filled avg price,
+        deal price, transaction price, price per share, price share, share price, unit price,
+        price per unit, asset price, price, unit cost, cost per share, purchase price,
+        ausführungskurs, kurs, preis, stückpreis, koers, prijs, cours, prix, prix unitaire,
+        cours d'exécution, prezzo, prezzo eseguito, prezzo unitario, precio, precio unitario,
+        cotización, preço, preço unitário, cotação, pris, kurssi, hinta, cena,
+        成交價, 成交單價, 成交價格, 成交均價, 單價, 價格, 均價, 成交价格, 成交均价, 成交价, 价格, 单价,
+        約定単価, 約定価格, 単価, 단가, nav, rate""",
+    Field.CURRENCY: """
+        price currency, instrument currency, trade currency, asset currency, security currency,
+        local currency, currency primary, instrumentvaluta, handelswährung, currency, ccy, curr,
+        currency code, währung, valuta, munt, devise, divisa, moneda, moeda, valuutta, waluta,
+        幣別, 交易幣別, 幣種, 币种, 貨幣, 货币, 通貨""",
+    Field.AMOUNT: """
+        net amount, net cash, net cash amount, net proceeds, net total, net value, net, cash flow,
+        settlement amount, transaction amount, total amount, total, amount, total value, total cost,
+        endbetrag, ausmachender betrag, gesamtbetrag, betrag, umsatz, gesamt, wert, bedrag, totaal,
+        mutatie, waarde netto, montant net, montant, montant de l'opération, importo, totale,
+        importe neto, importe, valor líquido, belopp, beløp, beløb, summa, kwota,
+        淨收付金額, 淨收付, 應收付金額, 淨金額, 交割金額, 金額, 发生金额, 金额, 受渡金額, value""",
+    Field.GROSS: """
+        gross amount, gross, principal, principal amount, trade amount, trade value,
+        total trade value, trade money, fill amount, consideration, proceeds, local value, cost,
+        kurswert, waarde, montant brut, controvalore, importe bruto, valor, 成交金額, 價金, 成交價金,
+        總額, 成交金额, 約定金額, 約定代金""",
+    Field.PAID: "debit, paid out, money out, soll, débit, 應付金額, 支出",
+    Field.RECEIVED: "credit, paid in, money in, haben, crédit, 應收金額, 收入",
+    Field.CASH_CURRENCY: """
+        account currency, transaction currency, settlement currency, cash currency,
+        transaktionsvaluta, buchungswährung, valuta mutatie, devise du compte, 交割幣別""",
+    Field.RATE: """
+        exchange rate, fx rate, fx, currency rate, conversion rate, wechselkurs, devisenkurs,
+        wisselkoers, taux de change, cambio, tasso di cambio, tipo de cambio, taxa de câmbio,
+        valutakurs, växlingskurs, vekslingskurs, vaihtokurssi, 匯率, 汇率, 為替レート""",
+    Field.ACCOUNT: """
+        account number, account no, account id, client account id, account, account name, portfolio,
+        depot, depotnummer, konto, rekening, portefeuille, compte, conto, cuenta, conta, depå,
+        salkku, 帳號, 帳戶, 賬戶, 账户, 口座""",
+    Field.ORDER: """
+        order id, order number, order no, order, order reference, riferimento ordine, ordernummer,
+        id ordre, id orden, id ordine, id da ordem, auftrags id, 委託書號, 委託單號""",
+}
+
+# A header that holds one of these is a fee, unless it also holds one of NOT_FEES.
+FEE_STEMS = """
+    fee, commis, brokerage, charges, costs, taxes, stamp duty, transaction tax, levy, gebühr,
+    provision, spesen, steuer, entgelt, kosten, belasting, frais, courtage, spese, imposte, comisi,
+    gastos, costes, custos, corretagem, taxas, avgift, kurtasje, kurtage, gebyr, omkostninger, kulut,
+    palkkio, prowizja, 手續費, 手续费, 交易稅, 證交稅, 印花税, 印花稅, 过户费, 佣金, 費用, 费用, 手数料,
+    諸費用, 税金等, 수수료"""
+FEE_NAMES = "comm, tax, gst, vat, 稅額, 税額"
+NOT_FEES = """
+    currency, ccy, währung, devise, divisa, moneda, rate, percent, bps, type, code, plan, basis,
+    withh, after, before, excluding, including, net of, local, dividend, 率, 建手数料, 区分"""
+ALL_FEES = """
+    total fees, total fee, total charges, total costs, fees total, total avgift, totale avgifter,
+    samlede afgifter, kokonaiskulut, 合计费用, 合計費用"""
+
+CURRENCY_STEMS = (
+    "currency, ccy, währung, valuta, devise du, devise, divisa, moneda, moeda, valuutta"
+)
+
+# One row that holds both ends of a round trip is not a list of fills.
+ROUND_TRIPS = """
+    close date, closed date, closing date, date closed, close time, date sold, sell date, sale date,
+    exit date, exit time, exit price, close price, closing price, close rate, sell price, sale price,
+    賣出日期, 賣出價, 賣出均價"""
+
+# Never shown to an agent.
+PRIVATE_STEMS = """
+    account, acct, client, customer, owner, holder, user, email, phone, address, iban, payee,
+    counterparty, beneficiar, merchant, konto, depot, depå, kunde, inhaber, rekening, klant, compte,
+    conto, cuenta, conta, titular, portfolio, portefeuille, 帳, 賬, 账, 戶, 户, 姓名, 口座, 氏名"""
