@@ -158,6 +158,11 @@ def test_a_dividend_on_something_never_bought_shows_an_earlier_holding():
     assert (book.unseen, book.cash_flows) == (("QZB",), {CashKind.DIVIDEND: {"USD": 6}})
 
 
+def test_reinvested_dividends_are_not_taken_for_the_cost_of_the_shares_that_paid_them():
+    book = fold([fill(0, 2, 20, kind=TradeKind.REINVESTMENT), fill(1, -100, 18)], END)
+    assert (book.realized, book.unknown_sales[0].quantity, book.unseen) == ({}, 100, ("QZA",))
+
+
 def test_later_trades_build_on_a_snapshot_and_a_later_one_is_reconciled():
     def snapshot(day, shares, **fields):
         return on(

@@ -21,6 +21,7 @@ class Trading:
         self.realized: dict[str, Decimal] = defaultdict(Decimal)
         self.fees: dict[str, Decimal] = defaultdict(Decimal)
         self.unknown_sales: list[UnknownSale] = []
+        self._only_reinvested: set[str] = set()
 
     def may_be_listed_early(self, trade: Trade) -> bool:
         """It closes more than is held, and has no time to prove that it came first that day."""
@@ -37,10 +38,16 @@ class Trading:
             inventory.currencies[trade.symbol] = trade.currency
             if trade.kind is TradeKind.REINVESTMENT:
                 inventory.unseen[trade.symbol] = None
+                self._only_reinvested.add(trade.symbol)
         if trade.kind is not TradeKind.DELIVERY or trade.symbol not in inventory.marks:
             inventory.mark(trade.symbol, trade.day, trade.price)
         if trade.fee:
             self.fees[trade.currency] += trade.fee
+        if trade.symbol in self._only_reinvested and trade.is_decision:
+            if not buying and _only_closes(trade) and trade.symbol in inventory.unseen:
+                self._sell_older_shares(trade)
+                return
+            self._only_reinvested.remove(trade.symbol)
         left = trade.quantity
         if buying or trade.kind is not TradeKind.SHORT:
             left = self._close(trade, short=buying)
@@ -51,6 +58,11 @@ class Trading:
             inventory.unseen[trade.symbol] = None
         else:
             self._open(trade, left, short=not buying)
+
+    def _sell_older_shares(self, trade: Trade) -> None:
+        """The shares that paid the dividends are older than any that the book has seen."""
+        self.inventory.move_out(trade, trade.account, trade.symbol, trade.quantity)
+        self.unknown_sales.append(UnknownSale(trade, trade.quantity))
 
     def _open(self, trade: Trade, quantity: Decimal, short: bool) -> None:
         amount, fee = quantity * trade.price, _fee_on(trade, quantity)
