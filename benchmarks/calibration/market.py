@@ -40,7 +40,7 @@ def symbol_of(stock: int) -> str:
 
 
 def make_market(random: np.random.Generator, drift: float) -> Market:
-    """Each stock is the market times its beta, plus its sector, plus fat-tailed moves of its own."""
+    """Each stock is the market times its beta, plus its sector, plus its own fat-tailed moves."""
     length = LAST + 1
     market = drift / 252 + 0.16 * _DAY * random.standard_normal(length)
     sector = 0.12 * _DAY * random.standard_normal((length, SECTORS))

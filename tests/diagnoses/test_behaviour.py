@@ -123,6 +123,17 @@ def test_a_sale_is_not_early_if_what_was_kept_did_better():
     assert flagged(diagnosed(rows, ends)) == {}
 
 
+@pytest.mark.parametrize(
+    ("market_low", "bought_back_at", "cost"), [(80, 100, 12_000), (80, 75, None), (97, 100, None)]
+)
+def test_selling_in_a_market_fall_and_buying_back_higher(market_low, bought_back_at, cost):
+    rows = WIDE + [f"03-{17 + n % 3} SELL 100 W{n} 80" for n in range(6)]
+    rows += [f"08-04 BUY 100 W{n} {bought_back_at}" for n in range(6)]
+    market = series(wandering("INDEX", {"02-17": 100, "03-17": market_low, "08-04": 102}))
+    leak = finding(diagnosed(rows, prices={"INDEX": market}), "exits")
+    assert (leak.cost if leak.question == "retreat" else None) == cost
+
+
 @pytest.mark.parametrize("core", [[], WIDE], ids=["alone", "beside investments"])
 def test_losing_trades_that_became_investments(core):
     stuck = [row for n in range(3) for row in round_trip(f"S{n}", 4 * n, 203, 70)]

@@ -67,6 +67,11 @@ def test_a_few_equal_buys_down_one_steep_fall_are_no_plan():
     assert planned_days([buy(monday(n), 1000, 100 - 10 * n) for n in range(5)]) == []
 
 
+def test_roughly_even_buys_on_no_calendar_are_no_plan():
+    days = ["01-13", "03-24", "06-09", "08-11", "10-20"]
+    assert planned_days([buy(d, 900 + 130 * (n % 3), 70 - 9 * n) for n, d in enumerate(days)]) == []
+
+
 def test_reinvested_dividends_are_no_decisions():
     rows = [buy("01-02", 5000, 110)]
     rows += [buy(when, 50, price, "REINVEST") for when, price in zip(MONTHS, FALLING, strict=True)]

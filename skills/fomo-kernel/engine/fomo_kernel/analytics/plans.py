@@ -63,7 +63,7 @@ def _planned_among(buys: list[Step]) -> set[int]:
                     and not _follows_the_fall(run)
                     for step in run
                 }
-                for period in _likely_periods(alike)
+                for period in _likely_periods(alike, likeness.exact)
             )
             planned |= max(readings, key=len, default=set())
     return planned
@@ -86,10 +86,11 @@ def _same_size(buys: list[Step], likeness: _Likeness) -> Iterator[list[Step]]:
         del left[first : first + count]
 
 
-def _likely_periods(buys: list[Step]) -> list[float]:
+def _likely_periods(buys: list[Step], may_be_odd: bool) -> list[float]:
+    """Only buys of exactly one size are believed to keep a period that no calendar has."""
     usual = max(1.0, median((b.day - a.day).days for a, b in pairwise(buys)))
     common = [period for period in _PERIODS if usual / 2 < period < usual * 3]
-    return [usual, *common] if usual == _DAILY or usual > _PERIODS[0] else common
+    return [usual, *common] if may_be_odd and not _DAILY < usual < _PERIODS[0] else common
 
 
 def _runs(buys: list[Step], period: float) -> Iterator[list[Step]]:
@@ -114,7 +115,7 @@ def _next_due(days: list[int], at: int, period: float) -> tuple[int, int] | None
     if period == _DAILY:  # a weekend counts as a missed date, of which a week may have one
         gap = days[at + 1] - days[at] if at + 1 < len(days) else 0
         return (at + 1, gap) if 0 < gap <= _LONG_WEEKEND else None
-    slack = max(2.0, period / 5)
+    slack = min(max(2.0, period / 5), 10.0)
     for periods in range(1, _MOST_PERIODS_APART + 1):
         due = days[at] + periods * period
         after = bisect_left(days, due, at + 1)

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from functools import partial
 from statistics import median
 
+from msgspec.structs import replace
+
 from fomo_kernel.diagnoses.choices import selling_winners
 from fomo_kernel.diagnoses.early_sales import EarlySales, early_sales
 from fomo_kernel.diagnoses.history import FALL, MATERIAL, History
 from fomo_kernel.diagnoses.position_questions import about_held_loser, about_sale
-from fomo_kernel.diagnoses.questions import SELLING_WINNERS
+from fomo_kernel.diagnoses.questions import RETREAT, SELLING_WINNERS
 from fomo_kernel.diagnoses.report import (
     Case,
     Report,
@@ -20,6 +22,7 @@ from fomo_kernel.diagnoses.report import (
     report,
     worded,
 )
+from fomo_kernel.diagnoses.retreats import Retreat, costly_retreat
 from fomo_kernel.diagnoses.tendency import Outcome, Tendency
 from fomo_kernel.model.book import Cycle, Step
 from fomo_kernel.model.finding import Level
@@ -64,6 +67,8 @@ def examine(history: History, outcome: Outcome) -> Report:
             loss=history.money(sum(case.lost for case in kept)),
         )
         return report(history, NAME, Level.EVENT, wording, _RULES, kept, tell=tell)
+    if retreat := costly_retreat(history):
+        return _bought_back(history, retreat)
     at_a_loss = [step for step in sold if step.gain_before < 0]
     for variant, steps in (("early", winners), ("shaken_out", at_a_loss)):
         if steps and (early := early_sales(history, steps)):
@@ -133,12 +138,43 @@ def _sold_early(history: History, variant: str, early: EarlySales) -> Report:
     )
     if early.beyond_kept is not None:
         fact = message("findings.exits.beyond_kept", fact=fact)
-    cycles = history.portfolio.book.cycles
-    age = median((step.day - cycles[step.cycle].opened).days for step in early.missed)
-    hold = next((days for days in _HOLDS if days >= age + 60), _HOLDS[-1])
-    rules = [Rule("min_hold", hold)]
+    rules = [_longer_hold(history, early.missed)]
     tell = partial(_tell_sold, history)
     return report(history, NAME, Level.EVENT, (fact, mirror), rules, cases, tell=tell)
+
+
+def _bought_back(history: History, retreat: Retreat) -> Report:
+    """No replay prices this: replays keep freed cash in the index, and here it was out of it."""
+    sold, extra = by_symbol(retreat.sales), sum(retreat.extra.values())
+    symbols = sorted(retreat.extra, key=retreat.extra.__getitem__, reverse=True)
+    cases = [Case(symbol, sold[symbol], lost=retreat.extra[symbol]) for symbol in symbols]
+    day, rule = retreat.sales[0].day, _longer_hold(history, retreat.sales)
+    fact, mirror = worded(
+        "findings.exits.bought_back",
+        day=str(day),
+        fall=retreat.market_fall,
+        share=retreat.share,
+        symbols=some_of(symbols, 2),
+        extra=history.money(extra),
+    )
+    question = RETREAT.ask(message("questions.retreat.text", fact=fact), NAME, extra, day=day)
+    found = report(history, NAME, Level.EVENT, (fact, mirror), [rule], cases, question=question)
+    evidence = tuple(replace(item, effect=None) for item in found.finding.evidence)
+    finding = replace(
+        found.finding,
+        cost=extra,
+        beyond_luck=False,
+        evidence=evidence,
+        rule=None,
+        other_rules=(rule,),
+    )
+    return found._replace(finding=finding)
+
+
+def _longer_hold(history: History, sold: Iterable[Step]) -> Rule:
+    cycles = history.portfolio.book.cycles
+    age = median((step.day - cycles[step.cycle].opened).days for step in sold)
+    return Rule("min_hold", next((days for days in _HOLDS if days >= age + 60), _HOLDS[-1]))
 
 
 def _tell_sold(history: History, case: Case) -> Telling:

@@ -151,7 +151,7 @@ class History:
     def _money_at_work(self) -> Floats:
         """At cost, on each day with a trade, before that day's sales."""
         tape = tape_of(self.portfolio)
-        cost = np.where(tape.grows, tape.prices, [-step.cost_before for step in tape.steps])
+        cost = np.where(tape.grows, tape.prices, -tape.costs_before)
         rates = np.array([self.rate_now(symbol) for symbol in tape.symbols])
         moved = np.abs(tape.shares) * cost * rates[tape.symbol_numbers]
         put_in = np.bincount(tape.rows, np.maximum(moved, 0))

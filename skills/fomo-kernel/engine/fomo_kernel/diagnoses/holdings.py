@@ -50,7 +50,7 @@ def morning_holdings(portfolio: Portfolio) -> Holdings:
         if (known := portfolio.rate(symbol)) is not None:
             rate[:, at] = known[rows]
     price[cells] = tape.prices[steps]
-    cost = _costs_after(portfolio)[latest]
+    cost = tape.costs_after[latest]
     change = np.divide(price, cost, out=np.ones(held.shape), where=cost > 0) - 1
     opened = tape.rows[[each.steps[0].number for each in book.cycles]]
     return Holdings(
@@ -63,15 +63,6 @@ def morning_holdings(portfolio: Portfolio) -> Holdings:
         cells=cells,
         change=tape.shares[steps] / shares[cells],
     )
-
-
-def _costs_after(portfolio: Portfolio) -> Floats:
-    costs = [0.0] * len(portfolio.book.steps)
-    for cycle in portfolio.book.cycles:
-        cost = cycle.average_cost
-        for step in reversed(cycle.steps):
-            costs[step.number], cost = cost, step.cost_before
-    return np.array(costs)
 
 
 def rebalancing_steps(holdings: Holdings) -> Ints:

@@ -73,6 +73,9 @@ ONE_BET = Kind(
 SELLING_WINNERS = Kind(
     "selling_winners", "winners", ("rebalancing", "lock_in", "avoid_loss"), ("rebalancing",)
 )
+RETREAT = Kind(
+    "retreat", "retreat", ("needed_money", "set_before", "nerves"), ("needed_money", "set_before")
+)
 RUN_UP = Kind("run_up", "run-up", ("strategy", "missing_out", "unnoticed"), ("strategy",))
 AFTER_LOSS = Kind(
     "after_loss", "after-loss", ("set_before", "win_back", "unnoticed"), ("set_before",)
@@ -87,6 +90,7 @@ KINDS = {
         LARGE_POSITION,
         ONE_BET,
         SELLING_WINNERS,
+        RETREAT,
         RUN_UP,
         AFTER_LOSS,
     )

@@ -1,0 +1,1 @@
+"""Measurements of the product, each run from the root as `python -m benchmarks.NAME`."""
