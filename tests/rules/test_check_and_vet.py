@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -7,7 +8,7 @@ from fomo_kernel.model.rule import Order
 from fomo_kernel.rules.catalogue import parse_rule
 from fomo_kernel.rules.check import check
 from fomo_kernel.rules.vet import vet
-from support.rule_books import WIDE, day, portfolio
+from support.rule_books import FUND, WIDE, day, levels, portfolio, series, until
 
 BOUGHT = "01-06 BUY 100 A 100"
 FELL, ROSE = {"A": {"03-07": 70}}, {"A": {"01-07": 130}}
@@ -54,6 +55,24 @@ def test_verdicts(rule, rows, prices, verdict):
 @pytest.mark.parametrize("rule", ["loss_limit:20", "max_losing_days:5", "no_chasing"])
 def test_a_rule_that_needs_prices_is_unknown_without_them(rule):
     assert checked(rule, [BOUGHT, "06-02 BUY 1 A 50"], unpriced="all").verdict == "unknown"
+
+
+@pytest.mark.parametrize("rule", ["loss_limit:20", "no_chasing"])
+def test_prices_that_stopped_before_the_period_prove_nothing(rule):
+    stopped = until(series(levels({"01-06": 100, "02-03": 90})), day("02-14"))
+    assert checked(rule, [BOUGHT, "06-02 BUY 1 A 95"], {"A": stopped}).verdict == "unknown"
+
+
+@pytest.mark.parametrize("rule", ["no_averaging_down", "loss_limit:20"])
+def test_a_mistyped_price_accuses_nobody(rule):
+    book = portfolio(["01-06 BUY 100 A 1000", "06-02 BUY 1 A 100"], {"A": {"01-06": 100}})
+    book = replace(book, market=replace(book.market, stray_steps=frozenset({0})))
+    assert check(parse_rule(rule), book, day("03-03")).verdict == "unknown"
+
+
+def test_buying_a_broad_fund_lower_is_not_averaging_down():
+    result = checked("no_averaging_down", [BOUGHT, "06-02 BUY 1 A 50"], kinds={"A": FUND})
+    assert result.verdict == "untested"
 
 
 def test_averaging_down_shows_in_the_fills_alone():

@@ -69,14 +69,14 @@ def price_lines(market: dict[str, Bars]) -> Iterator[str]:
 def _wander(name: str, volatility: float) -> Floats:
     """A random walk in log prices that ends where it began."""
     walk = seeded(name).normal(0, volatility, len(DAYS)).cumsum()
-    return walk - np.linspace(walk[0], walk[-1], len(DAYS))
+    bridge: Floats = walk - np.linspace(walk[0], walk[-1], len(DAYS))
+    return bridge
 
 
 def _tied(walk: Floats, path: Path) -> Floats:
     rows = [row_of(day) for day in path]
     gaps = np.log(list(path.values())) - walk[rows]
-    tied: Floats = walk + np.interp(np.arange(len(DAYS)), rows, gaps)
-    return tied
+    return walk + np.interp(np.arange(len(DAYS)), rows, gaps)
 
 
 def _company(company: Company, index: Floats) -> Bars:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fomo_kernel.model.market import Floats, Ints, PriceSeries
+from fomo_kernel.model.market import STALE_DAYS, Floats, Ints, PriceSeries
 
 RISE_DAYS = 20
 USUAL_DAYS = 120  # before the rise, so that the rise does not widen its own yardstick
@@ -13,16 +13,17 @@ RUN_UP = 1.0  # a score above this is a run-up
 def run_up_scores(series: PriceSeries, days: Ints) -> Floats:
     """For each day (an ordinal), the rise up to the previous close in standard deviations.
 
-    NaN where the series is too short to tell, or had never moved.
+    NaN where the series is too short to tell, had never moved, or has stopped.
     """
-    level = np.log(series.close)
+    level = np.log(series.close[series.real_bars])
     scores = np.full(len(level) + 1, np.nan)
     last = np.arange(RISE_DAYS + FEWEST_USUAL_DAYS, len(level))
     if len(last):
         usual = _daily_deviation(level, last - RISE_DAYS) * RISE_DAYS**0.5
         rise = level[last] - level[last - RISE_DAYS]
         scores[last + 1] = rise / np.where(usual > 1e-6, usual, np.nan)
-    return scores[np.searchsorted(series.days, days)]
+    bars_before = np.searchsorted(series.days[series.real_bars], days)
+    return np.where(days > series.quoted[1] + STALE_DAYS, np.nan, scores[bars_before])
 
 
 def _daily_deviation(level: Floats, ends: Ints) -> Floats:

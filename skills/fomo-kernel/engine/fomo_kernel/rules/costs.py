@@ -173,7 +173,6 @@ def costs_of(portfolio: Portfolio) -> Costs:
         at_steps[numbers] = stock.worth(price, rows)
         charted[number] = stock.worth(close[points], points)
         index[number] = grid.index[symbol][points]
-    at_steps[list(portfolio.market.stray_steps)] = np.nan
     return Costs(tape, stocks, at_steps, charted, index)
 
 

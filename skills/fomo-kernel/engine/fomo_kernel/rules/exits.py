@@ -37,7 +37,7 @@ class ExitPolicy(Policy):
         self.loss = loss + SAME_PRICE
         # Minus infinity sends every step of an unpriced stock to its next trade.
         worst = np.where(tape.priced, worst_closes(self.portfolio), -np.inf)
-        self.worst = np.where(tape.exempt, np.inf, worst)
+        self.worst = np.where(tape.exempt | tape.mistyped, np.inf, worst)
         self.last_days = days[np.minimum(tape.until_rows, len(days) - 1)]
 
     def watched(self) -> Flags:
@@ -51,11 +51,11 @@ class ExitPolicy(Policy):
         return may_bind
 
     def had_chance(self, since: date) -> bool:
-        return held_a_loser(self.portfolio, since, self.tape.priced & ~self.tape.exempt)
+        return held_a_loser(self.portfolio, since, self._quoted(since) & ~self.tape.exempt)
 
     def is_blind(self, since: date) -> bool:
         """A stock was held after that day whose closes are unknown."""
-        unpriced = ~self.tape.priced & ~self.tape.exempt
+        unpriced = ~self._quoted(since) & ~self.tape.exempt
         return any(unpriced[step.number] for step in self.tape.held_after_day(since))
 
     def exit_after(self, step: Step, stake: Stake, not_before: int) -> Quote | None:
@@ -75,6 +75,12 @@ class ExitPolicy(Policy):
             if stake.side * close < stop:
                 return self._next_price(step, grid.days.item(row + place))
         return None
+
+    def _quoted(self, since: date) -> Flags:
+        """In a position whose closes after that day are known, and can be set against its cost."""
+        series, day = self.portfolio.market.series, since.toordinal()
+        quoted = self.tape.of_symbols(lambda s: s in series and series[s].quoted[1] > day)
+        return quoted & ~self.tape.mistyped
 
     def _next_price(self, step: Step, decided: int) -> Quote | None:
         quote, following = next_open(self.portfolio, step.symbol, decided + 1), self._next(step)

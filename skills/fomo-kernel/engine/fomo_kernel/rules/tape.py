@@ -81,7 +81,12 @@ class Tape:
 
     @cached_property
     def priced(self) -> Flags:
-        return self._of_symbols(self.portfolio.is_priced)
+        return self.of_symbols(self.portfolio.is_priced)
+
+    @cached_property
+    def mistyped(self) -> Flags:
+        """In a position with a fill so far from the market that its cost cannot be trusted."""
+        return np.isin(self.cycles, self.cycles[list(self.portfolio.market.stray_steps)])
 
     @cached_property
     def planned(self) -> Flags:
@@ -91,7 +96,7 @@ class Tape:
 
     @cached_property
     def exempt(self) -> Flags:
-        return self._of_symbols(lambda symbol: self.portfolio.market.instrument(symbol).exempt)
+        return self.of_symbols(lambda symbol: self.portfolio.market.instrument(symbol).exempt)
 
     @cached_property
     def following(self) -> Ints:
@@ -147,7 +152,7 @@ class Tape:
             still_open = (self.held_after != 0) & (self.until_rows >= first)
             yield from (self.steps[number] for number in np.flatnonzero(still_open).tolist())
 
-    def _of_symbols(self, holds: Callable[[str], bool]) -> Flags:
+    def of_symbols(self, holds: Callable[[str], bool]) -> Flags:
         return np.array([holds(symbol) for symbol in self.symbols], dtype=bool)[self.symbol_numbers]
 
 

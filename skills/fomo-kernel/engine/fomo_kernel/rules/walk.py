@@ -7,9 +7,10 @@ import numpy as np
 from msgspec import Struct
 
 from fomo_kernel.model.book import Step
-from fomo_kernel.model.market import Floats, Ints
+from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.rules.exits import ExitPolicy, Quote, next_open
 from fomo_kernel.rules.policy import Policy, Stake
+from fomo_kernel.rules.tape import Tape
 
 
 class Objection(Struct, gc=False):
@@ -29,11 +30,15 @@ class Walk(Struct):
 
 def walk(policy: Policy, since: date | None = None) -> Walk:
     """Live the history under the policy; or, given `since`, only judge the real trades after it."""
-    result, traded = Walk(np.abs(policy.tape.shares)), []
+    tape = policy.tape
+    result, traded = Walk(np.abs(tape.shares)), []
     obeys, allowed, record = since is None, policy.allowed, policy.record
     exits = _Exits(policy, since, result) if isinstance(policy, ExitPolicy) else None
     stakes = [Stake(-1.0 if cycle.short else 1.0) for cycle in policy.portfolio.book.cycles]
-    numbers, route = _route(policy, since)
+    watched = policy.watched() & tape.after(since or date.min)
+    result.unjudged += (tape.steps[n] for n in np.flatnonzero(watched & tape.mistyped).tolist())
+    numbers = _visited(policy) if obeys else np.arange(len(tape.steps))
+    route = _route(tape, numbers, watched & ~tape.mistyped)
     for step, wanted, grows, in_proportion, is_watched in route:
         stake = stakes[step.cycle]
         held = stake.held
@@ -66,18 +71,18 @@ def walk(policy: Policy, since: date | None = None) -> Walk:
     return result
 
 
+def _visited(policy: Policy) -> Ints:
+    cycles = policy.tape.cycles
+    return np.flatnonzero(np.bincount(cycles, policy.may_bind())[cycles])
+
+
 def _route(
-    policy: Policy, since: date | None
-) -> tuple[Ints, Iterator[tuple[Step, float, bool, bool, bool]]]:
-    """The steps to visit, each with its size and whether it grows, scales and is watched."""
-    tape, watched = policy.tape, policy.watched()
-    if since is None:
-        numbers = np.flatnonzero(np.bincount(tape.cycles, policy.may_bind())[tape.cycles])
-    else:
-        numbers, watched = np.arange(len(tape.steps)), watched & tape.after(since)
+    tape: Tape, numbers: Ints, watched: Flags
+) -> Iterator[tuple[Step, float, bool, bool, bool]]:
+    """Each step with its size, and whether it grows, goes in proportion and is watched."""
     columns = np.abs(tape.shares), tape.grows, tape.in_proportion, watched
     steps = map(tape.steps.__getitem__, numbers.tolist())
-    return numbers, zip(steps, *(column[numbers].tolist() for column in columns), strict=True)
+    return zip(steps, *(column[numbers].tolist() for column in columns), strict=True)
 
 
 def _put_off(policy: Policy, step: Step, shares: float, stake: Stake) -> Objection:
