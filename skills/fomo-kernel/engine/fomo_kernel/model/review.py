@@ -1,6 +1,7 @@
 """Everything that `prepare` works out, so that the later steps only choose and draw."""
 
 from datetime import date
+from decimal import Decimal
 from enum import StrEnum
 
 from msgspec import Struct
@@ -63,6 +64,9 @@ class Review(Struct, frozen=True):
     chart_days: tuple[date, ...]
     stories: dict[str, PositionStory]  # for the leading symbols of each flagged finding
     notes: tuple[Message, ...]  # on the data; only those that apply
+    reinvestments: int = 0  # among the trades
+    account_fees: dict[str, Decimal] = {}  # by currency, beside those on trades
+    partial: bool = False  # the history misses holdings, so weights mean little
     questions: tuple[Question, ...] = ()
     remembered: tuple[Reply, ...] = ()  # earlier answers that still explain a finding
     standing_rule: Rule | None = None

@@ -9,7 +9,7 @@ from fomo_kernel.analytics.returns import measure_returns
 from fomo_kernel.analytics.stories import position_stories
 from fomo_kernel.diagnoses.diagnose import diagnose
 from fomo_kernel.market.load import MarketOptions, price_book
-from fomo_kernel.model.events import Event
+from fomo_kernel.model.events import CashKind, Event
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.review import Review, Route
 from fomo_kernel.workflow import demo
@@ -75,4 +75,7 @@ def analyse(
         chart_days=tuple(map(portfolio.grid.day, portfolio.chart_rows.tolist())),
         stories=position_stories(portfolio, flagged),
         notes=(*portfolio.market.notes, *book_notes(book), *return_notes, *notes),
+        reinvestments=sum(not trade.is_decision for trade in book.trades),
+        account_fees={c: -n for c, n in book.cash_flows.get(CashKind.FEE, {}).items() if n < 0},
+        partial=bool(book.unseen) and diagnosis.exposure is None,
     )
