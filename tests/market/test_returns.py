@@ -7,7 +7,7 @@ from pytest import approx
 
 from fomo_kernel.analytics.pnl import measure_pnl
 from fomo_kernel.analytics.returns import measure_returns
-from fomo_kernel.model.events import TradeKind, Transfer
+from fomo_kernel.model.events import Snapshot, SnapshotHolding, TradeKind, Transfer
 from fomo_kernel.model.performance import Payoff
 from fomo_kernel.model.source import NO_SOURCE
 from support.prices import END, fill, flat, priced, said, walk, weekdays
@@ -135,3 +135,11 @@ def test_payoff_counts_whole_positions_and_needs_no_prices(tmp_path):
     assert pnl.realized_curve[-1][1] == 70
     assert measure_returns(portfolio) == (None, ())
     assert said(portfolio.market.notes) == ["no_prices", "offline"]
+
+
+def test_shares_that_arrived_before_the_first_price_always_have_one(tmp_path):
+    holding = SnapshotHolding("QZ", Decimal(-10), "USD", average_cost=Decimal(120))
+    short = Snapshot(day=date(2024, 2, 1), source=NO_SOURCE, holdings=(holding,))
+    portfolio = priced(tmp_path, [short], {"QZ": flat(100, "2024-07-01") | {END: 90}})
+    assert not np.isnan(portfolio.grid.close["QZ"][portfolio.step_rows[0] :]).any()
+    assert measure_returns(portfolio)[0].twr == approx(0.1)

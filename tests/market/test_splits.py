@@ -158,3 +158,22 @@ def test_offline_an_ordinary_result_stands(tmp_path, bought, sold, day):
         f"{sold[1] - bought[1]:.2f}"
     )
     assert "likely_split" not in said(portfolio.market.notes)
+
+
+def test_offline_a_strike_far_from_the_market_is_no_split(tmp_path):
+    assigned = fill("QZ", 100, 200, "2024-02-02", kind=TradeKind.DELIVERY)
+    portfolio = priced(tmp_path, [assigned, fill("QZ", -100, 25, "2024-02-08")])
+    assert portfolio.book.realized["USD"] == -17_500
+
+
+def test_a_statements_split_stands_when_the_prices_contradict_it(tmp_path):
+    events = [fill("QZ", 10, 100, "2024-02-01"), stated(ratio=4)]
+    portfolio = priced(tmp_path, events, ADJUSTED, {})
+    assert held(portfolio) == (40, None)
+    assert said(portfolio.market.notes) == ["no_prices", "misfit"]
+
+
+def test_prices_settle_a_split_whose_ratio_the_statement_hides(tmp_path):
+    """The 51 new shares include those for 7 that were bought before the export begins."""
+    portfolio = priced(tmp_path, [BUY, stated(change=51)], ADJUSTED)
+    assert held(portfolio)[1] == approx(400)

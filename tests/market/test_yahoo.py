@@ -123,12 +123,14 @@ def test_a_dead_feed_is_named_and_not_pressed(yahoo, fault, reason):
 
 
 def test_each_symbol_fails_alone_and_for_its_own_reason(yahoo):
-    failing = ("TYPO", "GONE", "SLOW", "JUNK", "DOWN")
+    failing = ("TYPO", "GONE", "SLOW", "JUNK", "DOWN", "REUSED")
     yahoo.product.trades(*ROWS, *(f"{symbol},BUY,1,10,2024-05-06" for symbol in failing))
     yahoo.listings["GONE"] = {"closes": {}}
+    yahoo.listings["REUSED"] = {"closes": flat(900, first="2024-10-01")}
     yahoo.faults |= {"SLOW": "timeout", "JUNK": 200, "DOWN": 503}
     card = yahoo.card()
     assert "does not know TYPO" in card
+    assert "for REUSED do not match" in card
     assert "no longer has prices for GONE" in card
     assert "could not be reached for SLOW" in card
     assert "unreadable reply for JUNK, DOWN" in card

@@ -1,6 +1,7 @@
 """One file for each symbol that Yahoo was asked about, replaced whole since splits restate it."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
@@ -30,10 +31,11 @@ class History(msgspec.Struct, frozen=True):
     currency: str
     table: bytes  # little-endian doubles: for each bar, its day's ordinal and then FIELDS
 
-    def quotes(self) -> Quotes | None:
+    def quotes(self, start: date) -> Quotes | None:
         rows = np.frombuffer(self.table, "<f8").reshape(-1, 1 + len(FIELDS))
         days = rows[:, 0].astype(np.int64)
-        return quotes_from(self.listing, days, rows[:, 1:], self.currency, lists_splits=True)
+        quotes = quotes_from(self.listing, days, rows[:, 1:], self.currency, lists_splits=True)
+        return quotes and replace(quotes, asked_from=start.toordinal())
 
 
 class Entry(msgspec.Struct, frozen=True):

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from fomo_kernel.market.exchanges import US, Exchange, bare, exchange_of
+from fomo_kernel.market.exchanges import US, Exchange, bare, exchange_of, sector_fund
 from fomo_kernel.market.instruments import built_in
 from fomo_kernel.market.matching import first_days_of
-from fomo_kernel.market.references import DEMO_INDEX, SECTOR_FUNDS, References
+from fomo_kernel.market.references import DEMO_INDEX, References
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.instrument import Instrument
 from fomo_kernel.model.message import Message, message
@@ -30,9 +30,8 @@ def reference_symbols(book: Book, chosen: str | None) -> tuple[list[str], list[s
     """The benchmarks, and the sector funds, as far as they are known before any look-up."""
     exchanges = {s: exchange_of(bare(s), currency) for s, currency in book.currencies.items()}
     benchmarks = sorted({exchange.benchmarks[0] for exchange in exchanges.values()})
-    instruments = (built_in(bare(s)) for s, exchange in exchanges.items() if exchange is US)
-    funds = sorted({SECTOR_FUNDS[i.sector] for i in instruments if i and i.sector})
-    return [chosen] if chosen else benchmarks, funds
+    funds = {sector_fund(i.sector, e) for s, e in exchanges.items() if (i := built_in(bare(s)))}
+    return [chosen] if chosen else benchmarks, sorted(filter(None, funds))
 
 
 def choose_benchmarks(
@@ -66,11 +65,10 @@ def choose_benchmarks(
 
 
 def choose_sector_funds(listed: Mapping[str, Listed], references: References) -> dict[str, str]:
-    """The funds are American, so they stand only for the sectors of American stocks."""
     funds = {}
     for symbol, entry in listed.items():
         sectors = [entry.instrument.sector, entry.usual_sector]
-        names = [SECTOR_FUNDS[s] for s in sectors if s in SECTOR_FUNDS and entry.exchange is US]
+        names = [fund for sector in sectors if (fund := sector_fund(sector, entry.exchange))]
         if references.is_demo:
             names = [f"DEMO-{sector.upper()}" for sector in sectors if sector]
         if references.prices(symbol) and (name := references.pick(names[:1])):

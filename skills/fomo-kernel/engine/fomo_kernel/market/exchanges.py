@@ -21,9 +21,10 @@ class Exchange:
 
 
 US = Exchange("USD", ("SPY",))
+_TAIWAN = Exchange("TWD", ("0050.TW", "^TWII"), stock_dividends=True)
 _EUROPE = ("EXSA.DE", "^STOXX", "^STOXX50E")
 _EXCHANGES = {
-    "TW TWO": Exchange("TWD", ("0050.TW", "^TWII"), stock_dividends=True),
+    "TW TWO": _TAIWAN,
     "T": Exchange("JPY", ("1306.T", "^N225")),
     "HK": Exchange("HKD", ("2800.HK", "^HSI")),
     "L": Exchange("GBp", ("ISF.L", "^FTSE")),
@@ -43,6 +44,24 @@ _EXCHANGES = {
     "JO": Exchange("ZAc", ("STX40.JO",)),
     "TA": Exchange("ILA", ("^TA125.TA",)),
 }
+SECTOR_FUNDS = {
+    "technology": "XLK",
+    "semiconductors": "XLK",
+    "communication": "XLC",
+    "consumer_discretionary": "XLY",
+    "consumer_staples": "XLP",
+    "energy": "XLE",
+    "financials": "XLF",
+    "healthcare": "XLV",
+    "industrials": "XLI",
+    "materials": "XLB",
+    "real_estate": "XLRE",
+    "utilities": "XLU",
+}
+_SECTOR_FUNDS_AT = {
+    US: SECTOR_FUNDS,
+    _TAIWAN: {"technology": "0053.TW", "semiconductors": "00891.TW", "financials": "0055.TW"},
+}
 _BY_SUFFIX = {suffix: e for suffixes, e in _EXCHANGES.items() for suffix in suffixes.split()}
 _BY_INDEX = {name: e for e in reversed(_EXCHANGES.values()) for name in e.benchmarks}
 _BY_INDEX |= {"^GDAXI": _BY_SUFFIX["DE"], "^FCHI": _BY_SUFFIX["PA"], "^BSESN": _BY_SUFFIX["BO"]}
@@ -59,6 +78,10 @@ def exchange_of(listing: str, currency: str = "USD") -> Exchange:
     if is_ticker(listing) and not stem and not listing[0].isdigit():
         return US
     return _BY_CURRENCY.get(currency, US)
+
+
+def sector_fund(sector: str, exchange: Exchange) -> str | None:
+    return _SECTOR_FUNDS_AT.get(exchange, {}).get(sector)
 
 
 def is_isin(symbol: str) -> bool:

@@ -40,7 +40,7 @@ class Fills:
         return np.abs(np.log(self.prices / np.clip(self.prices, low, high)))
 
 
-def fills_by_symbol(book: Book) -> dict[str, Fills]:
+def steps_at_market(book: Book) -> dict[str, list[Step]]:
     """A transfer is priced at its cost and a delivery at its strike, so neither counts."""
     delivered = {(t.symbol, t.day) for t in book.trades if t.kind is TradeKind.DELIVERY}
     steps: dict[str, list[Step]] = defaultdict(list)
@@ -48,6 +48,11 @@ def fills_by_symbol(book: Book) -> dict[str, Fills]:
         at_market = step.origin is not Origin.TRANSFER and step.price > 0
         if at_market and not (delivered and (step.symbol, step.day) in delivered):
             steps[step.symbol].append(step)
+    return steps
+
+
+def fills_by_symbol(book: Book) -> dict[str, Fills]:
+    steps = steps_at_market(book)
     return {
         symbol: Fills(
             np.array([step.number for step in steps[symbol]], dtype=np.int64),
@@ -58,13 +63,17 @@ def fills_by_symbol(book: Book) -> dict[str, Fills]:
     }
 
 
-def padded(bars: PriceSeries, fills: Fills) -> PriceSeries:
+def padded(bars: PriceSeries, fills: Fills, held_since: int) -> PriceSeries:
     """Where the series has not begun or has ended, a fill is the best price known."""
     days, first = np.unique(fills.days, return_index=True)
+    prices = fills.prices[first]
+    if held_since < min([bars.days[0], *days[:1]]):  # shares that came without a fill
+        earliest = prices[0] if len(days) and days[0] < bars.days[0] else bars.close[0]
+        days, prices = np.insert(days, 0, held_since), np.insert(prices, 0, earliest)
     before, after = days < bars.days[0], days > bars.days[-1]
     if not before.any() and not after.any():
         return bars
-    head, tail = fills.prices[first][before], fills.prices[first][after]
+    head, tail = prices[before], prices[after]
     reinvested = bars.total / bars.close
     return replace(
         bars,

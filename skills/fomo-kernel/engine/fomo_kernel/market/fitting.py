@@ -28,6 +28,10 @@ class Fit:
     rescaled_by: float = 1.0
     missed_splits: dict[date, float] = field(default_factory=dict)
 
+    @property
+    def is_settled(self) -> bool:
+        return self.fits and not self.missed_splits
+
 
 def distance(bars: PriceSeries, fills: Fills) -> float | None:
     """How far the middle fill lies from the series, as a logarithm. None if none can be checked."""
@@ -37,18 +41,16 @@ def distance(bars: PriceSeries, fills: Fills) -> float | None:
     return np.sort(checked.outside(bars)).item(len(checked.days) // 2)
 
 
-def fit(bars: PriceSeries, fills: Fills, lists_splits: bool, stated: Sequence[date]) -> Fit:
-    """`stated` has the days of the statements' own splits."""
+def fit(bars: PriceSeries, fills: Fills, lists_splits: bool, unclear: Sequence[date]) -> Fit:
+    """`unclear` has the days of splits that the statements list without a usable ratio."""
     result, fills = Fit(bars), fills.within(bars)
     for _ in range(_MOST_REPAIRS):
-        repair = _repair(result, fills, lists_splits, stated)
+        repair = _repair(result, fills, lists_splits, unclear)
         if repair is None:
             break
         result, fills = repair
-    agrees = _agrees(result.bars, fills)
     strays = fills.outside(result.bars) > _STRAY
-    # One fill of two a little off is an odd fill. One of two far off could be either's fault.
-    fits = agrees.sum() * 2 > len(agrees) or (agrees.sum() * 2 == len(agrees) and not strays.any())
+    fits = _enough_agree(_agrees(result.bars, fills), strays)
     if not fits or (not lists_splits and _has_unexplained_cliff(result.bars, fills)):
         return Fit(bars, fits=False)
     return replace(result, strays=tuple(fills.numbers[strays].tolist()))
@@ -59,8 +61,17 @@ def _agrees(bars: PriceSeries, fills: Fills) -> Flags:
     return fills.outside(bars) <= (TOLERANCE if has_range else CLOSE_ONLY_TOLERANCE)
 
 
+def _enough_agree(agrees: Flags, strays: Flags) -> bool:
+    """Another listing hardly meets the fills twice, while odd fills can outnumber the rest."""
+    count = int(agrees.sum())
+    if count >= 2:
+        return count * 3 >= len(agrees)
+    # One fill of two a little off is an odd fill. One of two far off could be either's fault.
+    return count * 2 >= len(agrees) and not strays.any()
+
+
 def _repair(
-    result: Fit, fills: Fills, lists_splits: bool, stated: Sequence[date]
+    result: Fit, fills: Fills, lists_splits: bool, unclear: Sequence[date]
 ) -> tuple[Fit, Fills] | None:
     """Mend the latest split that one side lacks: every fill before it is off by its ratio."""
     bars, agrees = result.bars, _agrees(result.bars, fills)
@@ -74,7 +85,7 @@ def _repair(
     by = fills.days.item(count) if count < len(agrees) else bars.days.item(-1)
     if cliff := find_cliff(bars, 1 / ratio, after, by):
         return replace(result, bars=scaled_before(bars, cliff, ratio)), fills
-    day = next((day for day in stated if after <= day.toordinal() <= by), None)
+    day = next((day for day in unclear if after <= day.toordinal() <= by), None)
     if day is None and count == len(agrees):
         if lists_splits:
             return None

@@ -8,7 +8,7 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from fomo_kernel.files.documents import read_document, validate
-from fomo_kernel.market.references import SECTOR_FUNDS
+from fomo_kernel.market.exchanges import SECTOR_FUNDS
 from fomo_kernel.model.instrument import Instrument, InstrumentKind
 
 _IDS = {name: name for name in (*SECTOR_FUNDS, "ai", "crypto", "electric_vehicles")} | {

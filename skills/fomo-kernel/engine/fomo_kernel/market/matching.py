@@ -16,7 +16,7 @@ from fomo_kernel.market.splits import Restated, restate, split_event
 from fomo_kernel.market.suspected_splits import Suspicion, suspect_splits
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.events import Event, Split, Trade
-from fomo_kernel.model.market import PriceSeries
+from fomo_kernel.model.market import STALE_DAYS, PriceSeries
 from fomo_kernel.model.source import NO_SOURCE
 
 _WRONG_UNIT = log(20)  # between a stated cost and the market, which may differ a great deal
@@ -50,6 +50,7 @@ class _Matcher:
         for event in events:
             if isinstance(event, Split):
                 self.stated[event.symbol].append(event)
+        self.uncosted = {(move.symbol, move.day) for move in book.uncosted}
         self.restated = dict(self._restated())
         self.splits: list[Split] = []
         self.fills: dict[str, Fills] = {}
@@ -68,12 +69,12 @@ class _Matcher:
             for symbol, result in fits.items()
             for day, ratio in result.missed_splits.items()
         ]
+        if inferred:
+            fits = self._fit_with(listed + inferred)
         # A series that does not fit may be another company's, so its splits are not used either.
-        kept = [split for split in listed if fits[split.symbol].fits]
-        if inferred or kept != listed:
-            fits |= {s: f for s, f in self._fit_with(kept + inferred).items() if fits[s].fits}
-        matched = self._gathered(fits)
-        matched.inferred = inferred
+        kept = [split for split in self.splits if fits[split.symbol].is_settled]
+        matched = self._gathered(fits if kept == self.splits else self._fit_with(kept))
+        matched.inferred = [split for split in inferred if split in kept]
         matched.suspicions = suspect_splits(self.book, matched.series)
         if any(suspicion.likely for suspicion in matched.suspicions):
             self._forget_costs(matched)
@@ -97,10 +98,20 @@ class _Matcher:
 
     def _fit(self, symbol: str) -> Fit:
         bars = self._in_own_currency(symbol)
-        if bars is None:
+        if bars is None or self._is_reused_ticker(symbol):
             return Fit(self.restated[symbol].bars, fits=False)
-        stated = [split.day for split in self.stated[symbol]]
-        return fit(bars, self.fills[symbol], self.quotes[symbol].lists_splits, stated)
+        # The fold makes the cost unknown at a split whose ratio it cannot tell.
+        unclear = [
+            split.day for split in self.stated[symbol] if (symbol, split.day) in self.uncosted
+        ]
+        return fit(bars, self.fills[symbol], self.quotes[symbol].lists_splits, unclear)
+
+    def _is_reused_ticker(self, symbol: str) -> bool:
+        """It was listed only after the last fill, so the ticker has passed to another company."""
+        quotes, days = self.quotes[symbol], self.fills[symbol].days
+        if quotes.asked_from is None or not len(days):
+            return False
+        return quotes.asked_from <= days.item(-1) < quotes.bars.days.item(0) - STALE_DAYS
 
     def _in_own_currency(self, symbol: str) -> PriceSeries | None:
         """A price file does not say what it is quoted in, so the fills have to."""
@@ -125,12 +136,13 @@ class _Matcher:
         return mark is None or abs(log(mark.price / bars.close[-1])) < _WRONG_UNIT
 
     def _gathered(self, fits: Mapping[str, Fit]) -> Matched:
-        matched = Matched(self.book)
+        matched, first_days = Matched(self.book), first_days_of(self.book)
         for symbol, result in fits.items():
-            if not result.fits or result.missed_splits:
+            if not result.is_settled:
                 matched.misfits.append(symbol)
                 continue
-            matched.series[symbol] = padded(result.bars, self.fills[symbol])
+            since = first_days.get(symbol, self.book.as_of).toordinal()
+            matched.series[symbol] = padded(result.bars, self.fills[symbol], since)
             matched.strays += result.strays
             if result.rescaled_by != 1:
                 matched.rescaled.append(symbol)

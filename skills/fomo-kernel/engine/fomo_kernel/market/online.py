@@ -46,8 +46,10 @@ class OnlineFeed:
         if due and not self._options.offline:
             self._fetch(due)
         self.is_behind |= any(self._history(s) and s not in self.fetched for s in due)
-        histories = ((symbol, self._history(symbol)) for symbol in symbols)
-        return {s: quotes for s, history in histories if history and (quotes := history.quotes())}
+        saved = (
+            (s, e.history.quotes(e.start)) for s in symbols if (e := self._entries[s]) and e.history
+        )
+        return {symbol: quotes for symbol, quotes in saved if quotes}
 
     def profiles(self, symbols: Sequence[str]) -> dict[str, Instrument]:
         """Asked for only along with prices, so that a second review that day sends nothing."""

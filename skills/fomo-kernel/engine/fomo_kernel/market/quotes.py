@@ -23,6 +23,7 @@ class Quotes:
     bars: PriceSeries
     splits: Mapping[int, float]  # ratios by ex-date, as an ordinal
     lists_splits: bool  # False if the feed would not say so even if there was one
+    asked_from: int | None = None  # the feed has no bars between this day and the first
 
 
 class Feed(Protocol):

@@ -12,20 +12,6 @@ from fomo_kernel.model.market import PriceSeries
 
 CASH_YIELD = "^IRX"  # 13-week US Treasury bills
 DEMO_INDEX = "DEMO-INDEX"
-SECTOR_FUNDS = {
-    "technology": "XLK",
-    "semiconductors": "XLK",
-    "communication": "XLC",
-    "consumer_discretionary": "XLY",
-    "consumer_staples": "XLP",
-    "energy": "XLE",
-    "financials": "XLF",
-    "healthcare": "XLV",
-    "industrials": "XLI",
-    "materials": "XLB",
-    "real_estate": "XLRE",
-    "utilities": "XLU",
-}
 
 
 class References:

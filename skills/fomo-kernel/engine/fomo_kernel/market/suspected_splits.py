@@ -7,12 +7,17 @@ from datetime import date
 from itertools import pairwise
 from math import log
 
+from fomo_kernel.market.fills import steps_at_market
 from fomo_kernel.market.splits import USUAL_RATIOS
-from fomo_kernel.model.book import Book, Origin, Step
+from fomo_kernel.model.book import Book, Step
 from fomo_kernel.model.market import PriceSeries
 
 _LOWEST_AFTER_A_SPLIT = 5.0  # nobody splits a share down to less, or joins dearer ones
-_SUDDEN_DAYS, _QUICK_DAYS = 45, 400
+# A fall is the price before over the price after.
+_ORDINARY = (0.25, 1.4)
+_TELLING_FALL = 2.5  # together with a sale of more than was held
+_STEEP_FALL, _SUDDEN_DAYS = 3.7, 45
+_STEEPEST_FALL, _QUICK_DAYS = 8.5, 400
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,9 @@ class Suspicion:
 
 
 def suspect_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Suspicion]:
+    """Among the fills that no market price covers."""
+    if all(symbol in series and not series[symbol].fills_after for symbol in book.currencies):
+        return []
     return [
         Suspicion(step.symbol, step.day, likely)
         for before, step, sold in _jumps(book, series)
@@ -37,15 +45,13 @@ def _jumps(book: Book, series: Mapping[str, PriceSeries]) -> Iterator[tuple[Step
     for sale in book.unknown_sales:
         if sale.trade.symbol not in explained:
             beyond[sale.trade.symbol, sale.trade.day] += float(sale.quantity * sale.trade.price)
-    for cycle in book.cycles:
-        priced_until = series[cycle.symbol].quoted[1] if cycle.symbol in series else 0
-        if cycle.short or cycle.steps[-1].day.toordinal() <= priced_until:
-            continue
-        traded = (s for s in cycle.steps if s.origin is not Origin.TRANSFER and s.price > 0)
-        for before, step in pairwise(traded):
-            is_jump = not 0.25 < before.price / step.price < 1.4 and before.day < step.day
-            if is_jump and step.day.toordinal() > priced_until:
-                extra = beyond.get((step.symbol, step.day), 0.0) / step.price
+    for symbol, steps in steps_at_market(book).items():
+        priced_until = date.fromordinal(series[symbol].quoted[1]) if symbol in series else date.min
+        for before, step in pairwise(steps if steps[-1].day > priced_until else ()):
+            is_held = before.cycle == step.cycle and step.held_before > 0
+            is_jump = not _ORDINARY[0] < before.price / step.price < _ORDINARY[1]
+            if is_jump and is_held and step.day > max(before.day, priced_until):
+                extra = beyond.get((symbol, step.day), 0.0) / step.price
                 yield before, step, 0.0 if step.grows else (extra - step.shares) / step.held_before
 
 
@@ -55,13 +61,13 @@ def _is_likely(before: Step, step: Step, sold: float) -> bool:
         is_cheap = before.price < _LOWEST_AFTER_A_SPLIT
         return is_cheap and _sold_it_all(1 / fall, 1 / sold if sold else 0.0)
     if sold > 1.001:
-        return _sold_it_all(fall, sold) or (fall >= 2.5 and sold <= 1.6 * fall)
+        return _sold_it_all(fall, sold) or (fall >= _TELLING_FALL and sold <= 1.6 * fall)
     if step.price < _LOWEST_AFTER_A_SPLIT or not _is_usual(fall, 0.15):
         return False
     # Selling exactly what was bought is what a real loss looks like, unless it came overnight.
     if days <= _SUDDEN_DAYS:
-        return fall >= 3.7
-    return fall >= 8.5 and days <= _QUICK_DAYS and sold < 0.999
+        return fall >= _STEEP_FALL
+    return fall >= _STEEPEST_FALL and days <= _QUICK_DAYS and sold < 0.999
 
 
 def _sold_it_all(fall: float, sold: float) -> bool:
@@ -74,4 +80,4 @@ def _is_usual(ratio: float, within: float) -> bool:
 
 
 def _is_possible(before: Step, step: Step) -> bool:
-    return before.price / step.price >= 3.7 and step.price >= _LOWEST_AFTER_A_SPLIT
+    return before.price / step.price >= _STEEP_FALL and step.price >= _LOWEST_AFTER_A_SPLIT
