@@ -48,9 +48,10 @@ class _Row:
         return "" if is_blank(text) else text
 
     def figure(self, column: Held) -> Decimal | None:
-        figure = self.figures.get(column)
-        if figure is None and self.text(column):
-            name, text = self.header[column], excerpt(self.text(column))
+        """Brokers write a word, such as Incomplete, for a cost that they do not know."""
+        figure, text = self.figures.get(column), excerpt(self.text(column))
+        if figure is None and (column is Held.SHARES or any(map(str.isdigit, text))):
+            name = self.header[column]
             raise Refusal("snapshot.bad_number", source=self.source, column=name, text=text)
         return figure
 
@@ -102,7 +103,7 @@ def _sections(table: Table) -> Iterator[_Section]:
 
 def _rows(section: _Section, options: SnapshotOptions) -> Iterator[_Row]:
     table = section.table
-    cells = {name: table.column(at, section.rows) for name, at in section.columns.items()}
+    cells = {name: table.column(at, section.rows) for name, at in _true_columns(section).items()}
     figures = {
         name: read_numbers(cells[name], options.decimal) for name in _FIGURES if name in cells
     }
@@ -110,16 +111,16 @@ def _rows(section: _Section, options: SnapshotOptions) -> Iterator[_Row]:
     for turn, at in enumerate(section.rows):
         texts = {name: column.cells[turn] for name, column in cells.items()}
         numbers = {name: column[turn] for name, column in figures.items()}
-        if Held.CURRENCY not in texts:
-            texts[Held.CURRENCY] = _currency_beside_value(section, table.rows[at])
         likely = _likely_currency(header[Held.SHARES], texts.get(Held.SYMBOL, ""))
         yield _Row(Source(table.file, table.lines[at]), header, texts, numbers, likely)
 
 
-def _currency_beside_value(section: _Section, row: list[str]) -> str:
+def _true_columns(section: _Section) -> Columns:
     """DEGIRO puts the currency under the value's name, and the figure in the next column."""
-    at = section.columns.get(Held.VALUE, len(row))
-    return currency_named(row[at]) if at < len(row) else ""
+    at = section.columns.get(Held.VALUE)
+    if at is None or not any(map(currency_named, section.table.column(at, section.rows).cells)):
+        return section.columns
+    return section.columns | {Held.CURRENCY: at, Held.VALUE: at + 1}
 
 
 def _likely_currency(shares_name: str, symbol: str) -> str:

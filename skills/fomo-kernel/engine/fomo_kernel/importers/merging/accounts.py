@@ -1,9 +1,9 @@
 """The name under which an account's lots are kept: BROKER:LABEL, either of which may be unknown."""
 
 import re
-import zlib
 from collections.abc import Collection
 from functools import cache
+from hashlib import sha256
 
 from fomo_kernel.files.cells import folded, is_blank
 
@@ -26,7 +26,7 @@ def _shortened(number: re.Match[str]) -> str:
         return f"…{digits[-_KEPT_DIGITS:]}"
     if len(digits) <= _KEPT_DIGITS:
         return number[0]
-    return f"…{digits[-_KEPT_DIGITS:]}~{zlib.crc32(digits.encode()) % 256:02x}"
+    return f"…{digits[-_KEPT_DIGITS:]}~{sha256(digits.encode()).hexdigest()[:2]}"
 
 
 def is_named(account: str) -> bool:

@@ -62,6 +62,11 @@ def _vouched_for(export: Export, shared: Counter[Strand]) -> set[Strand]:
     return strands
 
 
+def _is_proven(export: Export, strand: Strand, shared: Counter[Strand]) -> bool:
+    """One equal fill may be chance, unless the export also names the account."""
+    return shared[strand] >= (1 if is_named(export.account) else 2)
+
+
 def _share_a_figure(known: Event, listed: Event) -> bool:
     same = any(a == b for a, b in zip(figures(known), figures(listed), strict=True))
     return same and clocks_agree(known, listed) is not False
@@ -80,6 +85,7 @@ def _corrections(export: Export, absent: list[Entry], vouched: set[Strand]) -> P
     for entry in absent:
         strands[entry.strand].append(entry)
     pairs: Pairs = {}
+    shared = export.shared_fills()
     rows = export.new_rows if strands else []
     for strand in sorted(strands, key=lambda strand: strand not in vouched):
         days = {entry.event.day for entry in strands[strand]}
@@ -90,9 +96,10 @@ def _corrections(export: Export, absent: list[Entry], vouched: set[Strand]) -> P
             _pair_changed(export, pairing)
         else:
             pairing.match(subject, _is_slip)
-            if any(isinstance(entry.event, Trade) for entry in pairing.known):
-                continue  # it has fills of its own, so it is another account
-        pairs |= pairing.pairs
+        # With little in common, fills that are left over mark it as another account.
+        has_own_fills = any(isinstance(entry.event, Trade) for entry in pairing.known)
+        if not has_own_fills or _is_proven(export, strand, shared):
+            pairs |= pairing.pairs
     return pairs
 
 
@@ -138,8 +145,7 @@ def _cancel(ledger: Ledger, export: Export, missing: list[Entry], found: Finding
 def _look_cancelled(missing: list[Trade], export: Export, strands: set[Strand]) -> bool:
     """A few fills of a sort that the export does list. Otherwise it was filtered."""
     shared = export.shared_fills()
-    fewest = 1 if is_named(export.account) else 2
-    if any(shared[strand] < fewest for strand in strands):
+    if not all(_is_proven(export, strand, shared) for strand in strands):
         return False
     if len(missing) > max(1, shared.total() // _SHARED_FOR_EACH_CANCELLED):
         return False
