@@ -8,6 +8,7 @@ from fomo_kernel.importers.layout import BUYS, FILLS, SALES, Meaning
 from fomo_kernel.importers.spelling import is_unspaced, key, keys, tokens
 from fomo_kernel.importers.vocabulary import actions as vocabulary
 
+WORDS_OF_AN_ACTION = 4  # a sentence is known by so many of its first words
 _LONGEST_PHRASE = 5
 _SENTENCE = 5  # words: from here on, the tail is likely to be a company's name
 _STRONGEST_FIRST = (Meaning.TAX, Meaning.FEE, Meaning.REINVEST, Meaning.SPLIT, Meaning.SPIN_OFF)
@@ -44,7 +45,8 @@ class Glossary:
         """What a row's action cells say together."""
         heads = [leading_words(cell) for cell in cells]
         for cell, head in zip(cells, heads, strict=True):
-            if own := self._own.get(key(cell)) or self._own.get("".join(head)):
+            names = (key(cell), "".join(head), "".join(head[:WORDS_OF_AN_ACTION]))
+            if own := next(filter(None, map(self._own.get, names)), None):
                 return own
         return _agreed([meaning for head in heads if (meaning := _meaning(head))])
 

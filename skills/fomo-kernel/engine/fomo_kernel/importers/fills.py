@@ -85,7 +85,8 @@ class Fills:
                 priced.fee += pricing.unlisted_fee(entry, priced.price * quantity, buying)
         elif entry.cash:
             priced = pricing.from_amount(entry, quantity, buying)
-            if self._lists_prices or not self._layout.is_known:
+            usual = not self._lists_prices or entry.meaning is Meaning.REINVEST
+            if not (usual and self._layout.is_known):
                 self._outcome.note("price_abroad" if price else "price_derived", entry)
             if price and entry.security.written:  # so the row's currency says nothing of its market
                 entry.security = replace(

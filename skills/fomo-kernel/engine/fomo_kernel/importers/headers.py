@@ -16,7 +16,7 @@ _FEE_STEMS = keys(vocabulary.FEE_STEMS)
 _FEE_NAMES = keys(vocabulary.FEE_NAMES)
 _NOT_FEES = keys(vocabulary.NOT_FEES)
 _ALL_FEES = keys(vocabulary.ALL_FEES)
-_CURRENCY_STEMS = keys(vocabulary.CURRENCY_STEMS)
+_CURRENCY_STEMS = tuple(keys(vocabulary.CURRENCY_STEMS))
 
 
 @lru_cache(maxsize=4096)
@@ -38,7 +38,7 @@ def named_like(field: Field, header: Sequence[str]) -> list[int]:
 
 def fee_columns(header: Sequence[str]) -> tuple[int, ...]:
     """Every column named like a fee or a tax, or their total where there is one."""
-    fees = tuple(at for at, name in enumerate(header) if _is_fee(name))
+    fees = tuple(at for at, name in enumerate(header) if _is_fee(name) and not _is_currency(name))
     return tuple(at for at in fees if header_key(header[at]) in _ALL_FEES)[:1] or fees
 
 
@@ -46,7 +46,16 @@ def _is_fee(name: str) -> bool:
     whole = header_key(name)
     if "%" in name or any(word in whole for word in _NOT_FEES):
         return False
-    return whole in _FEE_NAMES or whole in _ALL_FEES or any(s in whole for s in _FEE_STEMS)
+    named = short_header_key(name) in _FEE_NAMES or whole in _ALL_FEES
+    return named or any(s in whole for s in _FEE_STEMS)
+
+
+def _is_currency(name: str) -> bool:
+    """`Currency (Finra fee)` is, and `Currency conversion fee` is not."""
+    whole = header_key(name)
+    if whole.startswith(("currencyconversion", "currencyexchange")):
+        return False
+    return whole.startswith(_CURRENCY_STEMS) or whole.endswith(_CURRENCY_STEMS)
 
 
 def currency_column(header: Sequence[str], at: int) -> int | None:

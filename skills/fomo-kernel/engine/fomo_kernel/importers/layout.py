@@ -70,6 +70,7 @@ BUYS = frozenset({Meaning.BUY, Meaning.COVER, Meaning.REINVEST})
 SALES = frozenset({Meaning.SELL, Meaning.SHORT})
 FILLS = BUYS | SALES
 
+SideFrom = Literal["quantity", "amount"]
 INFERRED, MAPPED = "inferred", "mapped"
 
 # Where each field is in a header that was met.
@@ -89,7 +90,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     preamble: tuple[str, ...] = ()  # the same, for the lines above the tables
     actions: Mapping[str, Meaning] = {}  # where the shared vocabulary is silent or wrong
     every_row: Meaning | None = None  # for a row with no action
-    side_from: Literal["quantity", "amount"] | None = None  # the sign that a TRADE goes by
+    side_from: SideFrom | None = None  # the sign that a TRADE goes by
     levels: tuple[str, ...] = ()  # only rows of the first LEVEL that occurs are read
     date_order: DateOrder | None = None
     decimal: DecimalMark | None = None

@@ -56,12 +56,20 @@ def amount_agrees(entry: Entry) -> bool:
 def is_priced_abroad(entry: Entry) -> bool:
     """The amount shows that the price is in another currency, which the row does not name."""
     ratio = value_ratio(entry)
-    if ratio is None:
+    home, currency = isin_currency(entry.security.isin), entry.security.currency
+    if ratio is None or home == currency:
         return False
-    if entry.rate and entry.rate > 0 and abs(entry.rate - 1) > _TOLERANCE:
-        return is_near(ratio, entry.rate) or is_near(1 / ratio, entry.rate)
-    home = isin_currency(entry.security.isin)
-    return home not in ("", entry.security.currency) and not amount_agrees(entry)
+    if rate_explains(entry):
+        return bool(home) or currency != "USD"
+    return bool(home) and not amount_agrees(entry)
+
+
+def rate_explains(entry: Entry) -> bool:
+    ratio, rate = value_ratio(entry), entry.rate
+    if ratio is None or not rate or rate < 0 or abs(rate - 1) < _CENT:
+        return False
+    closest = min(ratio, 1 / ratio, key=lambda quote: abs(quote - rate))
+    return abs(closest / rate - 1) < min(2 * _TOLERANCE, abs(ratio - 1))
 
 
 def from_price(entry: Entry, price: Decimal, quantity: Decimal) -> Priced:

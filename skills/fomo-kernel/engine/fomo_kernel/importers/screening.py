@@ -38,7 +38,7 @@ def screen(sheet: Sheet, entries: list[Entry], outcome: Outcome) -> list[Entry]:
         if entry.meaning is Meaning.TRADE:
             entry.meaning = _side_by_sign(entry, sheet.layout.side_from)
         elif entry.meaning in REORGANISATIONS:
-            said = (*entry.words, effects[entry.row])
+            said = (*entry.words, effects[entry.row] * (entry.meaning is Meaning.MERGER))
             entry.leaves = any(meaning_of(word) in SALES for word in said)
     return entries
 

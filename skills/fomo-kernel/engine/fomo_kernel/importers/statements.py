@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fomo_kernel.files.cells import Table
@@ -16,10 +17,17 @@ from fomo_kernel.importers.sheet import Sheet
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import CashFlow, Event, Split, Trade, Transfer
 from fomo_kernel.model.message import Message, message, some_of
-from fomo_kernel.model.statement import SetAside, Statement
+from fomo_kernel.model.statement import ColumnMapping, SetAside, Statement
 
 _CAUSES_SHOWN = 8
 _LINES_SHOWN = 200
+
+
+class Reading(Struct, frozen=True):
+    bindings: Sequence[Binding]
+    outcome: Outcome
+    notes: tuple[Message, ...] = ()
+    mapping: ColumnMapping | None = None
 
 
 def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
@@ -67,13 +75,8 @@ def _runs_backwards(entries: Sequence[Entry], layout: Layout) -> bool:
     return layout.newest_first if rises == falls else falls > rises
 
 
-def finish(
-    tables: Sequence[Table],
-    bindings: Sequence[Binding],
-    outcome: Outcome,
-    options: ReadOptions,
-    notes: Sequence[Message] = (),
-) -> Statement:
+def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> Statement:
+    bindings, outcome = reading.bindings, reading.outcome
     unreadable = sorted(outcome.unreadable, key=lambda row: row.line)
     if unreadable and not options.skip_unreadable:
         raise _refusal(outcome.file, unreadable)
@@ -88,7 +91,8 @@ def finish(
         broker=bindings[0].layout.id,
         events=_under_traded_symbols(outcome.events),
         set_aside=tuple(sorted(outcome.set_aside, key=lambda row: row.line)),
-        notes=(*notes, *(_note(outcome.file, *pair) for pair in outcome.assumed.items())),
+        mapping=reading.mapping,
+        notes=(*reading.notes, *(_note(outcome.file, *pair) for pair in outcome.assumed.items())),
     )
 
 

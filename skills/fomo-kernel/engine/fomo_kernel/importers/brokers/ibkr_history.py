@@ -24,6 +24,7 @@ LAYOUTS = (
             Field.AMOUNT: "Net Amount|淨金額|净金额|净额",
             Field.ACCOUNT: "Account|賬戶|账户",
         },
+        extracts=(("Description|說明|说明", r"^[^(]+\((?P<isin>\w{12})\)"),),
         preamble=(r"Data,(?:Base Currency|基礎貨幣|基础货币),(?P<cash_currency>[A-Z]{3})",),
         actions={
             "Forex Trade Component": Meaning.CONVERSION,

@@ -19,7 +19,7 @@ LAYOUTS = (
         extracts=(("Quantity", r"^(?P<quantity>[\d.,]+)(?P<effect>S)$"),),
         actions={
             "SPL": Meaning.SPLIT,
-            "SPR": Meaning.SPLIT,
+            "SPR": Meaning.MERGER,
             "SDIV": Meaning.SPLIT,
             "MRGS": Meaning.MERGER,
             "SXCH": Meaning.MERGER,

@@ -17,7 +17,7 @@ LAYOUTS = (
         ),
         columns={
             Field.DATE: "Date",
-            Field.ACTION: ("Sub Type", "Action"),
+            Field.ACTION: ("Sub Type", "Action", "Description"),
             Field.SYMBOL: "Symbol",
             Field.ASSET: "Instrument Type",
             Field.QUANTITY: "Quantity",

@@ -94,7 +94,8 @@ PHRASES = {
     Meaning.CONVERSION: """
         fx, forex, currency exchange, currency conversion, foreign exchange, exchange currency,
         devisen, währungswechsel, valuta creditering, valuta debitering, opération de change,
-        de divisa, credito fx, prelievo fx, valutaväxling, växling, veksling, 換匯, 换汇, 為替""",
+        de divisa, ingreso cambio de divisa, retirada cambio de divisa,
+        levantamento de divisa, credito fx, prelievo fx, valutaväxling, växling, veksling, 換匯, 换汇, 為替""",
     Meaning.IGNORE: """
         sweep, statement, opening balance, closing balance, daily balance, mark to market,
         reservation, fonds monétaires, geldmarktfonds, money market fund, fondos del mercado,

@@ -33,6 +33,7 @@ NAMES = {
         買賣別, 買賣, 交易別, 交易類別, 交易種類, 交易類型, 委託類別, 類別, 買賣類別, 摘要,
         方向, 买卖方向, 买卖标志, 交易类型, 操作, 业务名称, 売買区分, 売買, 取引, 取引区分, 取引種別, 거래구분""",
     Field.EFFECT: "pos effect, position effect, open close, open close indicator",
+    Field.LEVEL: "data discriminator, level of detail",
     Field.STATUS: """
         status, order status, state, statut, stato, estado, 狀態, 状态, 交易狀態, 交易状态, 委託狀態, 状態""",
     Field.SYMBOL: """
@@ -126,11 +127,11 @@ FEE_STEMS = """
     fee, commis, brokerage, charges, costs, taxes, stamp duty, transaction tax, levy, gebühr,
     provision, spesen, steuer, entgelt, kosten, belasting, frais, courtage, spese, imposte, comisi,
     gastos, costes, custos, corretagem, taxas, avgift, kurtasje, kurtage, gebyr, omkostninger, kulut,
-    palkkio, prowizja, 手續費, 手续费, 交易稅, 證交稅, 印花税, 印花稅, 过户费, 佣金, 費用, 费用, 手数料,
+    palkkio, prowizja, and or third, 手續費, 手续费, 交易稅, 證交稅, 印花税, 印花稅, 过户费, 佣金, 費用, 费用, 手数料,
     諸費用, 税金等, 수수료"""
 FEE_NAMES = "comm, tax, gst, vat, 稅額, 税額"
 NOT_FEES = """
-    currency, ccy, währung, devise, divisa, moneda, rate, percent, bps, type, code, plan, basis,
+    rate, percent, bps, type, code, plan, basis,
     withh, after, before, excluding, including, net of, local, dividend, 率, 建手数料, 区分"""
 ALL_FEES = """
     total fees, total fee, total charges, total costs, fees total, total avgift, totale avgifter,
@@ -151,3 +152,20 @@ PRIVATE_STEMS = """
     account, acct, client, customer, owner, holder, user, email, phone, address, iban, payee,
     counterparty, beneficiar, merchant, konto, depot, depå, kunde, inhaber, rekening, klant, compte,
     conto, cuenta, conta, titular, portfolio, portefeuille, 帳, 賬, 账, 戶, 户, 姓名, 口座, 氏名"""
+
+# Header names that give away the country, for a file that names no currency.
+HOME_CURRENCIES = {
+    "SEK": "affärsdag, belopp, värdepapper, värdepapper beskrivning",
+    "NOK": "beløp, verdipapir, transaksjonstype",
+    "DKK": "beløb, værdipapirer, værdipapir",
+    "BRL": "data do negócio, código de negociação, data pregão, ativo",
+    "PLN": "liczba, ilość, kwota",
+    "JPY": "約定日, 取引日, 銘柄, 銘柄名, 銘柄コード",
+    "KRW": "수량, 단가",
+    "CNY": "证券代码, 证券名称, 股票代码, 股票名称",
+    "AUD": "asx code, brokerage inc gst",
+    "INR": "scrip, scrip name",
+    "GBP": "epic, tidm, sedol, stamp duty, consideration",
+    "EUR": """datum, stück, anzahl, aantal, quantité, quantità, cantidad, quantidade, fecha, kurs,
+        koers, cours, prezzo, precio, määrä""",
+}

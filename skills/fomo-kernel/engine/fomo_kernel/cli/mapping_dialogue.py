@@ -1,0 +1,106 @@
+"""Complete a draft mapping by asking in the terminal."""
+
+import re
+import unicodedata
+from typing import cast
+
+from fomo_kernel.cli.asking import Asker
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.message import Message, message
+from fomo_kernel.model.statement import ColumnMapping
+from fomo_kernel.render.console import grid
+from fomo_kernel.render.tables import Cell, Table
+from fomo_kernel.render.words import Words
+
+_ASKED = ("date", "symbol", "quantity", "price", "amount", "action", "fee")
+_OPTIONAL = ("price", "amount", "action", "fee")
+_STAND_INS = {"symbol": ("isin", "name"), "quantity": ("filled",), "amount": ("gross",)}
+_MEANINGS = ("buy", "sell", "short", "cover", "reinvest", "dividend", "split", "transfer", "ignore")
+_SIDES = {"quantity": "by_quantity", "amount": "by_amount", "all_buys": "all_buys"}
+_EXAMPLES = 3
+
+
+def complete_mapping(refusal: Refusal, words: Words) -> ColumnMapping:
+    """New answers may uncover action words, and then the file is refused and asked about again."""
+    mapping = dict(cast(ColumnMapping, refusal.details["draft_mapping"]))
+    asker = Asker(words)
+    asker.heading(str(refusal.details["file"]))
+    asker.tell(words.say("import.dialogue.intro", file=refusal.details["file"]))
+    asker.tell(words.say("import.dialogue.doubt", doubt=refusal.message.values["doubt"]), "muted")
+    unknown = [word for word, meaning in mapping["actions"].items() if meaning is None]
+    if unknown:
+        mapping["actions"] = mapping["actions"] | {word: _meaning(asker, word) for word in unknown}
+    else:
+        _show_columns(asker, mapping["header"], cast(list[list[str]], refusal.details["rows"]))
+        mapping |= _columns(asker, mapping)
+    return mapping
+
+
+def _meaning(asker: Asker, word: str) -> str:
+    asker.screen.print()
+    labels = {name: asker.words.say(f"import.dialogue.meanings.{name}") for name in _MEANINGS}
+    return _chosen(asker, asker.words.say("import.dialogue.word", word=word), labels)
+
+
+def _chosen(asker: Asker, question: str, labels: dict[str, str]) -> str:
+    """There is no default: pressing Enter must not decide what a row means."""
+    while True:
+        asker.tell(question)
+        if picked := asker.choice(labels, default=""):
+            return picked
+
+
+def _show_columns(asker: Asker, header: list[str], rows: list[list[str]]) -> None:
+    def examples(at: int) -> str:
+        return " · ".join(list(dict.fromkeys(row[at] for row in rows if row[at]))[:_EXAMPLES])
+
+    lines = tuple(
+        (Cell(str(at + 1)), Cell(name), Cell(examples(at))) for at, name in enumerate(header)
+    )
+    headers = tuple(asker.words.entry("import.dialogue.column_headers"))
+    asker.screen.print("", grid(Table(headers, lines, (0,))), "")
+
+
+def _columns(asker: Asker, draft: ColumnMapping) -> ColumnMapping:
+    found = {field: name for field, name in draft["columns"].items() if name is not None}
+    if found:
+        asker.tell(asker.words.show(tuple(_found(field, name) for field, name in found.items())))
+        if not asker.agrees(asker.words.say("import.dialogue.confirm")):
+            found = {}
+    settled = found and None not in draft["columns"].values()
+    for field in () if settled else _ASKED:
+        has = any(name in found for name in (field, *_STAND_INS.get(field, ())))
+        if not has and not (field == "amount" and found["price"]):
+            needed = field not in _OPTIONAL or field == "amount"
+            found[field] = _column(asker, field, len(draft["header"]), needed)
+    answers: ColumnMapping = {"columns": found}
+    if not found.get("action"):
+        labels = {side: asker.words.say(f"import.dialogue.{key}") for side, key in _SIDES.items()}
+        answers["side_from"] = _chosen(asker, asker.words.say("import.dialogue.side_from"), labels)
+    if "currency" in draft:
+        answers["currency"] = _currency(asker, draft["currency"])
+    return answers
+
+
+def _found(field: str, name: object) -> Message:
+    names = " + ".join(map(str, name)) if isinstance(name, list) else str(name)
+    return message("import.notes.column", field=message(f"import.fields.{field}"), name=names)
+
+
+def _column(asker: Asker, field: str, last: int, needed: bool) -> int | None:
+    question = asker.words.say("import.dialogue.column", field=message(f"import.fields.{field}"))
+    if not needed:
+        question = asker.words.say("import.dialogue.optional", question=question)
+    while True:
+        typed = asker.text(question)
+        if typed.isdecimal() and int(needed) <= int(typed) <= last:
+            return int(typed) or None
+        asker.tell(asker.words.say("import.dialogue.needed", last=last), "warn")
+
+
+def _currency(asker: Asker, likely: str) -> str:
+    while typed := asker.text(f"{asker.words.say('import.dialogue.currency')} [{likely}]"):
+        if re.fullmatch("[A-Z]{3}", code := unicodedata.normalize("NFKC", typed).upper()):
+            return code
+        asker.tell(asker.words.say("import.dialogue.bad_currency"), "warn")
+    return likely

@@ -1,0 +1,81 @@
+"""Reasons not to trust a guessed layout, found in what it read."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+
+from fomo_kernel.importers import pricing
+from fomo_kernel.importers.entries import Entry
+from fomo_kernel.importers.layout import Field, Meaning
+from fomo_kernel.importers.outcome import Outcome
+from fomo_kernel.importers.recognise import Binding
+from fomo_kernel.importers.spelling import keys
+from fomo_kernel.importers.vocabulary.columns import ROUND_TRIPS
+from fomo_kernel.model.events import CashFlow, Trade
+from fomo_kernel.model.message import Message, message, some_of
+
+_TOLERATED = 0.3  # of the trades
+_DRIFT = Decimal("1.4")  # of an exchange rate, over the years of one export
+
+
+def doubt_about(binding: Binding, outcome: Outcome) -> Message | None:
+    fills = [(entry, event) for entry, event in outcome.events if isinstance(event, Trade)]
+    if set(binding.section.names).intersection(keys(ROUND_TRIPS)):
+        return message("import.doubts.round_trips")
+    if len(outcome.unreadable) > max(_TOLERATED * len(fills), 2):
+        return _on_lines("unreadable", [row.line for row in outcome.unreadable])
+    if not fills and not outcome.unreadable:
+        return message("import.doubts.no_trades")
+    astray = _unexplained([entry for entry, _ in fills], Field.CURRENCY in binding.columns)
+    if len(astray) > _TOLERATED * len(fills):
+        return _on_lines("amounts_disagree", astray)
+    if against := _against_their_side(fills) or _dividends_that_buy(outcome):
+        return _on_lines("signs_disagree", against)
+    return None
+
+
+def _on_lines(doubt: str, lines: Sequence[int]) -> Message:
+    return message(f"import.doubts.{doubt}", lines=some_of([str(line) for line in sorted(lines)]))
+
+
+def _unexplained(fills: Sequence[Entry], names_currency: bool) -> list[int]:
+    """The lines whose amount is not quantity times price, in this currency or in any other."""
+    astray: dict[str, dict[int, Decimal]] = defaultdict(dict)
+    for entry in fills:
+        ratio = pricing.value_ratio(entry)
+        if ratio is None or pricing.amount_agrees(entry) or pricing.rate_explains(entry):
+            continue
+        if not pricing.is_priced_abroad(entry):
+            astray[entry.security.currency][entry.line] = ratio
+    several = names_currency and len({entry.security.currency for entry in fills}) > 1
+    return [
+        line
+        for ratios in astray.values()
+        if not (several and max(ratios.values()) < _DRIFT * min(ratios.values()))
+        for line in ratios
+    ]
+
+
+def _against_their_side(fills: Sequence[tuple[Entry, Trade]]) -> list[int]:
+    """One buy that brings cash in, among buys that pay it out, is a correction of some kind."""
+    by_sign: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    for entry, trade in fills:
+        if entry.cash and entry.meaning in (Meaning.BUY, Meaning.SELL):
+            if abs(entry.cash) > abs(trade.fee):  # a tiny sale can cost more than it brings
+                by_sign[trade.side, entry.cash > 0].append(entry.line)
+    return [
+        line
+        for side in ("buy", "sell")
+        for line in min(by_sign[side, True], by_sign[side, False], key=len)
+    ]
+
+
+def _dividends_that_buy(outcome: Outcome) -> list[int]:
+    dividends = [
+        entry
+        for entry, event in outcome.events
+        if isinstance(event, CashFlow) and entry.meaning is Meaning.DIVIDEND
+    ]
+    if all(entry.quantity for entry in dividends):  # it is the holding that earned them
+        return []
+    return [e.line for e in dividends if (e.quantity or 0) > 0 and (e.cash or 0) < 0]

@@ -1,0 +1,176 @@
+"""A layout for one section, and what had to be assumed for it."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from fomo_kernel.files.dates import DateOrder, read_dates
+from fomo_kernel.files.numbers import parse_number
+from fomo_kernel.importers.actions import Glossary
+from fomo_kernel.importers.currencies import whole_unit
+from fomo_kernel.importers.headers import currency_column
+from fomo_kernel.importers.inference.columns import ColumnSearch
+from fomo_kernel.importers.inference.sample import Sample
+from fomo_kernel.importers.layout import FILLS, INFERRED, Columns, Field, Layout, Meaning, SideFrom
+from fomo_kernel.importers.options import ReadOptions
+from fomo_kernel.importers.recognise import Binding
+from fomo_kernel.importers.sections import Section
+from fomo_kernel.importers.sheet import Sheet
+from fomo_kernel.importers.spelling import header_currency, is_unspaced, keys
+from fomo_kernel.importers.symbols import ISIN, home_currency, isin_currency
+from fomo_kernel.importers.vocabulary.columns import HOME_CURRENCIES
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.message import Message, message
+
+SECURITY = (Field.SYMBOL, Field.ISIN, Field.NAME)
+NEEDED = (
+    (Field.DATE,),
+    SECURITY,
+    (Field.QUANTITY, Field.FILLED),
+    (Field.PRICE, Field.AMOUNT, Field.GROSS, Field.PAID),
+)
+_SHARES_A_LOT = 1000  # in Taiwan
+_NAMED_IN_NOTE = (
+    Field.DATE, Field.ACTION, *SECURITY, Field.QUANTITY, Field.FILLED, Field.PRICE, Field.FEE,
+)  # fmt: skip
+
+
+class Guess(Struct, frozen=True):
+    binding: Binding
+    missing: tuple[Field, ...]  # the first field of each group of NEEDED that has none
+    assumed: dict[str, Message]  # by the mapping key that would settle it
+
+
+def guess(
+    section: Section, options: ReadOptions, given: Columns, actions: Mapping[str, Meaning]
+) -> Guess:
+    search = ColumnSearch(Sample.of(section), given, Glossary(actions))
+    columns = {field: places for field, places in search.columns.items() if places}
+    extracts = (_without_fields_of(columns, *search.sentence),) if search.sentence else ()
+    sheet = Sheet(Binding(section, Layout(id=INFERRED), columns, extracts), options)
+    missing = tuple(group[0] for group in NEEDED if not any(map(sheet.has, group)))
+    currency = _likely_currency(sheet)
+    side_from = _side_from(search.trades, columns, Glossary(actions))
+    date_order = _likely_date_order(sheet, currency)
+    layout = Layout(
+        id=INFERRED,
+        actions=actions,
+        every_row=Meaning.TRADE if side_from and Field.ACTION not in columns else None,
+        side_from=side_from,
+        levels=("Order", "Execution", "Trade"),
+        date_order=date_order,
+        currency=currency,
+        lot_size=_lot_size(search.trades, columns),
+        foreign_prices=not _names_price_currency(search.trades, columns),
+    )
+    file, assumed = section.table.file, {"columns": _columns_note(section, columns)}
+    if not _names_currency(sheet):
+        assumed["currency"] = message("import.notes.currency", file=file, currency=currency)
+    if side_from:
+        assumed["side_from"] = message(f"import.notes.side_from_{side_from}", file=file)
+    if date_order:
+        order = message(f"import.orders.{date_order}")
+        assumed["date_order"] = message("import.notes.date_order", file=file, order=order)
+    return Guess(Binding(section, layout, columns, extracts), missing, assumed)
+
+
+def _without_fields_of(columns: Columns, at: int, pattern: str) -> tuple[int, str]:
+    """A column names a security more reliably than a sentence does."""
+    has_security = any(field in columns for field in SECURITY)
+    return at, pattern.replace("?P<name>", "?:") if has_security else pattern
+
+
+def _columns_note(section: Section, columns: Columns) -> Message:
+    used = tuple(
+        message("import.notes.column", field=message(f"import.fields.{field}"), name=name[:30])
+        for field in _NAMED_IN_NOTE
+        if (name := " + ".join(section.header[at] for at in columns.get(field, ())))
+    )
+    return message("import.notes.inferred", file=section.table.file, columns=used)
+
+
+def _side_from(trades: Sample, columns: Columns, glossary: Glossary) -> SideFrom | None:
+    """Only where no word gives the side, and the signs show both, or show cash against shares."""
+    places = columns.get(Field.ACTION, ())
+    said = {glossary.meaning([row[at] for at in places]) for row in trades.rows}
+    if said & FILLS or (places and Meaning.TRADE not in said):
+        return None
+    if not places and Field.PRICE not in columns:
+        return None
+    shares = _signs(trades, columns.get(Field.QUANTITY, ()))
+    cash = _signs(trades, columns.get(Field.AMOUNT) or columns.get(Field.GROSS, ()))
+    if len(shares) == 2 or (shares and cash and shares != cash and len(cash) == 1):
+        return "quantity"
+    return "amount" if len(cash) == 2 else None
+
+
+def _signs(rows: Sample, places: Sequence[int]) -> set[bool]:
+    cells = (cell for at in places for cell in rows.values(at))
+    numbers = (parse_number(cell) or parse_number(cell, "comma") for cell in cells)
+    return {number > 0 for number in numbers if number}
+
+
+def _lot_size(trades: Sample, columns: Columns) -> int:
+    counts = columns.get(Field.FILLED) or columns.get(Field.QUANTITY)
+    if not counts or not is_unspaced(trades.header[counts[0]]):
+        return 1
+    amounts = columns.get(Field.GROSS) or columns.get(Field.AMOUNT)
+    prices = columns.get(Field.PRICE)
+    shown = (
+        amounts and prices and trades.multiply_to(counts[0], prices[0], amounts[0], _SHARES_A_LOT)
+    )
+    return _SHARES_A_LOT if shown or "張" in trades.header[counts[0]] else 1
+
+
+def _names_price_currency(trades: Sample, columns: Columns) -> bool:
+    """A lone currency column that never changes may be the account's."""
+    for at in columns.get(Field.PRICE, ()):
+        beside = currency_column(trades.header, at)
+        if header_currency(trades.header[at]) or (beside or 0) in range(1, len(trades.header)):
+            return True
+    varies = any(len(set(trades.values(at))) > 1 for at in columns.get(Field.CURRENCY, ()))
+    return varies or (Field.CURRENCY in columns and Field.CASH_CURRENCY in columns)
+
+
+def _names_currency(sheet: Sheet) -> bool:
+    figures = (Field.PRICE, Field.AMOUNT, Field.GROSS, Field.PAID)
+    if any(any(sheet.currencies(field)) for field in figures):
+        return True
+    places = set(zip(sheet.texts(Field.SYMBOL), sheet.texts(Field.MARKET), strict=True))
+    by_market = all(home_currency(symbol, market) for symbol, market in places if symbol)
+    stated = any(sheet.texts(Field.CURRENCY)) or any(sheet.texts(Field.CASH_CURRENCY))
+    return stated or (by_market and sheet.has(Field.SYMBOL))
+
+
+def _likely_currency(sheet: Sheet) -> str:
+    header, names = sheet.section.header, set(sheet.section.names)
+    in_header = {whole_unit(header_currency(name)) for name in header} - {""}
+    if len(in_header) == 1:
+        return in_header.pop()
+    codes = set(sheet.texts(Field.SYMBOL)[:500]) - {""}
+    asian = is_unspaced("".join(header))
+    if asian and codes and all(re.fullmatch("[A-Z.-]{1,6}", code) for code in codes):
+        return "USD"
+    for currency, listing in HOME_CURRENCIES.items():
+        if names.intersection(keys(listing)):
+            return currency
+    homes = {isin_currency(cell) for cell in sheet.texts(Field.ISIN)[:500] if ISIN.fullmatch(cell)}
+    return "TWD" if asian else (homes.pop() if len(homes) == 1 else "") or "USD"
+
+
+def _likely_date_order(sheet: Sheet, currency: str) -> DateOrder | None:
+    """Only where the dates themselves leave it open, and the header shows the country."""
+    if Field.DATE not in sheet.columns:
+        return None
+    try:
+        read_dates(sheet.section.column(sheet.columns[Field.DATE][0]), sheet.options.date_order)
+    except Refusal as refusal:
+        if refusal.code != "ambiguous_date":
+            return None
+        if any("cusip" in name for name in sheet.section.names):
+            return "mdy"
+        homes = {name for listing in HOME_CURRENCIES.values() for name in keys(listing)}
+        abroad = homes.intersection(sheet.section.names) or currency in ("GBP", "EUR", "AUD")
+        return "dmy" if abroad and not is_unspaced("".join(sheet.section.header)) else None
+    return None

@@ -1,0 +1,55 @@
+"""Read a file of unknown layout, or ask."""
+
+from collections.abc import Sequence
+
+from fomo_kernel.importers.inference.doubts import doubt_about
+from fomo_kernel.importers.inference.guess import Guess, guess
+from fomo_kernel.importers.layout import Field
+from fomo_kernel.importers.mapping.draft import needs_mapping
+from fomo_kernel.importers.options import ReadOptions
+from fomo_kernel.importers.outcome import Outcome
+from fomo_kernel.importers.sections import Section
+from fomo_kernel.importers.statements import Reading, read_bindings
+from fomo_kernel.model.events import Trade
+from fomo_kernel.model.message import message
+
+_MOST_TABLES = 40
+
+
+def infer(sections: Sequence[Section], options: ReadOptions) -> Reading:
+    largest = sorted(sections, key=lambda section: -len(section.rows))[:_MOST_TABLES]
+    guesses = [guess(section, options, {}, {}) for section in largest]
+    whole = [each for each in guesses if not each.missing and has_sides(each)]
+    # A cash table may repeat as sentences what another table has in columns.
+    whole = [each for each in whole if not each.binding.extracts] or whole
+    if not whole:
+        require_whole(min(guesses, key=lambda each: len(each.missing)))
+    tried = [(each, read_bindings([each.binding], options)) for each in whole]
+    trading = [pair for pair in tried if _has_trades(pair[1])] or tried[:1]
+    first = trading[0][0]
+    if any(each.binding.section.names != first.binding.section.names for each, _ in trading):
+        raise needs_mapping(first.binding, message("import.doubts.several_tables"))
+    together = Outcome(first.binding.section.table.file)
+    for each, outcome in trading:
+        if not outcome.unknown_words and (doubt := doubt_about(each.binding, outcome)):
+            raise needs_mapping(each.binding, doubt)
+        together.add(outcome)
+    return Reading([each.binding for each, _ in trading], together, tuple(first.assumed.values()))
+
+
+def has_sides(guessed: Guess) -> bool:
+    return Field.ACTION in guessed.binding.columns or guessed.binding.layout.every_row is not None
+
+
+def require_whole(guessed: Guess) -> None:
+    if guessed.missing:
+        fields = tuple(message(f"import.fields.{field}") for field in guessed.missing)
+        doubt = message("import.doubts.missing", fields=fields)
+        raise needs_mapping(guessed.binding, doubt, missing=guessed.missing)
+    if not has_sides(guessed):
+        raise needs_mapping(guessed.binding, message("import.doubts.no_side"), [Field.ACTION])
+
+
+def _has_trades(outcome: Outcome) -> bool:
+    found = any(isinstance(event, Trade) for _, event in outcome.events)
+    return found or bool(outcome.unknown_words or outcome.unreadable)

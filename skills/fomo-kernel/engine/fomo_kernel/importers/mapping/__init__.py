@@ -1,0 +1,1 @@
+"""A user's own account of a layout, and the draft that asks for one."""

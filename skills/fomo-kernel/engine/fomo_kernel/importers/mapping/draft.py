@@ -1,0 +1,96 @@
+"""The refusal that asks for a mapping, with all that is needed to write one."""
+
+from collections.abc import Sequence
+
+from fomo_kernel.importers.actions import WORDS_OF_AN_ACTION, Glossary, leading_words
+from fomo_kernel.importers.entries import Entry
+from fomo_kernel.importers.inference.sample import Sample
+from fomo_kernel.importers.layout import Field
+from fomo_kernel.importers.mapping.masking import masked_header, masked_rows
+from fomo_kernel.importers.recognise import Binding
+from fomo_kernel.importers.spelling import header_key, is_unspaced
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.message import Message, message, some_of
+from fomo_kernel.model.statement import ColumnMapping
+
+_DRAFTED = (
+    Field.DATE, Field.ACTION, Field.SYMBOL, Field.ISIN, Field.NAME, Field.QUANTITY, Field.FILLED,
+    Field.PRICE, Field.AMOUNT, Field.GROSS, Field.CURRENCY, Field.FEE,
+)  # fmt: skip
+_MOST_WORDS = 30
+_MOST_LINES = 1000
+
+
+def action_word(cell: str) -> str:
+    """As it is shown and mapped: a short cell whole, a sentence by its first words."""
+    if (
+        len(cell) <= 30
+        and len(cell.split()) <= WORDS_OF_AN_ACTION
+        and sum(map(str.isdigit, cell)) < 4
+    ):
+        return cell
+    words = leading_words(cell)
+    return "".join(words)[:30] if is_unspaced(cell) else " ".join(words[:WORDS_OF_AN_ACTION])[:60]
+
+
+def unknown_words(
+    binding: Binding, entries: Sequence[Entry], earlier: ColumnMapping | None
+) -> Refusal:
+    words = list(dict.fromkeys(action_word(entry.word) for entry in entries))[:_MOST_WORDS]
+    lines = sorted(entry.line for entry in entries)
+    doubt = message(
+        "import.doubts.unknown_words",
+        words=some_of([f'"{word}"' for word in words]),
+        lines=some_of([str(line) for line in lines], 20),
+    )
+    refusal = needs_mapping(binding, doubt, unknown=words).with_details(lines=lines[:_MOST_LINES])
+    if earlier:  # what has been answered is not asked again
+        actions = {**earlier.get("actions", {}), **dict.fromkeys(words)}
+        refusal.with_details(draft_mapping={**earlier, "actions": actions})
+    return refusal
+
+
+def needs_mapping(
+    binding: Binding, doubt: Message, missing: Sequence[Field] = (), unknown: Sequence[str] = ()
+) -> Refusal:
+    section, layout = binding.section, binding.layout
+    sample = Sample.of(section)
+    draft: ColumnMapping = {"header": masked_header(sample)}
+    if layout.is_known:
+        draft["layout"] = layout.id
+    else:
+        found = {field: binding.columns[field] for field in _DRAFTED if field in binding.columns}
+        names = {str(field): _names(section.header, places) for field, places in found.items()}
+        draft["columns"] = names | dict.fromkeys(map(str, missing))
+        if Field.CURRENCY not in found:
+            draft["currency"] = layout.currency
+    draft["actions"] = dict.fromkeys(unknown)
+    file = section.table.file
+    return Refusal("import.needs_mapping", file=file, doubt=doubt).with_details(
+        file=file,
+        header=draft["header"],
+        rows=masked_rows(sample, binding.columns),
+        action_words=_action_words(binding, sample),
+        draft_mapping=draft,
+    )
+
+
+def _names(header: Sequence[str], places: Sequence[int]) -> object:
+    """A column that has no name of its own goes by its number."""
+    every = [header_key(name) for name in header]
+    names = [header[at] if every[at] and every.count(every[at]) == 1 else at + 1 for at in places]
+    return names[0] if len(names) == 1 else names
+
+
+def _action_words(binding: Binding, sample: Sample) -> dict[str, str | None]:
+    glossary = Glossary(binding.layout.actions)
+    cells = (cell for at in binding.columns.get(Field.ACTION, ()) for cell in sample.values(at))
+    meanings = {}
+    for cell in dict.fromkeys(cells):
+        meaning = glossary.meaning([cell])
+        # The tail of a known sentence, such as "Transfer from NAME", is nobody's business.
+        word = (
+            action_word(cell).split()[0] if meaning and len(cell.split()) > 2 else action_word(cell)
+        )
+        meanings[word] = meaning and str(meaning)
+    return dict(list(meanings.items())[:_MOST_WORDS])

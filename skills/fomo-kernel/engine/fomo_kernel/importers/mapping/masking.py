@@ -1,0 +1,72 @@
+"""Rows that an agent may see. What is not known to be harmless is masked."""
+
+import re
+
+from fomo_kernel.files.cells import excerpt
+from fomo_kernel.files.dates import looks_like_date, parse_time
+from fomo_kernel.files.numbers import looks_like_number
+from fomo_kernel.importers.actions import is_action_word
+from fomo_kernel.importers.currencies import currency_named
+from fomo_kernel.importers.headers import is_column_name
+from fomo_kernel.importers.inference.sample import Sample
+from fomo_kernel.importers.layout import Columns, Field
+from fomo_kernel.importers.spelling import header_key, keys
+from fomo_kernel.importers.symbols import ISIN
+from fomo_kernel.importers.vocabulary.columns import PRIVATE_STEMS
+
+MASK = "***"
+_ROWS = 5
+_LONGEST = 40
+_LONG_NUMBER = re.compile(r"\d(?:[ -]?\d){5,}(?![\d.,])|\d{7,}")
+_CODE = re.compile(r"[A-Z\d][A-Z\d.:-]{0,7}")
+_WORD = re.compile(r"\S+@\S+\.\w*[^\W\d]\w*|[^\W\d_]+")
+_PERSONAL = ("name", "naam", "nom", "nome", "nombre", "namn", "navn")  # may be the owner's
+
+
+def masked_header(sample: Sample) -> list[str]:
+    return [excerpt(_LONG_NUMBER.sub(MASK, name), _LONGEST * 2) for name in sample.header]
+
+
+def masked_rows(sample: Sample, columns: Columns) -> list[list[str]]:
+    """A few rows, of as many different actions as there are."""
+    actions = columns.get(Field.ACTION, ())
+    kinds = {tuple(row[at][:8] for at in actions): row for row in reversed(sample.rows)}
+    chosen = list(kinds.values())[-_ROWS:]
+    chosen += [row for row in sample.rows[: 2 * _ROWS] if row not in chosen]
+    shown = {at for field in (Field.SYMBOL, Field.ISIN) for at in columns.get(field, ())}
+    kept = [at in shown or _holds_single_words(sample, at) for at in range(len(sample.header))]
+    return [
+        [_masked(*cell) for cell in zip(row, sample.header, kept, strict=True)]
+        for row in chosen[:_ROWS]
+    ]
+
+
+def _holds_single_words(sample: Sample, at: int) -> bool:
+    """As a column of actions or tickers does. An owner's name is the same on every row."""
+    values = set(sample.values(at))
+    if header_key(sample.header[at]) in _PERSONAL or len(values) < 2:
+        return False
+    words = all(value.isalpha() and len(value) <= 16 for value in values)
+    return all(map(_CODE.fullmatch, values)) or (words and not is_column_name(sample.header[at]))
+
+
+def _masked(cell: str, name: str, kept: bool) -> str:
+    if not cell or currency_named(cell):
+        return cell
+    if any(stem in header_key(name) for stem in keys(PRIVATE_STEMS)):
+        return MASK
+    cell = excerpt(cell, _LONGEST)
+    if looks_like_date(cell) or parse_time(cell) * (":" in cell) or ISIN.fullmatch(cell):
+        return cell
+    if not kept and not looks_like_number(cell):
+        cell = _WORD.sub(lambda word: word[0] if _is_harmless(word[0]) else MASK, cell)
+        cell = re.sub(r"\d{4,}", MASK, cell)
+    return _LONG_NUMBER.sub(MASK, cell) if not _has_decimals(cell) else cell
+
+
+def _has_decimals(cell: str) -> bool:
+    return looks_like_number(cell) and ("." in cell or "," in cell)
+
+
+def _is_harmless(word: str) -> bool:
+    return is_action_word(word) or bool(currency_named(word))
