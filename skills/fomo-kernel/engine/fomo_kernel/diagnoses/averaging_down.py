@@ -1,9 +1,7 @@
 """Unplanned buys below average cost."""
 
-from collections.abc import Iterable
 from functools import partial
 
-from fomo_kernel.diagnoses.choices import adding_to_losers
 from fomo_kernel.diagnoses.history import FALL, MATERIAL, History
 from fomo_kernel.diagnoses.questions import ADD_TO_LOSER
 from fomo_kernel.diagnoses.report import (
@@ -17,8 +15,9 @@ from fomo_kernel.diagnoses.report import (
     report,
     worded,
 )
-from fomo_kernel.diagnoses.tendency import Outcome, Tendency
+from fomo_kernel.diagnoses.tendency import Outcome
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.market import Flags
 from fomo_kernel.model.message import Message, Value, message
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.rule import Rule
@@ -26,26 +25,18 @@ from fomo_kernel.model.rule import Rule
 NAME = "averaging_down"
 RULE = Rule("no_averaging_down")
 _RULES = RULE, Rule("max_adds", 2), Rule("max_position", 20)
-_ROUNDING = 1e-6
+ROUNDING = 1e-6
 DIP = 0.02  # an add nearer to cost than this is finishing an order
 DEEP = 0.05
 _MUCH_STILL_HELD = 0.1  # of the book
 
 
-def adds(steps: Iterable[Step]) -> list[Step]:
-    return [step for step in steps if step.grows and step.cost_before and step.price]
-
-
-def adds_to_losers(steps: Iterable[Step]) -> list[Step]:
-    return [step for step in adds(steps) if step.gain_before < -_ROUNDING]
-
-
-def test(history: History) -> Tendency | None:
-    return adding_to_losers(history, adds(history.picks))
+def adds_to_losers(history: History) -> Flags:
+    return history.adds & (history.gains < -ROUNDING)
 
 
 def examine(history: History, outcome: Outcome) -> Report:
-    steps = adds_to_losers(history.picks)
+    steps = history.steps(adds_to_losers(history))
     cases = ranked(history, RULE, _cases(history, by_symbol(steps)))
     level = outcome.level(is_event=sum(case.materiality for case in cases) >= 1)
     if not cases:

@@ -4,15 +4,12 @@ The pick is blind to gain and loss only. It shares the investor's leaning to lar
 holdings, so that someone who sells whatever has grown too big is not said to sell winners.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from fomo_kernel.analytics.chance import ALPHA, count_test
 from fomo_kernel.diagnoses.history import History
 from fomo_kernel.diagnoses.holdings import Holdings
 from fomo_kernel.diagnoses.tendency import FEWEST_DECISIONS, Tendency, counted, summed_by
-from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 
 _OVERWEIGHT, _UNDERWEIGHT = 1.3, 0.75  # times the average holding
@@ -23,9 +20,9 @@ _FITTING_ROUNDS = 20
 Cells = tuple[Ints, Ints]
 
 
-def selling_winners(history: History, sales: Sequence[Step]) -> Tendency | None:
+def selling_winners(history: History) -> Tendency | None:
     holdings = history.holdings
-    menu, chosen = _menu(history, sales)
+    menu, chosen = _menu(history, history.sales)
     if len(chosen[0]) < FEWEST_DECISIONS:
         return None
     size = _relative_size(holdings, menu)
@@ -36,9 +33,9 @@ def selling_winners(history: History, sales: Sequence[Step]) -> Tendency | None:
     return _lean(holdings, winners, odds, chosen, _chances(odds, winners)[chosen[0]])
 
 
-def adding_to_losers(history: History, adds: Sequence[Step]) -> Tendency | None:
+def adding_to_losers(history: History) -> Tendency | None:
     holdings = history.holdings
-    menu, chosen = _menu(history, adds)
+    menu, chosen = _menu(history, history.adds)
     if len(chosen[0]) < FEWEST_DECISIONS:
         return None
     size = np.where(menu, _relative_size(holdings, menu), np.inf)
@@ -54,12 +51,12 @@ def adding_to_losers(history: History, adds: Sequence[Step]) -> Tendency | None:
     return _lean(holdings, losers, odds, chosen, chances)
 
 
-def _menu(history: History, steps: Sequence[Step]) -> tuple[Flags, Cells]:
+def _menu(history: History, steps: Flags) -> tuple[Flags, Cells]:
     """The holdings that could have been picked each day, and those that were."""
     holdings = history.holdings
     allowed = np.zeros(len(history.portfolio.book.cycles) + 1, dtype=bool)  # the last is for -1
     allowed[[cycle.number for cycle in history.bets]] = True
-    made = np.isin(holdings.steps, [step.number for step in steps])
+    made = steps[holdings.steps]
     days, columns = (axis[made] for axis in holdings.cells)
     # Going back to one stock whatever its price says nothing about winners and losers.
     times = np.bincount(holdings.cycle[days, columns], minlength=len(allowed))

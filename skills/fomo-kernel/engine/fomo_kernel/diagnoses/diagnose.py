@@ -65,7 +65,11 @@ def diagnose(portfolio: Portfolio, horizons: Mapping[str, int] | None = None) ->
 
 
 def _examine(history: History, name: str, outcomes: Mapping[str, Outcome]) -> Report:
-    if name in TESTS and not history.decisions and not (name == holding.NAME and history.horizons):
+    if (
+        name in TESTS
+        and not history.decided.any()
+        and not (name == holding.NAME and history.horizons)
+    ):
         why = "only_plans" if any(history.planned) else "no_trades"
         return untested(name, message(f"findings.{why}"))
     return EXAMINERS[name](history, outcomes.get(name, Outcome()))
@@ -106,14 +110,14 @@ def _trimmed(replay: Replay) -> Replay:
 def _calm(history: History, findings: Iterable[Finding]) -> Message:
     """The mirror for a history with no leak says how much that silence is worth."""
     tested = {finding.id for finding in findings if finding.level is not Level.UNTESTED}
-    count = sum(step.is_decision for step in history.portfolio.book.steps)
+    count = int(history.tape.decided.sum())
     if history.portfolio.book.unseen and count < _FEW_DECISIONS:
         key = "partial"
     elif not count:
         key = "holdings_only" if sizing.NAME in tested else "no_trades"
     elif count < _FEW_DECISIONS and len(history.portfolio.positions) < _FEW_DECISIONS / 2:
         key = "too_little"
-    elif history.picks and not history.portfolio.market.series:
+    elif history.picked.any() and not history.portfolio.market.series:
         key = "unpriced"
     else:
         key = "nothing"

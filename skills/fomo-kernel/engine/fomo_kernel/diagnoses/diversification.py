@@ -110,8 +110,8 @@ def _one_bet_by_movement(weights: dict[str, float], moves: Movement | None) -> G
 def _one_bet(history: History, group: Group, moves: Movement | None) -> Report:
     portfolio, symbols = history.portfolio, list(group.weights)
     at_risk = FALL * (group.weight - CAP) * portfolio.value
-    held = {cycle.number for cycle in portfolio.book.cycles if not cycle.closed}
-    buys = by_symbol(step for step in history.decisions if step.cycle in held and step.shares > 0)
+    held = (cycle for cycle in portfolio.book.cycles if not cycle.closed)
+    buys = by_symbol(s for cycle in held for s in cycle.steps if s.is_decision and s.shares > 0)
     cases = [
         Case(symbol, buys.get(symbol, ()), at_risk * weight / group.weight)
         for symbol, weight in group.weights.items()

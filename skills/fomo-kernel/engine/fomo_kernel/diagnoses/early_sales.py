@@ -1,15 +1,13 @@
 """Sales after which the stock ran ahead of both the index and the holdings that were kept."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from fomo_kernel.diagnoses.aftermath import growth, lag_after
 from fomo_kernel.diagnoses.history import MATERIAL, History
-from fomo_kernel.diagnoses.report import by_symbol
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.market import Flags
 
 HORIZON = 126  # trading days: six months
 _SHORTEST_AFTERMATH = 21
@@ -24,13 +22,12 @@ class EarlySales(NamedTuple):
     beyond_kept: float | None  # the same against the holdings kept; None if none were
 
 
-def early_sales(history: History, sales: Sequence[Step]) -> EarlySales | None:
+def early_sales(history: History, sales: Flags) -> EarlySales | None:
     """None unless the gain that was missed is material and more than luck."""
-    exits = _lasting_exits(history, sales)
-    lag = lag_after(history, exits, HORIZON)
+    lag = lag_after(history, sales & _lasting_exits(history), HORIZON)
     if history.share(lag.total) < MATERIAL or lag.p > _BEYOND_LUCK:
         return None
-    missed = {step: lag.by_step[step.number] for step in exits if step.number in lag.by_step}
+    missed = {step: lag.by_step.item(step.number) for step in history.steps(lag.measured)}
     costly = {step.symbol for step, money in missed.items() if money > 0}
     beyond_kept = _beyond_kept(history, missed)
     if len(costly) < _FEWEST_SYMBOLS or (beyond_kept is not None and beyond_kept <= 0):
@@ -38,19 +35,16 @@ def early_sales(history: History, sales: Sequence[Step]) -> EarlySales | None:
     return EarlySales(missed, beyond_kept)
 
 
-def _lasting_exits(history: History, sales: Sequence[Step]) -> list[Step]:
+def _lasting_exits(history: History) -> Flags:
     """Sales of at least half a holding that were not bought back."""
-    portfolio = history.portfolio
-    rows, latest = portfolio.step_rows, len(portfolio.grid.days) - _SHORTEST_AFTERMATH
-    buys = by_symbol(step for step in portfolio.book.steps if step.shares > 0 and step.is_decision)
-    numbers = {symbol: [step.number for step in steps] for symbol, steps in buys.items()}
-
-    def is_lasting(sale: Step) -> bool:
-        own, row = numbers.get(sale.symbol, []), rows[sale.number]
-        following = bisect_right(own, sale.number)
-        return row < latest and (following == len(own) or rows[own[following]] > row + HORIZON)
-
-    return [s for s in sales if 0 < s.held_before <= -2 * s.shares and is_lasting(s)]
+    tape, length = history.tape, len(history.portfolio.grid.days)
+    moments = tape.symbol_numbers * (length + HORIZON + 1) + tape.rows  # by symbol, then by day
+    buys = np.sort(moments[tape.decided & (tape.shares > 0)])
+    bought_back = buys.searchsorted(moments + HORIZON, "right") > buys.searchsorted(
+        moments, "right"
+    )
+    is_exit = (tape.shares < 0) & (tape.held_after >= 0) & (tape.held_after <= -tape.shares)
+    return np.asarray(is_exit & ~bought_back & (tape.rows < length - _SHORTEST_AFTERMATH))
 
 
 def _beyond_kept(history: History, missed: dict[Step, float]) -> float | None:

@@ -6,7 +6,6 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from fomo_kernel.diagnoses.choices import selling_winners
 from fomo_kernel.diagnoses.early_sales import EarlySales, early_sales
 from fomo_kernel.diagnoses.history import FALL, MATERIAL, History
 from fomo_kernel.diagnoses.position_questions import about_held_loser, about_sale
@@ -38,29 +37,20 @@ _FEWEST_WINNERS_SOLD = 2
 _HOLDS = (30, 90, 180, 365, 730)  # days
 
 
-def sales(steps: Iterable[Step]) -> list[Step]:
-    """Covering a short is one too."""
-    return [step for step in steps if not step.grows]
-
-
-def test(history: History) -> Tendency | None:
-    return selling_winners(history, sales(history.picks))
-
-
 def examine(history: History, outcome: Outcome) -> Report:
-    sold = sales(history.picks)
-    winners = [step for step in sold if step.gain_before > 0]
+    at_a_gain, at_a_loss = history.sales & (history.gains > 0), history.sales & (history.gains < 0)
+    sold, winners = int(history.sales.sum()), int(at_a_gain.sum())
     losers = {cycle.symbol: cycle for cycle in history.bets if _is_deep_loser(history, cycle)}
     kept = ranked(history, RULE, (_kept(history, cycle) for cycle in losers.values()))
     tell = partial(_tell_kept, history, losers)
     if habit := outcome.habit:
-        return _habit(history, habit, winners, kept, losers)
-    leans = len(winners) >= max(_FEWEST_WINNERS_SOLD, 2 * (len(sold) - len(winners)))
+        return _habit(history, habit, history.steps(at_a_gain), kept)
+    leans = winners >= max(_FEWEST_WINNERS_SOLD, 2 * (sold - winners))
     if leans and sum(case.materiality for case in kept) >= 1:
         wording = worded(
             "findings.exits.kept",
-            sales=len(sold),
-            winners=len(winners),
+            sales=sold,
+            winners=winners,
             count=len(kept),
             symbols=some_of([case.symbol for case in kept], 3),
             depth=DEEP_LOSS,
@@ -69,11 +59,10 @@ def examine(history: History, outcome: Outcome) -> Report:
         return report(history, NAME, Level.EVENT, wording, _RULES, kept, tell=tell)
     if retreat := costly_retreat(history):
         return _bought_back(history, retreat)
-    at_a_loss = [step for step in sold if step.gain_before < 0]
-    for variant, steps in (("early", winners), ("shaken_out", at_a_loss)):
-        if steps and (early := early_sales(history, steps)):
+    for variant, sales in (("early", at_a_gain), ("shaken_out", at_a_loss)):
+        if early := early_sales(history, sales):
             return _sold_early(history, variant, early)
-    return report(history, NAME, outcome.level(), _quiet(outcome, len(sold), len(winners)), [RULE])
+    return report(history, NAME, outcome.level(), _quiet(outcome, sold, winners), [RULE])
 
 
 def _is_deep_loser(history: History, cycle: Cycle) -> bool:
@@ -100,13 +89,7 @@ def _tell_kept(history: History, losers: dict[str, Cycle], case: Case) -> Tellin
     return Telling(fact, mirror, about_held_loser(history, cycle, NAME))
 
 
-def _habit(
-    history: History,
-    habit: Tendency,
-    winners: list[Step],
-    kept: list[Case],
-    losers: dict[str, Cycle],
-) -> Report:
+def _habit(history: History, habit: Tendency, winners: list[Step], kept: list[Case]) -> Report:
     """The decisions are the sales of winners; the money is in the losers that stayed."""
     sold = by_symbol(winners)
     cases = [case._replace(steps=sold.pop(case.symbol, [])) for case in kept]

@@ -4,7 +4,15 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from fomo_kernel.analytics.chance import holm
-from fomo_kernel.diagnoses import averaging_down, chasing, exits, holding, overtrading, revenge
+from fomo_kernel.diagnoses import (
+    averaging_down,
+    chasing,
+    choices,
+    exits,
+    holding,
+    overtrading,
+    revenge,
+)
 from fomo_kernel.diagnoses.history import History
 from fomo_kernel.diagnoses.tendency import Outcome, Tendency
 
@@ -14,19 +22,20 @@ class HabitTest(NamedTuple):
     weight: float  # its share of the false accusations that are allowed in all
 
 
-# Holding and overtrading get little, since their material cases are reported as events anyway.
+# The habits that are hardest to see get most. Holding and overtrading get little, since their
+# material cases are reported as events anyway.
 TESTS = {
-    averaging_down.NAME: HabitTest(averaging_down.test, 6),
-    exits.NAME: HabitTest(exits.test, 3),
-    holding.NAME: HabitTest(holding.test, 0.5),
-    chasing.NAME: HabitTest(chasing.test, 5),
-    revenge.NAME: HabitTest(revenge.test, 5),
-    overtrading.NAME: HabitTest(overtrading.test, 0.5),
+    averaging_down.NAME: HabitTest(choices.adding_to_losers, 7),
+    exits.NAME: HabitTest(choices.selling_winners, 2.2),
+    holding.NAME: HabitTest(holding.test, 0.3),
+    chasing.NAME: HabitTest(chasing.test, 4.2),
+    revenge.NAME: HabitTest(revenge.test, 6),
+    overtrading.NAME: HabitTest(overtrading.test, 0.3),
 }
 
 
 def find_habits(history: History) -> dict[str, Outcome]:
-    if not history.decisions:
+    if not history.decided.any():
         return {}
     tendencies = {name: test.run(history) for name, test in TESTS.items()}
     habits = _beyond_chance({name: t.p for name, t in tendencies.items() if t})

@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.holdings import Holdings, morning_holdings, rebalancing_steps
 from fomo_kernel.model.book import Cycle, Step
-from fomo_kernel.model.market import Floats
+from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.rule import Replay, Rule
 from fomo_kernel.rules.replay import replay
-from fomo_kernel.rules.tape import tape_of
+from fomo_kernel.rules.tape import Tape, tape_of
 
 FALL = 0.3  # the stated fall behind every figure for money at risk
 MATERIAL = 0.02  # of the book
@@ -40,24 +41,36 @@ class History:
         return amount / self.size if self.size else 0.0
 
     def amount(self, steps: Iterable[Step]) -> float:
-        return sum(step.amount * self.rates[step.number] for step in steps)
+        amounts = self.amounts
+        return sum([amounts[step.number] for step in steps])
 
     def rate_now(self, symbol: str) -> float:
         rate = self.portfolio.rate(symbol)
         return 0.0 if rate is None else rate.item(-1)
 
+    def steps(self, chosen: Flags) -> list[Step]:
+        return list(compress(self.tape.steps, chosen.tolist()))
+
+    @property
+    def tape(self) -> Tape:
+        return tape_of(self.portfolio)
+
     @cached_property
     def rates(self) -> list[float]:
-        return [rate or 0.0 for rate in self.portfolio.step_rates]
+        """By step number, as are the next two."""
+        return list(np.nan_to_num(self.tape.rates).tolist())
+
+    @cached_property
+    def amounts(self) -> list[float]:
+        return list(np.nan_to_num(self.tape.amounts).tolist())
+
+    @cached_property
+    def planned(self) -> list[bool]:
+        return list(self.tape.planned.tolist())
 
     @cached_property
     def holdings(self) -> Holdings:
         return morning_holdings(self.portfolio)
-
-    @cached_property
-    def planned(self) -> list[bool]:
-        """By step number."""
-        return list(tape_of(self.portfolio).planned.tolist())
 
     @cached_property
     def judged(self) -> set[str]:
@@ -68,33 +81,53 @@ class History:
         return symbols - set(book.unseen) - {move.symbol for move in book.uncosted} - mistyped
 
     @cached_property
-    def decisions(self) -> list[Step]:
+    def decided(self) -> Flags:
         """Every trade made by choice: not a reinvestment, a transfer or a plan's buy."""
-        steps, planned = self.portfolio.book.steps, self.planned
-        return [step for step in steps if step.is_decision and not planned[step.number]]
+        return self.tape.decided & ~self.tape.planned
 
     @cached_property
-    def picks(self) -> list[Step]:
+    def picked(self) -> Flags:
         """The decisions that express a view on a stock."""
-        if not self.decisions:
-            return []
-        upkeep, judged = set(rebalancing_steps(self.holdings).tolist()), self.judged
-        return [s for s in self.decisions if s.symbol in judged and s.number not in upkeep]
+        tape = self.tape
+        judged = np.array([symbol in self.judged for symbol in tape.symbols], dtype=bool)
+        picked = self.decided & judged[tape.symbol_numbers]
+        if picked.any():
+            picked[rebalancing_steps(self.holdings)] = False
+        return picked
+
+    @cached_property
+    def gains(self) -> Floats:
+        """Each step's `gain_before`."""
+        tape = self.tape
+        known = tape.costs_before > 0
+        change = np.divide(tape.prices, tape.costs_before, out=np.ones(len(known)), where=known) - 1
+        return np.asarray(change * np.sign(tape.held_after - tape.shares))
+
+    @cached_property
+    def weeks(self) -> Ints:
+        """Of each step. They begin on Monday, as ordinals do."""
+        return (self.portfolio.grid.days[self.tape.rows] - 1) // 7
+
+    @cached_property
+    def sales(self) -> Flags:
+        """Among the picks. Covering a short is one too."""
+        return self.picked & ~self.tape.grows
+
+    @cached_property
+    def adds(self) -> Flags:
+        """Among the picks."""
+        return self.picked & self.tape.entries & (self.tape.costs_before > 0)
 
     @cached_property
     def savings(self) -> set[int]:
         """The cycles that a regular plan mostly built."""
-        cycles, steps = self.portfolio.book.cycles, self.portfolio.book.steps
-        with_plan = {steps[at].cycle for at in np.flatnonzero(tape_of(self.portfolio).planned)}
-        return {number for number in with_plan if self._mostly_planned(cycles[number])}
-
-    def _mostly_planned(self, cycle: Cycle) -> bool:
-        planned = [self.planned[s.number] for s in cycle.steps if s.grows and s.is_decision]
-        return 2 * sum(planned) >= len(planned)
+        tape = self.tape
+        planned, buys = (np.bincount(tape.cycles, flags) for flags in (tape.planned, tape.entries))
+        return set(np.flatnonzero((planned > 0) & (2 * planned >= buys)).tolist())
 
     @cached_property
     def bets(self) -> list[Cycle]:
-        """The positions that `picks` are made among."""
+        """The positions that picks are made among."""
         return [
             cycle
             for cycle in self.portfolio.book.cycles
@@ -130,7 +163,8 @@ class History:
     def _value_left(self) -> dict[int, float]:
         values = {}
         for cycle in self.portfolio.book.cycles:
-            if left := abs(cycle.steps[-1].held_after):
+            if not cycle.closed:
+                left = abs(cycle.steps[-1].held_after)
                 price = self.final_price(cycle) * self.rate_now(cycle.symbol)
                 for step in reversed(cycle.steps):
                     if step.grows:
@@ -150,7 +184,7 @@ class History:
 
     def _money_at_work(self) -> Floats:
         """At cost, on each day with a trade, before that day's sales."""
-        tape = tape_of(self.portfolio)
+        tape = self.tape
         cost = np.where(tape.grows, tape.prices, -tape.costs_before)
         rates = np.array([self.rate_now(symbol) for symbol in tape.symbols])
         moved = np.abs(tape.shares) * cost * rates[tape.symbol_numbers]

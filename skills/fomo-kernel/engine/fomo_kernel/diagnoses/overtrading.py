@@ -1,14 +1,13 @@
 """Turnover that does not pay for itself: fees, and buying what then lags what was sold."""
 
-from collections import Counter
-from statistics import median
 from typing import NamedTuple
+
+import numpy as np
 
 from fomo_kernel.diagnoses.aftermath import Lag, lag_after
 from fomo_kernel.diagnoses.history import MATERIAL, History
 from fomo_kernel.diagnoses.report import Case, Report, by_symbol, plain, report, worded
-from fomo_kernel.diagnoses.tendency import Outcome, Tendency, week_of
-from fomo_kernel.model.book import Step
+from fomo_kernel.diagnoses.tendency import Outcome, Tendency, summed_by
 from fomo_kernel.model.finding import FEWEST_POSITIONS, Level
 from fomo_kernel.model.message import Value
 from fomo_kernel.model.rule import Rule
@@ -19,50 +18,50 @@ _FEWEST_TRADES = 20
 _ACTIVE = 2  # times the book sold in a year
 _FRANTIC, _FRANTIC_DRAG, _FRANTIC_P = 12, 0.05, 0.02
 _SHORTEST_YEARS = 0.25  # so that one busy week is not scaled up to a year
-_DEFAULT_LIMIT = 3
+_DEFAULT_LIMIT, _HIGHEST_LIMIT = 3, 1000
 
 
 class Activity(NamedTuple):
-    trades: list[Step]
+    trades: int
     years: float
     turnover: float  # times the book sold in a year
     fees: float
 
     @property
     def is_active(self) -> bool:
-        return len(self.trades) >= _FEWEST_TRADES and self.turnover >= _ACTIVE
+        return self.trades >= _FEWEST_TRADES and self.turnover >= _ACTIVE
 
 
 def activity_of(history: History) -> Activity:
-    trades, rates = history.decisions, history.rates
-    days = (trades[-1].day - trades[0].day).days if trades else 0
-    years = max(_SHORTEST_YEARS, days / 365.25)
-    sold = history.amount(step for step in trades if not step.grows)
-    fees = sum(step.fee * rates[step.number] for step in trades)
-    return Activity(trades, years, history.share(sold) / years, fees)
+    tape, decided = history.tape, history.decided
+    days = history.portfolio.grid.days[tape.rows[decided]]
+    years = max(_SHORTEST_YEARS, float(np.ptp(days)) / 365.25 if len(days) else 0.0)
+    sold = float(np.nansum(tape.amounts[decided & ~tape.grows]))
+    fees = float(np.nansum((tape.fees * tape.rates)[decided]))
+    return Activity(len(days), years, history.share(sold) / years, fees)
 
 
 def test(history: History) -> Tendency | None:
     activity = activity_of(history)
     if not activity.is_active:
         return None
-    lag = lag_after(history, activity.trades, _HORIZON)
-    if len(lag.by_step) < _FEWEST_TRADES:
+    lag = lag_after(history, history.decided, _HORIZON)
+    if (measured := int(lag.measured.sum())) < _FEWEST_TRADES:
         return None
     is_material = _yearly(history, activity, lag.total) >= MATERIAL
     p = lag.p if is_material and _is_spread(history, lag) else 1.0
-    return Tendency(len(lag.by_step), lag.total, 0.0, p)
+    return Tendency(measured, lag.total, 0.0, p)
 
 
 def examine(history: History, outcome: Outcome) -> Report:
     activity = activity_of(history)
-    rule, tendency = _rule(activity), outcome.tendency
+    rule, tendency = _rule(history, activity), outcome.tendency
     figures: dict[str, Value] = {
-        "count": len(activity.trades),
+        "count": activity.trades,
         "turnover": activity.turnover,
         "fees": history.money(activity.fees),
     }
-    if len(activity.trades) < _FEWEST_TRADES:
+    if activity.trades < _FEWEST_TRADES:
         return report(
             history, NAME, Level.UNTESTED, plain("findings.overtrading.few", **figures), [rule]
         )
@@ -83,7 +82,7 @@ def examine(history: History, outcome: Outcome) -> Report:
     wording = worded(f"findings.overtrading.{variant}", **figures)
     cases = [
         Case(symbol, steps, lost=sum(step.fee * history.rates[step.number] for step in steps))
-        for symbol, steps in by_symbol(activity.trades).items()
+        for symbol, steps in by_symbol(history.steps(history.decided)).items()
     ]
     cases.sort(key=lambda case: (case.lost, len(case.steps)), reverse=True)
     rules = rule, Rule("min_hold", 5)
@@ -97,23 +96,18 @@ def _yearly(history: History, activity: Activity, amount: float) -> float:
 
 def _is_spread(history: History, lag: Lag) -> bool:
     """The lag stands without the position that did most of the damage."""
-    steps, by_cycle = history.portfolio.book.steps, dict[int, float]()
-    for number, money in lag.by_step.items():
-        cycle = steps[number].cycle
-        by_cycle[cycle] = by_cycle.get(cycle, 0.0) + money
-    lags = sorted(by_cycle.values())
-    return len(lags) >= FEWEST_POSITIONS and sum(lags[:-1]) > 0
+    lags = summed_by(history.tape.cycles[lag.measured], lag.by_step[lag.measured])
+    return len(lags) >= FEWEST_POSITIONS and lags.sum() > lags.max()
 
 
 def _realized_before_fees(history: History, activity: Activity) -> float:
-    rates = history.rates
-    return activity.fees + sum(step.realized * rates[step.number] for step in activity.trades)
+    trades, rates = history.steps(history.decided), history.rates
+    return activity.fees + sum(step.realized * rates[step.number] for step in trades)
 
 
-def _rule(activity: Activity) -> Rule:
+def _rule(history: History, activity: Activity) -> Rule:
     """Half of the user's usual week."""
-    weeks = Counter(map(week_of, activity.trades))
-    limit = (
-        min(1000, max(1, int(median(weeks.values()) / 2))) if activity.is_active else _DEFAULT_LIMIT
-    )
-    return Rule("max_weekly_trades", limit)
+    if not activity.is_active:
+        return Rule("max_weekly_trades", _DEFAULT_LIMIT)
+    weekly = np.unique(history.weeks[history.decided], return_counts=True)[1]
+    return Rule("max_weekly_trades", int(np.clip(np.median(weekly) / 2, 1, _HIGHEST_LIMIT)))

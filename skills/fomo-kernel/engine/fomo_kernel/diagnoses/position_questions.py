@@ -1,6 +1,7 @@
 """Questions about one sale or one losing position, which more than one finding may ask."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from heapq import nlargest
 
 from fomo_kernel.diagnoses.history import History
@@ -10,7 +11,7 @@ from fomo_kernel.model.finding import Question
 from fomo_kernel.model.message import message
 from fomo_kernel.model.money import Money
 
-_RECENT_DAYS = 60  # later than this a reason is made up, and there is little left to follow up
+_RECENT = timedelta(days=60)  # after this a reason is made up, and little is left to follow up
 _LARGE_SALE = 0.05  # of the book
 _SHORTEST_HOLD = 5  # days; a quick trade's exit was part of its entry
 _LATER_MOVE = 0.1  # about how far a stock strays from the index while a sale is followed up
@@ -33,11 +34,11 @@ def about_sale(history: History, sale: Step, finding: str | None, stake: float) 
 def about_recent_sales(history: History) -> Iterator[Question]:
     """Reasons are only of use if they are given before the outcome is known."""
     book = history.portfolio.book
+    recent = history.tape.after(book.as_of - _RECENT)
     latest = {
         step.symbol: step
-        for step in history.decisions
+        for step in history.steps(history.decided & recent)
         if 0 < step.held_before <= -2 * step.shares
-        and (book.as_of - step.day).days <= _RECENT_DAYS
         and step.cost_before
         and step.symbol not in book.unseen
         and not _was_quick(book.cycles[step.cycle], step)

@@ -129,10 +129,10 @@ def habit_of_buys(
     name: str,
     habit: Tendency,
     rules: Sequence[Rule],
-    buys: Sequence[Step],
     kind: Kind,
 ) -> Report:
     """A test shows a pattern and never a motive, so it comes with a question about all of it."""
+    buys = [history.tape.steps[number] for number in habit.behind]
     cases = [
         Case(symbol, steps, FALL * history.still_held(steps))
         for symbol, steps in by_symbol(buys).items()
@@ -181,7 +181,7 @@ def _evidence(history: History, cases: Sequence[Case], replay: Replay) -> tuple[
     steps = nlargest(
         _MOST_EVIDENCE,
         (step for case in cases[:_MOST_EVIDENCE] for step in case.steps),
-        key=lambda step: history.amount([step]),
+        key=lambda step: history.amounts[step.number],
     )
     return tuple(
         history.portfolio.evidence(step, effects.get((step.symbol, step.day, step.shares > 0)))

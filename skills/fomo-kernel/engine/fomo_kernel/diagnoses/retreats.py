@@ -1,6 +1,5 @@
 """Much of the book sold during a market fall, and the same shares later bought back for more."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -27,23 +26,23 @@ def costly_retreat(history: History) -> Retreat | None:
 
     Someone who never came back may have needed the money, and nothing is claimed about them.
     """
-    portfolio = history.portfolio
-    rows, length = portfolio.step_rows, len(portfolio.grid.days)
-    longs = [step for step in history.decisions if step.held_before + step.held_after > 0]
-    flows = [-step.shares * step.price * history.rates[step.number] for step in longs]
-    taken_out = np.bincount([rows[step.number] for step in longs] or [0], flows or [0], length)
+    portfolio, tape = history.portfolio, history.tape
+    longs = history.decided & (tape.grows == (tape.shares > 0))
+    flows = np.nan_to_num(-np.sign(tape.shares) * tape.amounts) * longs
+    taken_out = np.bincount(tape.rows, flows, len(portfolio.grid.days))
     in_window = np.convolve(taken_out, np.ones(_SELLING_ROWS))[_SELLING_ROWS - 1 :]
     before = np.concatenate(([np.nan], sizes_of(portfolio).book[:-1]))
-    shares = in_window / np.maximum(before, history.size / 2)
+    shares = in_window / np.maximum(before, max(1.0, history.size / 2))
     starts = np.flatnonzero((shares >= _MUCH_OF_THE_BOOK) & (taken_out > 0)).tolist()
-    sold = defaultdict(list)
-    for step in longs if starts else ():
-        if step.shares < 0 and step.symbol not in portfolio.book.unseen:
-            sold[rows[step.number]].append(step)
     for start in sorted(starts, key=lambda row: -in_window[row]):
-        sales = [step for row in range(start, start + _SELLING_ROWS) for step in sold[row]]
+        first, end = tape.rows.searchsorted([start, start + _SELLING_ROWS])
+        sales = [
+            step
+            for step in tape.steps[first:end]
+            if longs[step.number] and step.shares < 0 and step.symbol not in portfolio.book.unseen
+        ]
         if sales and (fall := _market_fall(history, sales)) >= _MARKET_FALL:
-            extra = _extra_paid(history, sales, longs)
+            extra = _extra_paid(history, sales, history.steps(longs & tape.grows))
             is_material = history.share(sum(extra.values())) >= MATERIAL
             return (
                 Retreat(sales, min(1.0, shares.item(start)), fall, extra) if is_material else None
@@ -61,14 +60,14 @@ def _market_fall(history: History, sales: list[Step]) -> float:
     return float(1 - index[row] / np.nanmax(index[max(0, row - _HIGH_ROWS) : row + 1]))
 
 
-def _extra_paid(history: History, sales: list[Step], trades: list[Step]) -> dict[str, float]:
+def _extra_paid(history: History, sales: list[Step], buys: list[Step]) -> dict[str, float]:
     """Shares bought back for less count too, against the rest."""
     rows = history.portfolio.step_rows
-    buys, extra = by_symbol(step for step in trades if step.shares > 0), dict[str, float]()
+    bought, extra = by_symbol(buys), dict[str, float]()
     for symbol, own in by_symbol(sales).items():
         left, last = -sum(step.shares for step in own), own[-1].number
         fetched = sum(step.amount for step in own) / left
-        for buy in buys.get(symbol, []):
+        for buy in bought.get(symbol, []):
             if left > 0 and last < buy.number and rows[buy.number] <= rows[last] + _RETURN_ROWS:
                 shares = min(left, buy.shares)
                 more = shares * (buy.price - fetched) * history.rates[buy.number]

@@ -6,10 +6,11 @@ is a plain fact that took some doing. Nothing is praised that a finding contradi
 
 from collections.abc import Callable, Iterator, Mapping, Set
 
+import numpy as np
+
 from fomo_kernel.diagnoses import averaging_down, chasing, diversification, exits, sizing
 from fomo_kernel.diagnoses.habits import good_habits
 from fomo_kernel.diagnoses.history import MATERIAL, History
-from fomo_kernel.diagnoses.overtrading import activity_of
 from fomo_kernel.diagnoses.tendency import Outcome
 from fomo_kernel.diagnoses.weights import single_bets, weight_of, whole, why_untrusted
 from fomo_kernel.model.finding import FEWEST_POSITIONS, Strength
@@ -48,8 +49,7 @@ def _strength(name: str, rule: Rule | None, /, **figures: Value) -> Strength:
 
 
 def _steady_plan(history: History) -> Iterator[Strength]:
-    steps = history.portfolio.book.steps
-    planned = [s for s in steps if history.planned[s.number] and s.cycle in history.savings]
+    planned = [s for s in history.steps(history.tape.planned) if s.cycle in history.savings]
     if planned and history.share(history.amount(planned)) >= MATERIAL:
         yield _strength(
             "steady_plan",
@@ -61,7 +61,7 @@ def _steady_plan(history: History) -> Iterator[Strength]:
 
 
 def _small_losses(history: History) -> Iterator[Strength]:
-    taken = [-s.gain_before for s in exits.sales(history.picks) if s.gain_before < 0]
+    taken = (-history.gains[history.sales & (history.gains < 0)]).tolist()
     still_open = [cycle for cycle in history.bets if not cycle.closed]
     is_known = all(history.portfolio.is_priced(cycle.symbol) for cycle in still_open)
     worst = max([*taken, *(-history.gain_now(cycle) for cycle in still_open)], default=0.0)
@@ -71,16 +71,16 @@ def _small_losses(history: History) -> Iterator[Strength]:
 
 
 def _never_averaged_down(history: History) -> Iterator[Strength]:
-    if averaging_down.adds_to_losers(history.decisions):
+    if (history.decided & history.tape.entries & (history.gains < 0)).any():
         return
-    added = averaging_down.adds(history.picks)
+    added = int(history.adds.sum())
     tempting = [
         cycle
         for cycle in history.bets
         if cycle.steps[0].is_decision and history.gain_now(cycle) <= -_TEMPTING_LOSS
     ]
-    if len(added) >= FEWEST_POSITIONS:
-        yield _strength("adds_at_a_gain", averaging_down.RULE, count=len(added))
+    if added >= FEWEST_POSITIONS:
+        yield _strength("adds_at_a_gain", averaging_down.RULE, count=added)
     elif len(tempting) >= FEWEST_POSITIONS:
         yield _strength("no_adds", averaging_down.RULE, count=len(tempting), depth=_TEMPTING_LOSS)
 
@@ -110,13 +110,17 @@ def _many_sectors(history: History) -> Iterator[Strength]:
 
 
 def _patience(history: History) -> Iterator[Strength]:
-    book, trades = history.portfolio.book, activity_of(history).trades
-    days = (book.as_of - trades[0].day).days if trades else 0
-    sold = history.share(history.amount(exits.sales(trades)))
-    is_current = bool(trades) and (book.as_of - book.steps[-1].day).days <= days / 2
-    if days >= 365 and is_current and not book.unseen and sold <= _LOW_TURNOVER * days / 365:
+    book, tape = history.portfolio.book, history.tape
+    if not tape.decided.any() or book.unseen:
+        return
+    first, last = (tape.steps[number].day for number in np.flatnonzero(tape.decided)[[0, -1]])
+    days, sales = (book.as_of - first).days, tape.decided & ~tape.grows
+    # An old export says nothing of the months since its last row.
+    is_current = (book.as_of - last).days <= days / 2
+    sold = history.share(float(np.nansum(tape.amounts[sales])))
+    if days >= 365 and is_current and sold <= _LOW_TURNOVER * days / 365:
         rule = Rule("max_weekly_trades", 3)
-        yield _strength("patience", rule, months=days * 12 // 365, count=len(exits.sales(trades)))
+        yield _strength("patience", rule, months=days * 12 // 365, count=int(sales.sum()))
 
 
 def _wins_outweigh(history: History) -> Iterator[Strength]:
@@ -136,6 +140,6 @@ _FACTS: tuple[tuple[Callable[[History], Iterator[Strength]], tuple[str, ...]], .
     (_broad_core, ()),
     (_many_sectors, ("diversification", "sizing")),
     (_even_sizes, ("sizing",)),
-    (_patience, ("overtrading", "exits", "holding")),
-    (_wins_outweigh, ()),
+    (_patience, ("overtrading", "exits", "holding", "averaging_down")),
+    (_wins_outweigh, ("diversification",)),
 )

@@ -1,12 +1,11 @@
 """The result of one test for a habit, and the guards that every such test shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from fomo_kernel.analytics.chance import ALPHA, count_test, sign_flip_test
-from fomo_kernel.model.book import Step
 from fomo_kernel.model.finding import FEWEST_POSITIONS, Level
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.message import Value
@@ -14,6 +13,7 @@ from fomo_kernel.model.message import Value
 FEWEST_DECISIONS = 5
 # With thousands of trades a lean of a point or two is beyond chance, and still no habit.
 _SMALLEST_LEAN = 0.05
+_CLUSTERS_AGREE = 0.1  # the p-value that they need, beside that of the decisions
 
 
 class Tendency(NamedTuple):
@@ -22,6 +22,7 @@ class Tendency(NamedTuple):
     usual: float  # what `seen` would be without the habit
     p: float
     p_opposite: float = 1.0  # of the same lean the other way, which may be a strength
+    behind: Sequence[int] = ()  # the numbers of the steps that show it, where only the test knows
 
     @property
     def figures(self) -> dict[str, Value]:
@@ -62,7 +63,11 @@ def counted(
             return 1.0
         p = count_test(int(hits.sum()), chances)
         spread = len(np.unique(positions[hits])) >= FEWEST_POSITIONS
-        return p if p <= ALPHA and spread and sign_flip_test(sign * scores()) <= ALPHA else 1.0
+        return (
+            p
+            if p <= ALPHA and spread and sign_flip_test(sign * scores()) <= _CLUSTERS_AGREE
+            else 1.0
+        )
 
     return Tendency(
         decisions=len(hits),
@@ -71,11 +76,6 @@ def counted(
         p=guarded(hits, chances, 1),
         p_opposite=guarded(~hits, 1 - chances, -1),
     )
-
-
-def week_of(step: Step) -> int:
-    """Weeks begin on Monday, as ordinals do."""
-    return (step.day.toordinal() - 1) // 7
 
 
 def summed_by(clusters: Ints, scores: Floats) -> Floats:
