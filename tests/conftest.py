@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.coach import Coach
 from support.product import Product
 
 settings.register_profile(
@@ -23,3 +24,8 @@ def _no_real_home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def product(tmp_path):
     return Product(tmp_path)
+
+
+@pytest.fixture
+def coach(product):
+    return Coach(product)

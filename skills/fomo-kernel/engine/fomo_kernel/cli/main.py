@@ -12,7 +12,7 @@ from typing import NoReturn
 from fomo_kernel.cli.language import choose_language
 from fomo_kernel.cli.output import print_json, warn
 from fomo_kernel.model.errors import Refusal
-from fomo_kernel.render.words import Words
+from fomo_kernel.render.words import Words, one_line
 
 # Each is the module of that name in cli/commands, with `add_arguments` and `run`.
 COMMANDS = (
@@ -21,6 +21,7 @@ COMMANDS = (
     "fetch-prices", "data-status", "data-export", "data-import", "data-reset",
     "repair-projections", "demo-weeks", "doctor", "install-skill",
 )  # fmt: skip
+_LONGEST_QUOTE = 500
 _ALWAYS_JSON = ("prepare", "preview", "finalize", "resume", "data-", "repair-")
 
 
@@ -77,8 +78,12 @@ def _run(arguments: list[str], words: Words) -> int:
     return int(command.run(parser.parse_intermixed_args(rest), words) or 0)
 
 
+def _quoted(text: str) -> str:
+    return one_line(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
+
+
 def _refuse(refusal: Refusal, arguments: list[str], words: Words) -> int:
-    text = words.tell(refusal.message)
+    text = Words(words.language, _quoted).tell(refusal.message)
     always_json = bool(arguments) and arguments[0].startswith(_ALWAYS_JSON)
     if always_json or "--json" in arguments or "--stdout" in arguments:
         print_json({"status": "error", "code": refusal.code, "error": text, **refusal.details})
