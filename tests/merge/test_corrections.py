@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.book.fold import fold
 from fomo_kernel.model.message import message
-from fomo_kernel.model.statement import SetAside
+from fomo_kernel.model.statement import Cancellation, SetAside
 from fomo_kernel.render.words import Words
 from support.exports import Memory, day, export, facts, fill
 
@@ -121,3 +121,10 @@ def test_a_gap_is_counted_from_the_last_review():
     assert Memory(export(MARCH)).review(may, reviewed=day(63)) == []
     assert Memory().review(may, export(MARCH)) == ["gap"]
     assert Memory(export(MARCH, ":x")).review(export(may.events, ":y")) == []
+
+
+def test_a_row_that_cancels_a_remembered_fill_needs_no_overlap():
+    row = Cancellation("", "QZAA", Decimal(10), Decimal(16), day(1), day(10))
+    memory, week = Memory(export(MARCH)), replace(export([]), cancellations=(row,))
+    assert (memory.review(week), memory.review(week)) == (["cancelled"], [])
+    assert facts(memory.events) == facts(MARCH[:4])

@@ -22,6 +22,7 @@ CLOCK = re.compile(
     r" ?(?:(?P<sign>[-+])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?"
     r"(?: ?\([^()]{1,30}\)| ?\[?[a-z]+/[a-z_]+\]?)?"
 )
+_USUAL = re.compile(r"((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:\.\d{1,9})?(Z)?", re.ASCII)
 _WITHOUT_COLONS = re.compile(r"(\d\d?)(\d\d)(\d\d)(z?)|(\d\d?)\.(\d\d)\.(\d\d)")
 
 
@@ -32,6 +33,8 @@ class Clock(NamedTuple):
 
 @lru_cache(maxsize=100_000)
 def parse_clock(text: str) -> Clock | None:
+    if usual := _USUAL.fullmatch(text):
+        return Clock(usual[1], 0 if usual[2] else None)
     text = unicodedata.normalize("NFKC", text[:80]).lower().strip()
     if bare := _WITHOUT_COLONS.fullmatch(text):
         text = "{}:{}:{}".format(*filter(None, bare.groups())) + (bare[4] or "")

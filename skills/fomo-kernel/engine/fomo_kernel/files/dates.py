@@ -79,6 +79,8 @@ def _written(text: str) -> _Written:
 
 def _written_or_counted(text: str) -> _Written:
     """Also a spreadsheet's count of days, or Unix seconds."""
+    if ":" in text:
+        return _written(text)
     if _SERIAL.fullmatch(text):
         seconds = round(float(text.replace(",", ".")) * 86_400)
         moment = datetime(1899, 12, 30) + timedelta(seconds=seconds)
@@ -93,10 +95,13 @@ def _written_or_counted(text: str) -> _Written:
 
 def _depending_on_order(cells: Iterable[tuple[str, _Written]]) -> dict[str, Readings]:
     """One cell for each day whose reading the order decides."""
-    by_day = {id(readings): (text, readings) for text, (readings, _) in reversed(list(cells))}
+    by_day: dict[int, tuple[str, Readings]] = {}
+    for text, (readings, _) in cells:
+        if id(readings) not in by_day:  # they are cached, so one day is one object
+            by_day[id(readings)] = text, readings
     return {
         text: readings
-        for text, readings in reversed(by_day.values())
+        for text, readings in by_day.values()
         if readings and (len(readings) < len(ORDERS) or len(set(readings.values())) > 1)
     }
 

@@ -61,11 +61,12 @@ def _split(text: str, file: str, separator: str) -> Table:
     )
     rows: list[list[str]] = []
     lines: list[int] = []
-    line = 1
+    line, padded = 1, _may_be_padded(text, separator)
     try:
         for raw in reader:
-            row = list(map(str.strip, raw))
-            if reader.line_num > line and _swallows_rows(raw, separator, rows):
+            spans_lines = reader.line_num > line
+            row = list(map(str.strip, raw)) if padded or spans_lines else raw
+            if spans_lines and _swallows_rows(raw, separator, rows):
                 raise Refusal("files.open_quote", source=Source(file, line))
             if any(row):
                 rows.append(row)
@@ -75,6 +76,12 @@ def _split(text: str, file: str, separator: str) -> Table:
         limit = limits.CELL_CHARACTERS
         raise Refusal("files.cell_too_long", source=Source(file, line), limit=limit) from None
     return Table(file, rows[:-1], lines[:-1], separator=separator)
+
+
+def _may_be_padded(text: str, separator: str) -> bool:
+    """Stripping every cell would double the time that a tidy file takes."""
+    signs = (f" {separator}", " \n", " \r", ' "', '" ', "\t")
+    return not text.isascii() or text.endswith(" ") or any(sign in text for sign in signs)
 
 
 def _swallows_rows(row: list[str], separator: str, before: list[list[str]]) -> bool:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from fomo_kernel.files.cells import Column, Table
@@ -12,8 +13,8 @@ from fomo_kernel.model.errors import Refusal
 
 DecimalMark = Literal["point", "comma"]
 
-_CODES = """AED ARS AUD BRL CAD CHF CLP CNH CNY COP CZK DKK EUR GBP GBX HKD HUF IDR ILS INR ISK JPY
-KRW MXN MYR NOK NZD PHP PLN RON RUB SAR SEK SGD THB TRY TWD USD VND ZAR"""
+_CODES = """AED ARS AUD BGN BRL CAD CHF CLP CNH CNY COP CZK DKK EUR GBP GBX HKD HUF IDR ILS INR ISK
+JPY KRW MXN MYR NOK NZD PHP PLN RON RUB SAR SEK SGD THB TRY TWD USD VND ZAR"""
 CURRENCY_CODES = frozenset(_CODES.split())
 # None: a sign that several currencies share, or a word for shares.
 _UNITS: dict[str, str | None] = {code: code for code in CURRENCY_CODES} | {
@@ -37,6 +38,7 @@ _WITH_COMMA = re.compile(r"(?:\d*|[1-9]\d{0,2}([.'’ ])\d{3}(?:\1\d{3})*)(?:,\d
 _TO_PLAIN_POINT = str.maketrans("", "", ",'’ ")
 _TO_PLAIN_COMMA = str.maketrans(",", ".", ".'’ ")
 _PLAIN_CELLS = re.compile(r"(?:-?\d{1,15}(?:\.\d{1,20})?\0)*+", re.ASCII)
+_DOLLARS = re.compile(r"(-?)\$?(\d{1,12}|[1-9]\d{0,2}(?:,\d{3}){1,3})(\.\d\d)", re.ASCII)
 _PROVES_POINT = re.compile(r"\.(?!\d{3}\0)")
 _LARGEST = 10**15
 _MOST_DECIMALS = 30
@@ -111,6 +113,7 @@ def _unit(affix: str) -> str:
     return _SIGN_MARKS.sub("", affix).upper()
 
 
+@lru_cache(maxsize=1_024)
 def _sign(before: str, after: str) -> str | None:
     """None if what surrounds the digits is more than a sign and a unit."""
     debit = after.strip().upper() == "DR"
@@ -128,6 +131,8 @@ def _sign(before: str, after: str) -> str | None:
 
 
 def _readings(text: str) -> _Readings:
+    if usual := _DOLLARS.fullmatch(text):
+        return _Readings(Decimal(usual[1] + usual[2].replace(",", "") + usual[3]))
     parts = _parts(text)
     if parts is None:
         return _Readings()

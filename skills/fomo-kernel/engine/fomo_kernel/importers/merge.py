@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from fomo_kernel.importers.merging.accounts import aliases
 from fomo_kernel.importers.merging.continuity import gap_before, join_continuations
-from fomo_kernel.importers.merging.corrections import correct
+from fomo_kernel.importers.merging.corrections import correct, take_back
 from fomo_kernel.importers.merging.entries import Entry, Export
 from fomo_kernel.importers.merging.history import Change, change_between, replay
 from fomo_kernel.importers.merging.ledger import Ledger
 from fomo_kernel.importers.merging.notes import corrections_note, notes_on
 from fomo_kernel.importers.merging.renames import find_renames
-from fomo_kernel.model.events import Event, Snapshot
+from fomo_kernel.model.events import Event
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.session import Session
 from fomo_kernel.model.statement import Statement
@@ -40,11 +40,15 @@ def absorb(
     remembered: Sequence[Event], statements: Sequence[Statement], reviewed: date | None = None
 ) -> Update:
     """`reviewed` is the day of the last review."""
-    files = [replace(s, events=tuple(sorted(s.events, key=_DAY))) for s in statements if s.events]
+    files = [
+        replace(statement, events=tuple(sorted(statement.events, key=_DAY)))
+        for statement in statements
+        if statement.events or statement.cancellations
+    ]
     if not files:
         return Update(remembered, (), (), (), ())
     # Oldest export first, so that the later one has the last word whatever order they came in.
-    files.sort(key=lambda file: (file.events[-1].day, file.events[0].day))
+    files.sort(key=_last_and_first_day)
     histories: list[Sequence[Event]] = [remembered, *(file.events for file in files)]
     renames = find_renames(histories)
     histories = [renames.applied(events) for events in histories]
@@ -61,6 +65,12 @@ def absorb(
     return Update(
         events, added, removed, tuple(notes), [e.event for e in entries if not e.remembered]
     )
+
+
+def _last_and_first_day(file: Statement) -> tuple[date, date]:
+    days = [event.day for event in (*file.events[:1], *file.events[-1:])]
+    days += [cancellation.last for cancellation in file.cancellations]
+    return max(days), min(days)
 
 
 def _under_fullest_accounts(histories: list[Sequence[Event]]) -> list[Sequence[Event]]:
@@ -83,12 +93,14 @@ def _lay_over(
     all_exports: list[Export] = []
     for statement, events in files:
         rows = [Entry(event, listed=True) for event in events]
-        if not rows:
-            continue
         exports = _exports(statement, rows)
-        if not isinstance(events[0], Snapshot) and (gap := gap_before(ledger, exports, reviewed)):
-            notes.append(gap)
-        ledger.lay_over(exports, rows)
+        if exports:
+            if gap := gap_before(ledger, exports, reviewed):
+                notes.append(gap)
+            ledger.lay_over(exports, rows)
+        if statement.cancellations:
+            own = {*rows, *(entry for export in exports for entry in export.repeats.values())}
+            notes += notes_on(statement.name, take_back(ledger, statement.cancellations, own))
         all_exports += exports
     corrected = list(ledger.corrected)
     for export in reversed(all_exports):
@@ -101,12 +113,12 @@ def _lay_over(
 
 
 def _exports(statement: Statement, rows: list[Entry]) -> list[Export]:
-    first, last = rows[0].event.day, rows[-1].event.day
     complete = not any("unreadable" in row.reason.key for row in statement.set_aside)
     exports: dict[str, Export] = {}
     for row in rows:
         account = row.event.account
         if account not in exports:
+            first, last = rows[0].event.day, rows[-1].event.day
             exports[account] = Export(statement.name, account, first, last, complete)
         exports[account].rows.append(row)
     return list(exports.values())

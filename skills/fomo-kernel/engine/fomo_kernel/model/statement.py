@@ -1,5 +1,7 @@
 """What was understood from one file."""
 
+from datetime import date
+from decimal import Decimal
 from typing import Any
 
 from msgspec import Struct
@@ -15,6 +17,17 @@ class SetAside(Struct, frozen=True):
     reason: Message
 
 
+class Cancellation(Struct, frozen=True):
+    """A row that takes back a fill, which memory or another file may hold."""
+
+    account: str
+    symbol: str
+    quantity: Decimal  # positive
+    price: Decimal  # as on a Trade
+    first: date  # the fill's day lies between these two
+    last: date
+
+
 class Statement(Struct, frozen=True):
     name: str
     broker: str  # the layout's id, or "inferred" or "mapped"
@@ -22,3 +35,4 @@ class Statement(Struct, frozen=True):
     set_aside: tuple[SetAside, ...] = ()
     notes: tuple[Message, ...] = ()  # what was assumed
     mapping: ColumnMapping | None = None  # the user's, to be found again next week
+    cancellations: tuple[Cancellation, ...] = ()

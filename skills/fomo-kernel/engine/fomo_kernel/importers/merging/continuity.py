@@ -9,7 +9,7 @@ from itertools import pairwise, permutations
 from fomo_kernel.importers.merging.accounts import fuller, may_be_one
 from fomo_kernel.importers.merging.entries import Entry, Export
 from fomo_kernel.importers.merging.ledger import Ledger, assign
-from fomo_kernel.model.events import Side, Trade, TradeKind, Transfer
+from fomo_kernel.model.events import Side, Snapshot, Trade, TradeKind, Transfer
 from fomo_kernel.model.message import Message, message
 
 _SHORTEST_GAP_DAYS = 21
@@ -61,13 +61,11 @@ def _holdings(entries: list[Entry]) -> tuple[dict[str, Decimal], list[Trade]]:
 
 def gap_before(ledger: Ledger, exports: Sequence[Export], reviewed: date | None) -> Message | None:
     """Asked before the file is laid over. Memory is taken to be whole up to the last review."""
+    if isinstance(exports[0].rows[0].event, Snapshot):
+        return None
     first, accounts = exports[0].first, {export.account for export in exports}
-    known = {
-        entry.event.day: entry
-        for entry in ledger.entries()
-        if entry.event.account in accounts
-        or any(may_be_one(entry.event.account, account) for account in accounts)
-    }
+    alike = {known for known in ledger.origins if any(may_be_one(known, own) for own in accounts)}
+    known = {entry.event.day: entry for entry in ledger.entries() if entry.event.account in alike}
     if not known or max(known) >= first:
         return None
     last = max(known)

@@ -1,6 +1,7 @@
 """What a later export changes in memory. Losing a real fill is worse than keeping a stale one."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -9,9 +10,10 @@ from msgspec.structs import replace
 from fomo_kernel.importers.merging.accounts import is_named, may_be_one
 from fomo_kernel.importers.merging.entries import Entry, Export, Strand
 from fomo_kernel.importers.merging.ledger import Ledger
-from fomo_kernel.importers.merging.likeness import clocks_agree, figures, subject
+from fomo_kernel.importers.merging.likeness import agree, clocks_agree, figures, subject
 from fomo_kernel.importers.merging.matching import Pairing, Pairs
 from fomo_kernel.model.events import Event, Trade
+from fomo_kernel.model.statement import Cancellation
 
 _SLIP = Decimal("0.001")  # of a price
 _SHARED_FOR_EACH_CANCELLED = 3
@@ -27,14 +29,16 @@ class Findings:
 
 def correct(ledger: Ledger, export: Export) -> Findings:
     """Called once all of a run's files are laid over, since any of them may list a fill."""
-    shared, found = export.shared_fills(), Findings()
+    found = Findings()
     own = {*export.rows, *export.repeats.values()}
     absent = [
         entry
         for entry in ledger.entries(export.first, export.last)
         if entry not in own and may_be_one(entry.event.account, export.account)
     ]
-    vouched = _vouched_for(export, shared)
+    if not absent:
+        return found
+    vouched = _vouched_for(export)
     for row, entry in _corrections(export, [e for e in absent if not e.listed], vouched).items():
         found.corrected.append((entry.event, row.event))
         if not is_named(row.event.account):
@@ -54,9 +58,26 @@ def correct(ledger: Ledger, export: Export) -> Findings:
     return found
 
 
-def _vouched_for(export: Export, shared: Counter[Strand]) -> set[Strand]:
+def take_back(ledger: Ledger, cancellations: Sequence[Cancellation], own: set[Entry]) -> Findings:
+    """`own` are the entries that the cancelling file still lists."""
+    found = Findings()
+    for row in cancellations:
+        for entry in reversed(list(ledger.entries(row.first, row.last))):
+            if entry not in own and isinstance(fill := entry.event, Trade) and _undoes(row, fill):
+                entry.dropped = True
+                found.cancelled.append(fill)
+                break
+    return found
+
+
+def _undoes(row: Cancellation, fill: Trade) -> bool:
+    same_terms = (row.symbol, row.quantity) == (fill.symbol, fill.quantity)
+    return same_terms and agree(row.price, fill.price) and may_be_one(row.account, fill.account)
+
+
+def _vouched_for(export: Export) -> set[Strand]:
     """The strands that the export is shown to be about."""
-    strands = set(shared)
+    strands = set(export.shared_fills())
     if is_named(export.account):
         strands.add((export.account, 0))
     return strands

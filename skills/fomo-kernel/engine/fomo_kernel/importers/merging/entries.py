@@ -45,8 +45,8 @@ class Export:
         return [row for row in self.rows if row not in self.repeats and not row.dropped]
 
     def shared_fills(self) -> Counter[Strand]:
-        known = set(self.repeats.values())
-        return Counter(entry.strand for entry in known if isinstance(entry.event, Trade))
+        known = [entry.event for entry in dict.fromkeys(self.repeats.values())]
+        return Counter([(fill.account, fill.origin) for fill in known if isinstance(fill, Trade)])
 
     def spans(self, day: date) -> bool:
         """The first and last days may be there only in part."""

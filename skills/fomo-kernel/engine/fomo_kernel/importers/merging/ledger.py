@@ -53,13 +53,13 @@ class Ledger:
         """Returns the known entries that the export does not repeat."""
         pairing = find_repeats(known, export.rows)
         export.repeats = pairing.pairs
-        for entry in pairing.summed:
+        for entry in (*pairing.pairs.values(), *pairing.summed):
             entry.listed = True
         for row, entry in pairing.pairs.items():
-            if row not in pairing.summed:
+            if row not in pairing.as_known:
                 if entry.remembered and fee_differs(entry.event, row.event):
                     self.corrected.append((entry.event, row.event))
-                entry.event, entry.listed = best_of(entry.event, row.event), True
+                entry.event = best_of(entry.event, row.event)
         return pairing.known
 
     def _settle_account(self, export: Export) -> None:
@@ -72,6 +72,7 @@ class Ledger:
             if (name := fuller(vague, export.account)) != vague:
                 self._rename(vague, name, export, shared)
         if is_named(export.account):
+            self.origins.setdefault(export.account, 0)
             assign(export.repeats.values(), export.account, 0)
         elif not strands:
             assign(export.new_rows, export.account, self.fresh_origin(export.account))

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
+
+from msgspec.structs import replace
 
 from fomo_kernel.importers.merging.entries import Entry
 from fomo_kernel.importers.merging.likeness import (
@@ -30,7 +32,8 @@ class Pairing:
     def __init__(self, known: Iterable[Entry], rows: Iterable[Entry]) -> None:
         self.known, self.rows = list(known), list(rows)
         self.pairs: Pairs = {}
-        self.summed: set[Entry] = set()  # rows and entries that agree only when added up
+        self.as_known: set[Entry] = set()  # rows that have nothing to add to their entry
+        self.summed: list[Entry] = []  # known entries that agree with rows only when added up
 
     def find(self, key: Key, test: Test | None = None, shift: timedelta = timedelta()) -> Pairs:
         waiting = _grouped(reversed(self.known), key) if self.rows else {}
@@ -63,12 +66,28 @@ def _grouped(entries: Iterable[Entry], key: Key) -> dict[Hashable, list[Entry]]:
 
 def find_repeats(known: Iterable[Entry], rows: Iterable[Entry]) -> Pairing:
     pairing = Pairing(known, rows)
+    _match_copies(pairing)
     pairing.match(lambda event: (subject(event), figures(event), time_of(event), event.account))
     pairing.match(lambda event: (subject(event), figures(event)), _may_be_one_moment)
     pairing.match(subject, lambda a, b: figures_agree(a, b) and _may_be_one_moment(a, b))
     _match_across_midnight(pairing)
     _match_totals(pairing)
     return pairing
+
+
+def _match_copies(pairing: Pairing) -> None:
+    """A weekly export of the whole history is mostly a copy of memory, in the same order."""
+    waiting: dict[date, list[Entry]] = defaultdict(list)
+    for entry in reversed(pairing.known):
+        waiting[entry.event.day].append(entry)
+    found: Pairs = {}
+    for row in pairing.rows:
+        if of_day := waiting.get(row.event.day):
+            known = of_day[-1].event
+            if replace(row.event, source=known.source, origin=known.origin) == known:
+                found[row] = of_day.pop()
+    pairing.accept(found)
+    pairing.as_known.update(found)
 
 
 def _may_be_one_moment(known: Event, listed: Event) -> bool:
@@ -108,7 +127,8 @@ def _match_totals(pairing: Pairing) -> None:
         others = known.get(key, [])
         if others and (isinstance(rows[0].event, Split) or _add_up_alike(others, rows)):
             found |= dict.fromkeys(rows, others[0])
-            pairing.summed.update(others, rows)
+            pairing.summed += others
+            pairing.as_known.update(rows)
     pairing.accept(found)
 
 
