@@ -38,7 +38,7 @@ class Readings:
         early = np.abs(distance[: _WARM_UP * TREND_BARS])
         if len(early):
             seed_weight = (1 - 2 / (TREND_BARS + 1)) ** np.arange(len(early))
-            seed_error = np.ptp(self.close[:TREND_BARS]) / 2
+            seed_error = np.ptp(self.close[:TREND_BARS])
             trend[: len(early)][early <= seed_weight * seed_error] = np.nan
         return trend
 

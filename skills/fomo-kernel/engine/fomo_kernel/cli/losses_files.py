@@ -8,7 +8,7 @@ import msgspec
 from fomo_kernel.cli.output import encode_json
 from fomo_kernel.files.writing import replace_file
 from fomo_kernel.model.errors import Refusal
-from fomo_kernel.render.losses_chart import chart_file
+from fomo_kernel.render.losses_chart import chart_file, draw_charts
 from fomo_kernel.render.losses_markdown import losses_markdown
 from fomo_kernel.render.losses_outline import JSON, MARKDOWN, PAGE, PINE, Outline
 from fomo_kernel.render.losses_page import losses_page
@@ -19,11 +19,12 @@ _OURS = re.compile(rf"loss-\d\d+\.svg|{re.escape(PINE)}")
 
 def save_report(told: Outline, document: object, folder: Path, words: Words) -> None:
     """All is drawn before anything is written, and an earlier run's charts do not linger."""
-    texts = {case.file: chart_file(case, words) for case in told.cases if case.file}
+    charts = draw_charts(told.cases, words)
+    texts = {c.file: chart_file(c, charts[c.file], words) for c in told.cases if c.file}
     if told.proposals:
         texts[PINE] = "\n".join(f"// {p.title}\n{p.pine}\n" for p in told.proposals)
     texts[MARKDOWN] = losses_markdown(told, words)
-    texts[PAGE] = losses_page(told, words)
+    texts[PAGE] = losses_page(told, charts, words)
     texts[JSON] = msgspec.json.format(encode_json(document)).decode() + "\n"
     try:
         for name, text in texts.items():

@@ -23,8 +23,8 @@ class _Sample:
     sighting: Sighting
     judged: Flags
     flagged: Flags
+    groups: Ints  # of the judged trades
     loses_by_chance: float
-    earns_less_by_chance: float
 
 
 def measure_patterns(
@@ -58,15 +58,16 @@ def _obstacle(entries: Entries, sighting: Sighting, judged: Flags) -> Message | 
 
 def _sample(entries: Entries, sighting: Sighting, judged: Flags, groups: Ints) -> _Sample:
     flagged = judged & (sighting.flags == 1)
-    results = np.array([trade.result for trade in entries.trades])[judged]
     shown, lost, groups = flagged[judged], entries.outcome[judged] < 0, groups[judged]
-    return _Sample(
-        sighting,
-        judged,
-        flagged,
-        loses_by_chance=comparison.chance_of_losing_so_often(shown, lost, groups),
-        earns_less_by_chance=comparison.chance_of_earning_so_little(shown, results, groups),
-    )
+    chance = comparison.chance_of_losing_so_often(shown, lost, groups)
+    return _Sample(sighting, judged, flagged, groups, chance)
+
+
+def _earns_less(entries: Entries, sample: _Sample) -> bool:
+    """An exit rule alone can make some entries lose more often, by less each time."""
+    results = np.array([trade.result for trade in entries.trades])[sample.judged]
+    shown = sample.flagged[sample.judged]
+    return comparison.chance_of_earning_so_little(shown, results, sample.groups) <= ALPHA
 
 
 def _result(entries: Entries, sample: _Sample, worst: Ints, stands: bool) -> PatternResult:
@@ -82,8 +83,7 @@ def _result(entries: Entries, sample: _Sample, worst: Ints, stands: bool) -> Pat
         in_winners=float(flagged[judged & (entries.outcome > 0)].mean()),
         p_value=sample.loses_by_chance,
         loses_more_often=stands,
-        # An exit rule alone can make some entries lose more often, by less each time.
-        beyond_chance=stands and sample.earns_less_by_chance <= ALPHA,
+        beyond_chance=stands and _earns_less(entries, sample),
         filter=_filter(entries, sample),
     )
 

@@ -39,7 +39,8 @@ def history_of(portfolio: Portfolio, name: str, plans: Mapping[int, Thesis]) -> 
         net=sum(trade.pnl for trade in trades),
         still_open=sum(not cycle.closed for cycle in book.cycles),
         timed=timed,
-        notes=(*notes, *_open_losses(portfolio)),
+        open_losses=_open_losses(portfolio),
+        notes=tuple(notes),
     )
 
 
@@ -70,7 +71,7 @@ def _is_exit(step: Step) -> bool:
     return not step.grows and step.origin is not Origin.TRANSFER
 
 
-def _open_losses(portfolio: Portfolio) -> list[Message]:
+def _open_losses(portfolio: Portfolio) -> Message | None:
     """The worst losers are often those never closed, so they are at least named."""
     losing = {
         position.symbol: position.unrealized * rate.item(-1)
@@ -79,10 +80,10 @@ def _open_losses(portfolio: Portfolio) -> list[Message]:
         if (rate := portfolio.rate(position.symbol)) is not None
     }
     if not losing:
-        return []
+        return None
     amount = Money.of(sum(losing.values()), portfolio.market.currency)
     names = some_of(sorted(losing, key=losing.__getitem__))
-    return [message("losses.notes.open_losses", symbols=names, amount=amount)]
+    return message("losses.open_losses", symbols=names, amount=amount)
 
 
 class _RoundTrips:

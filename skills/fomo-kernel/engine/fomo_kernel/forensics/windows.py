@@ -4,7 +4,7 @@ import math
 
 from fomo_kernel.analytics.bars_conditions import CHOP_BELOW
 from fomo_kernel.forensics.entries import Spot
-from fomo_kernel.model.losses import Candle, Context, Window
+from fomo_kernel.model.losses import Candle, Context, Gap, Window
 from fomo_kernel.model.strategy import RoundTrip
 
 _BEFORE = 25
@@ -19,18 +19,17 @@ def window_of(spot: Spot) -> Window:
     first, final = max(0, spot.entry - _BEFORE), len(spot.bars.times) - 1
     ends = spot.entry if spot.exit is None else spot.exit
     last = min(final, max(spot.entry + _AFTER, ends + _KEPT_ROUND_EXIT))
-    rows, resumes, skipped = range(first, last + 1), None, 0
-    shown = list(rows)
+    shown, gap = list(range(first, last + 1)), None
     if ends - spot.entry > _LONGEST_WHOLE:
-        resumes = spot.entry + _KEPT_AFTER_ENTRY - first
-        shown = [*rows[:resumes], *range(ends - _KEPT_ROUND_EXIT, last + 1)]
-        skipped = len(rows) - len(shown)
+        cut, resumed = spot.entry + _KEPT_AFTER_ENTRY, ends - _KEPT_ROUND_EXIT
+        shown = [*range(first, cut), *range(resumed, last + 1)]
+        low, high = spot.bars.low[cut:resumed].min(), spot.bars.high[cut:resumed].max()
+        gap = Gap(cut - first, resumed - cut, float(low), float(high))
     return Window(
         candles=tuple(_candle(spot, row) for row in shown),
         entry=spot.entry - first,
         exit=None if spot.exit is None else shown.index(spot.exit),
-        resumes=resumes,
-        skipped=skipped,
+        gap=gap,
         interval=spot.bars.interval,
     )
 

@@ -56,8 +56,9 @@ class _Match:
     @cached_property
     def inside(self) -> Flags:
         low, high = self.bars.low[self.rows], self.bars.high[self.rows]
-        within = (self.prices >= low - self.slack) & (self.prices <= high + self.slack)
-        return np.logical_and(within, self.rows != NO_BAR)
+        within: Flags = (self.prices >= low - self.slack) & (self.prices <= high + self.slack)
+        within[self.rows == NO_BAR] = False
+        return within
 
     @cached_property
     def _bonuses(self) -> tuple[float, float]:

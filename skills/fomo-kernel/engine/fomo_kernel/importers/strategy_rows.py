@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -110,6 +111,9 @@ def pair_rows(columns: ListColumns, rows: Iterable[Row]) -> list[Pair]:
     groups = [by_number[number] for number in sorted(by_number)]
     enters, goes_long = _entry_votes(groups), Counter[str]()
     halves = [_halves(columns, group, enters) for group in groups]
+    for (entry, leaving), (_, next_exit) in pairwise(halves):
+        if leaving is None and next_exit and next_exit.at:  # only the last trades can be open
+            raise _unpaired(entry)
     for entry, leaving in halves:
         if leaving and leaving.price and entry.price and (gain := leaving.pnl or leaving.result):
             rise = round(1e6 * (leaving.price / entry.price - 1))
@@ -150,5 +154,9 @@ def _halves(columns: ListColumns, group: list[Row], votes: Counter[str]) -> tupl
             raise unreadable(columns, row, "type")
         (entries if (votes[row.type] > 0 if enters is None else enters) else exits).append(row)
     if len(entries) != 1 or len(exits) > 1:
-        raise Refusal("losses.unpaired_trade", source=group[-1].source, number=str(group[0].number))
+        raise _unpaired(group[-1])
     return entries[0], next(iter(exits), None)
+
+
+def _unpaired(row: Row) -> Refusal:
+    return Refusal("losses.unpaired_trade", source=row.source, number=str(row.number))

@@ -19,14 +19,22 @@ class Candle(Struct, frozen=True, gc=False):
     signal: float | None
 
 
+class Gap(Struct, frozen=True):
+    """The bars left out of the middle of a long trade."""
+
+    resumes: int  # the place of the first candle after them
+    bars: int
+    low: float
+    high: float
+
+
 class Window(Struct, frozen=True):
-    """The bars of one chart. `entry`, `exit` and `resumes` are places in `candles`."""
+    """The bars of one chart. `entry` and `exit` are places in `candles`."""
 
     candles: tuple[Candle, ...]
     entry: int
     exit: int | None  # None if the bars end first
-    resumes: int | None  # the first candle after those left out of a long trade
-    skipped: int
+    gap: Gap | None
     interval: int
 
 

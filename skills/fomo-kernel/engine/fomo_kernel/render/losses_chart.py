@@ -1,6 +1,6 @@
 """One loss as candles, with its entry, stop and exit, the EMA200, and RSI and MACD below."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -31,11 +31,14 @@ class _Strip:
 
     @property
     def pitch(self) -> float:
-        return 100 / (len(self.window.candles) + (_GAP if self.window.resumes else 0))
+        return 100 / (len(self.window.candles) + (_GAP if self.window.gap else 0))
+
+    @property
+    def resumes(self) -> int:
+        return self.window.gap.resumes if self.window.gap else len(self.window.candles)
 
     def x(self, place: float) -> float:
-        resumes = self.window.resumes
-        return (place + 0.5 + (_GAP if resumes and place >= resumes else 0)) * self.pitch
+        return (place + 0.5 + (_GAP if place >= self.resumes else 0)) * self.pitch
 
     def body(self, place: int, ends: tuple[float, float], kind: str) -> Markup:
         width, height = self.pitch * 0.66, max(abs(ends[0] - ends[1]), 1)
@@ -47,8 +50,7 @@ class _Strip:
     ) -> Iterator[Child]:
         """One line on each side of the gap, as far as it stays within the scale."""
         places, candles = range(len(self.window.candles)), self.window.candles
-        cut = self.window.resumes or len(places)
-        for part in (places[:cut], places[cut:]):
+        for part in (places[: self.resumes], places[self.resumes :]):
             values = ((place, pick(candles[place])) for place in part)
             points = [
                 (self.x(place), scale(value))
@@ -58,11 +60,12 @@ class _Strip:
             yield svg.curve(points, kind) if points else None
 
 
-def loss_chart(case: Case, words: Words) -> Markup | None:
-    """Price labels stand to the right of the chart's own width."""
-    window = case.loss.window
-    if window is None:
-        return None
+def draw_charts(cases: Iterable[Case], words: Words) -> dict[str, Markup]:
+    """By file name. Price labels stand to the right of a chart's own width."""
+    return {case.file: _chart(case, case.loss.window, words) for case in cases if case.loss.window}
+
+
+def _chart(case: Case, window: Window, words: Words) -> Markup:
     strip = _Strip(window)
     marks = (
         _holding(strip),
@@ -74,7 +77,7 @@ def loss_chart(case: Case, words: Words) -> Markup | None:
     return svg.chart(f"{case.title} {case.result.text}. {case.story}", _HEIGHT, marks)
 
 
-def chart_file(case: Case, words: Words) -> str:
+def chart_file(case: Case, chart: Markup, words: Words) -> str:
     """The chart as an SVG document of its own."""
     sheets = ((STYLES / f"{name}.css").read_text(encoding="utf-8") for name in ("base", "losses"))
     title = (case.title, "  ", tag("tspan", case.result.text, class_=case.result.tone))
@@ -85,7 +88,7 @@ def chart_file(case: Case, words: Words) -> str:
         tag("rect", width="100%", height="100%", class_="sheet"),
         tag("text", title, x=_FILE_MARGIN, y=24, class_="strong"),
         tag("text", case.story, x=_FILE_MARGIN, y=42, class_="tick"),
-        tag("svg", loss_chart(case, words), x=_FILE_MARGIN, y=_CAPTION, width=width),
+        tag("svg", chart, x=_FILE_MARGIN, y=_CAPTION, width=width),
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {_FILE_WIDTH} {height}",
         width=_FILE_WIDTH,
@@ -108,8 +111,8 @@ def _price_pane(strip: _Strip, loss: Loss, words: Words) -> Iterator[Child]:
     levels = {"E": trade.entry_price, "X": trade.exit_price}
     levels |= {"SL": loss.stop.price} if loss.stop else {}
     scale = _price_scale(window, list(levels.values()))
-    ticks = [(tick, scale(tick)) for tick in scale.ticks()]
-    yield (svg.line((0, y), (100, y), "grid") for _, y in ticks)
+    yield (svg.line((0, scale(tick)), (100, scale(tick)), "grid") for tick in scale.ticks())
+    yield _gap(strip, scale, words)
     yield _candles(strip, scale)
     yield strip.curves(lambda candle: candle.ema, scale, "ema")
     for name, level in levels.items():
@@ -118,23 +121,35 @@ def _price_pane(strip: _Strip, loss: Loss, words: Words) -> Iterator[Child]:
     yield svg.triangle(entry, 7, "accent-fill", up=trade.long)
     if window.exit is not None:
         yield svg.dot((strip.x(window.exit), scale(trade.exit_price)), 4.5, "exit")
+    yield _price_labels(levels, scale)
+    yield _ema_label(window, scale, words)
+
+
+def _price_labels(levels: dict[str, float], scale: Scale) -> Iterator[Markup]:
     rows = _apart({name: scale(level) for name, level in levels.items()})
     for name, y in rows.items():
         yield _in_gutter(y, f"{name} {price(levels[name])}", f"named {name.lower()}")
-    for tick, y in ticks:
-        if all(abs(y - taken) >= _LABEL_HEIGHT for taken in rows.values()):
-            yield _in_gutter(y, price(tick), "")
-    yield _ema_label(window, scale, words)
-    if window.resumes:
-        middle = strip.x(window.resumes) - (_GAP + 1) / 2 * strip.pitch
+    whole = all(tick.is_integer() for tick in scale.ticks())
+    for tick in scale.ticks():
+        if all(abs(scale(tick) - taken) >= _LABEL_HEIGHT for taken in rows.values()):
+            yield _in_gutter(scale(tick), f"{tick:,.0f}" if whole else price(tick), "")
+
+
+def _gap(strip: _Strip, scale: Scale, words: Words) -> Iterator[Markup]:
+    """The range of the bars left out, which may hold the worst of the trade."""
+    if gap := strip.window.gap:
+        middle, reach = strip.x(gap.resumes) - (_GAP + 1) / 2 * strip.pitch, strip.pitch * 0.6
+        top, height = scale(gap.high), scale(gap.low) - scale(gap.high)
         yield svg.line((middle, _PRICES[0] - 4), (middle, _MACD[1] + 2), "cut")
-        skipped = words.say("losses.chart.skipped", count=window.skipped)
+        yield svg.bar(middle - reach, middle + reach, top, height, "histogram")
+        skipped = words.say("losses.chart.skipped", count=gap.bars)
         yield svg.label((middle, _RSI[0] - 6), skipped, "tick", "middle")
 
 
 def _price_scale(window: Window, levels: list[float]) -> Scale:
     """The EMA is taken in unless it would flatten the candles."""
     prices = [*levels, *(end for candle in window.candles for end in (candle.low, candle.high))]
+    prices += [window.gap.low, window.gap.high] if window.gap else []
     averages = [candle.ema for candle in window.candles if candle.ema is not None]
     alone, together = (Scale.around(p, *_PRICES[::-1]) for p in (prices, prices + averages))
     return together if together.high - together.low < 2 * (alone.high - alone.low) else alone

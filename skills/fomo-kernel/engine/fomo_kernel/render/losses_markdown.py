@@ -11,7 +11,6 @@ from fomo_kernel.render.words import Words
 
 
 def losses_markdown(told: Outline, words: Words) -> str:
-    others = [case for case in told.cases if case.file and case not in told.telling]
     parts = {
         "telling": _charts(told.telling, words),
         "patterns": _patterns(told, words),
@@ -21,7 +20,7 @@ def losses_markdown(told: Outline, words: Words) -> str:
         if told.cases
         else [],
         "slices": [markdown_table(told.slices), markdown(words.say("losses.slices_caution"))],
-        "others": _charts(others, words),
+        "others": _charts(told.others, words),
         "notes": [_items(told.notes)],
     }
     blocks = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from fomo_kernel.model.losses import LossReport, StandingRule, Tally
-from fomo_kernel.model.message import message, some_of
+from fomo_kernel.model.message import message
 from fomo_kernel.render.losses_cases import (
     Case,
     amount,
@@ -28,6 +28,7 @@ from fomo_kernel.render.words import Words
 PAGE, MARKDOWN, JSON, PINE = "losses.html", "losses.md", "losses.json", "filters.pine"
 TOP_PATTERNS = 3
 _HOURS_A_ROW = 4
+_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,16 @@ class Outline:
     def telling(self) -> list[Case]:
         return [self.cases[place] for place in self.report.telling]
 
+    @property
+    def others(self) -> list[Case]:
+        """The rest of those with a chart."""
+        telling = self.report.telling
+        return [case for place, case in enumerate(self.cases) if case.file and place not in telling]
+
 
 def outline(report: LossReport, words: Words) -> Outline:
     headline, backing = verdict(report, words)
+    open_losses = report.history.open_losses
     cases = cases_of(report, words)
     return Outline(
         report=report,
@@ -63,7 +71,11 @@ def outline(report: LossReport, words: Words) -> Outline:
         subtitle=_subtitle(report, words),
         banner=words.say("losses.demo") if report.invented else "",
         headline=headline,
-        summary=[*backing, *_payoff(report, words)],
+        summary=[
+            *backing,
+            *_payoff(report, words),
+            *([words.tell(open_losses)] if open_losses else []),
+        ],
         totals=tuple(_totals(report, words)),
         cases=cases,
         worst=cases_table(cases, report, words),
@@ -127,7 +139,7 @@ def _standing_rule(standing: StandingRule | None, words: Words) -> Iterator[str]
     yield words.say("losses.breaches.rule", since=standing.since, rule=standing.wording)
     breaches = [f"{breach.symbol} {breach.day}" for breach in reversed(standing.check.breaches)]
     key = f"losses.breaches.{standing.check.verdict}"
-    yield words.say(key, count=len(breaches), trades=some_of(breaches))
+    yield words.say(key, count=len(breaches), trades=breaches[:_NAMED])
 
 
 def _overruns(report: LossReport, words: Words) -> Iterator[str]:
@@ -137,7 +149,7 @@ def _overruns(report: LossReport, words: Words) -> Iterator[str]:
             "losses.breaches.past_stop",
             count=len(trades),
             checked=checked,
-            trades=some_of([trade_name(trade) for trade in trades]),
+            trades=[trade_name(trade) for trade in trades[:_NAMED]],
             lost=amount(sum(trade.pnl for trade in trades), report),
         )
     elif checked:

@@ -1,33 +1,33 @@
 """A review of losses as one page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from markupsafe import Markup
 
 from fomo_kernel.render import svg
 from fomo_kernel.render.frame import fold, masthead, page, panel
 from fomo_kernel.render.losses_cases import Case
-from fomo_kernel.render.losses_chart import loss_chart
 from fomo_kernel.render.losses_findings import Comparison, Proposal
 from fomo_kernel.render.losses_outline import TOP_PATTERNS, Outline
 from fomo_kernel.render.markup import Child, tag
 from fomo_kernel.render.tables import Cell, html_table
 from fomo_kernel.render.words import Words
 
+_Charts = Mapping[str, Markup]
 _RATE_ROW = 34
 
 
-def losses_page(told: Outline, words: Words) -> str:
+def losses_page(told: Outline, charts: _Charts, words: Words) -> str:
     body = (
         masthead(told.title, told.subtitle, words),
         told.banner and tag("p", told.banner, class_="banner"),
         _verdict(told),
-        _charts(told.telling, "telling", words),
+        _cases(told.telling, charts, "telling", words),
         _patterns(told, words),
         _filters(told, words),
         _listed("breaches", told.breaches, words),
         _tables(told, words),
-        _charts([c for c in told.cases if c.file and c not in told.telling], "others", words),
+        _cases(told.others, charts, "others", words),
         _listed("notes", told.notes, words),
         tag("footer", words.say("card.disclaimer")),
     )
@@ -64,19 +64,17 @@ def _card(title: str, aside: Child, *body: Child, leak: bool = False) -> Markup:
 def _verdict(told: Outline) -> Markup:
     return tag(
         "section",
-        tag("p", told.headline, class_="lead"),
-        (tag("p", sentence) for sentence in told.summary),
+        tag("div", tag("p", told.headline, class_="lead"), (tag("p", s) for s in told.summary)),
         _figures(told.totals),
         class_="panel verdict",
     )
 
 
-def _charts(cases: list[Case], name: str, words: Words) -> Iterator[Child]:
+def _cases(cases: list[Case], charts: _Charts, name: str, words: Words) -> Iterator[Child]:
     if cases:
-        first = name == "telling"
-        yield _part(name, words, _legend(cases, words) if first else None)
-        cards = (_case(case, words) for case in cases)
-        yield tag("div", cards, class_="cards" if first else "cards wide")
+        yield _part(name, words, _legend(cases, words) if name == "telling" else None)
+        cards = (_case(case, charts[case.file]) for case in cases)
+        yield tag("div", cards, class_="cards wide charts")
 
 
 def _legend(cases: list[Case], words: Words) -> Markup:
@@ -86,18 +84,20 @@ def _legend(cases: list[Case], words: Words) -> Markup:
         "stop": any(case.loss.stop for case in cases) and svg.swatch("level sl"),
         "average": svg.swatch("ema"),
         "held": svg.bar(0, 100, 0, 12, "held key"),
+        "gap": any(case.loss.window and case.loss.window.gap for case in cases)
+        and svg.bar(30, 70, 0, 12, "histogram"),
     }
     shown = ((mark, words.say(f"losses.chart.{name}")) for name, mark in marks.items() if mark)
     return svg.legend(*shown)
 
 
-def _case(case: Case, words: Words) -> Markup:
+def _case(case: Case, chart: Markup) -> Markup:
     chips = [tag("span", name, class_="chip") for name in case.patterns]
     return _card(
         case.title,
         tag("strong", case.result.text, class_=case.result.tone),
         _muted(case.story),
-        tag("div", loss_chart(case, words), class_="candles"),
+        tag("div", chart, class_="candles"),
         _figures(((name, Cell(text)) for name, text in case.facts), "facts"),
         tag("div", chips, class_="chips") if chips else None,
     )

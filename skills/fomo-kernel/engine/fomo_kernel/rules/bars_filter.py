@@ -11,6 +11,8 @@ _STALE_DAYS = 10  # after the last bar, a longer gap than any holiday
 
 
 class ChartFilter(EntryFilter):
+    only_new_positions = True
+
     def reading(self, readings: Readings) -> Floats:
         raise NotImplementedError
 
@@ -18,12 +20,11 @@ class ChartFilter(EntryFilter):
         raise NotImplementedError
 
     def watched(self) -> Flags:
-        return self.tape.entries & self.tape.opens & ~self.tape.planned
+        return self.tape.entries & ~self.tape.planned
 
     def verdicts(self, series: PriceSeries, days: Ints, sides: Floats) -> Floats:
         real = series.real_bars
         values = self.reading(Readings(series.high[real], series.low[real], series.close[real]))
         previous = carried(days - 1, series.days[real], values)
-        return self.refuses(
-            np.where(days - series.quoted[1] > _STALE_DAYS, np.nan, previous), sides
-        )
+        previous[days - series.quoted[1] > _STALE_DAYS] = np.nan
+        return self.refuses(previous, sides)

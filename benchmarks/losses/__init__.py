@@ -1,0 +1,1 @@
+"""Invented strategies, and how fast and how truthfully `losses` reviews them."""

@@ -1,0 +1,99 @@
+"""Broker statements and coach memory, on daily prices; and the filters as rules."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.losses.market import exchange_hours, written
+from benchmarks.losses.strategies import against_trend, at_opens
+from support.coach import FIRST, SECOND, WEEK_ONE, Coach
+from support.strategies import invent
+
+MARKET, _ = invent(exchange_hours(1_100, 1_440, "2021-01-04"))
+DAYS = written(MARKET.times, "day", "UTC")
+ENTRIES = 620 + np.cumsum(np.random.default_rng(3).integers(7, 13, 45))
+DEALS = [at_opens(MARKET, 1, row, row + 5, 3 + row % 40) for row in ENTRIES.tolist()]
+
+
+def rows(deals, symbol="QZAA"):
+    for deal in deals:
+        yield f"{symbol},BUY,{deal.quantity},{deal.entry_price},{DAYS[deal.entry]}"
+        yield f"{symbol},SELL,{deal.quantity},{deal.exit_price},{DAYS[deal.exit]}"
+
+
+@pytest.fixture
+def prices(product):
+    bars = {name.title(): getattr(MARKET, name) for name in ("open", "high", "low", "close")}
+    table = pd.concat(pd.DataFrame({"Date": DAYS, "Symbol": s} | bars) for s in ("QZAA", "SPY"))
+    return "--prices", product.write("prices.csv", table.to_csv(index=False)), "--json"
+
+
+def test_a_statement_on_daily_prices(product, prices):
+    still_held = f"QZAA,BUY,10,{MARKET.close[-3]},{DAYS[-3]}"
+    printed = product.json("losses", product.trades(*rows(DEALS), still_held), *prices)
+    assert (printed["closed"], printed["open"]) == (45, 1)
+    assert printed["net"] == pytest.approx(sum(deal.pnl for deal in DEALS))
+    for loss, deal in zip(printed["worst"], sorted(DEALS, key=lambda d: d.pnl), strict=False):
+        assert (loss["symbol"], loss["entered"]) == ("QZAA", DAYS[deal.entry])
+        assert loss["above_ema200"] != against_trend(MARKET, deal)
+        lowest = min(deal.exit_price, *MARKET.low[deal.entry + 1 : deal.exit])
+        assert loss["mae"] == pytest.approx(lowest / deal.entry_price - 1, rel=1e-3)
+    rules = {gate["pattern"]: gate["rule"] for gate in printed["filters"]}
+    assert rules["counter_trend"] == "no_counter_trend" and "session_edge" not in rules
+
+
+def test_bars_go_to_the_symbol_that_they_fit_and_the_rest_stand_without_prices(product):
+    other = replace(DEALS[0], entry_price=900, exit_price=9)
+    statement = product.trades(*rows([other], "QZBB"), *rows(DEALS))
+    printed = product.json(
+        "losses", statement, "--bars", product.write("b", MARKET.csv()), "--json"
+    )
+    first, second = printed["worst"][:2]
+    assert (first["symbol"], first["chart"], first["rsi"]) == ("QZBB", None, None)
+    assert second["chart"] and second["rsi"]
+
+
+def refused(kind, deal):
+    close = pd.Series(MARKET.close[: deal.entry])
+    step = close.diff()
+    if kind == "no_chop_entry":
+        return abs(step.tail(20).sum()) < 0.15 * step.tail(20).abs().sum()
+    if kind == "no_stretched_entry":
+        up, moved = (s.ewm(alpha=1 / 14).mean().iloc[-1] for s in (step.clip(lower=0), step.abs()))
+        return up / moved > 0.7
+    return against_trend(MARKET, deal)
+
+
+@pytest.mark.parametrize("kind", ["no_counter_trend", "no_stretched_entry", "no_chop_entry"])
+def test_a_committed_filter_is_checked_on_the_trades_that_follow(product, prices, kind):
+    commit = "losses", "--commit", kind, "--as-of", DAYS[DEALS[1].exit], "--json"
+    assert product.json(*commit)["status"] == "committed"
+    checked = product.json("losses", product.trades(*rows(DEALS)), *prices)["reconciliation"]
+    expected = [DAYS[deal.entry] for deal in DEALS[2:] if refused(kind, deal)]
+    assert checked["verdict"] == "broken"
+    assert [breach["date"] for breach in checked["breaches"]] == expected[-10:]
+
+
+def test_the_next_review_reconciles_the_rule_and_memory_serves_without_a_file(product, prices):
+    assert product.refusal("losses", "--json")["code"] == "no_file"
+    midway = "--as-of", DAYS[DEALS[19].exit]
+    session = product.json("prepare", product.trades(*rows(DEALS)), *prices, *midway)["session_id"]
+    product.json("finalize", "--session-id", session, "--rule", "max_adds:1")
+    assert product.json("losses", *prices)["closed"] == 20
+    assert "It replaces" in product.text("losses", "--commit", "no_counter_trend", *midway)
+    assert product.json("losses", "--commit", "no_counter_trend", "--json")["status"] == "no-op"
+    plan = product.json("prepare", product.trades(*rows(DEALS)), *prices)["review_plan"]
+    broken = {DAYS[deal.entry] for deal in DEALS[20:] if against_trend(MARKET, deal)}
+    assert plan["reconciliation"]["verdict"] == "broken"
+    assert {breach["date"] for breach in plan["reconciliation"]["breaches"]} <= broken
+
+
+def test_a_planned_stop_is_drawn_and_held_against_the_exit(product):
+    coach = Coach(product)
+    coach.review(WEEK_ONE, FIRST, thesis_updates=[{"ticker": "QZLO", "stop": 70, "author": "user"}])
+    statement = product.trades(*WEEK_ONE, "QZLO,SELL,200,55,2025-03-17")
+    printed = coach.ask("losses", SECOND, statement)
+    (loss,) = printed["worst"]
+    assert (loss["pnl"], loss["stop"], printed["past_stop"]) == (-7_000, 70, [1])
