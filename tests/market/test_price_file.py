@@ -20,9 +20,10 @@ GOOD = "Date,Symbol,Close\n2024-01-02,QZ,10\n"
         b"QZ,2024-01-24,,,,,\r\n",
         b'Date,Symbol,Close\n\n1/22/2024,QZ,"1,000.50"\n1/23/2024,QZ,$1010\n1/24/2024,QZ,null\n',
         "date;symbol;close\n22.01.2024;QZ;1000,5\n23.01.2024;QZ;1010\n".encode("utf-16"),
+        b'"Date","Symbol","Close"\n"2024-01-22","QZ",1000.5\n"2024-01-23","QZ","1010"\n',
         gzip.compress(b"Date,Symbol,Close\n2024-01-22,QZ,1000.5\n2024-01-23,QZ,1010\n"),
     ],
-    ids=["clean", "unsorted", "from yfinance", "from a spreadsheet", "european", "gzip"],
+    ids=["clean", "unsorted", "from yfinance", "from a spreadsheet", "european", "quoted", "gzip"],
 )
 def test_the_same_prices_however_they_were_saved(tmp_path, content):
     (tmp_path / "prices.csv").write_bytes(content)

@@ -65,14 +65,14 @@ def fills_by_symbol(book: Book) -> dict[str, Fills]:
 
 def padded(bars: PriceSeries, fills: Fills, held_since: int) -> PriceSeries:
     """Where the series has not begun or has ended, a fill is the best price known."""
+    if held_since >= bars.days[0] and not (fills.days[-1:] > bars.days[-1]).any():
+        return bars
     days, first = np.unique(fills.days, return_index=True)
     prices = fills.prices[first]
     if held_since < min([bars.days[0], *days[:1]]):  # shares that came without a fill
         earliest = prices[0] if len(days) and days[0] < bars.days[0] else bars.close[0]
         days, prices = np.insert(days, 0, held_since), np.insert(prices, 0, earliest)
     before, after = days < bars.days[0], days > bars.days[-1]
-    if not before.any() and not after.any():
-        return bars
     head, tail = prices[before], prices[after]
     reinvested = bars.total / bars.close
     return replace(

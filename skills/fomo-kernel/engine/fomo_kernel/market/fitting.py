@@ -44,21 +44,19 @@ def distance(bars: PriceSeries, fills: Fills) -> float | None:
 def fit(bars: PriceSeries, fills: Fills, lists_splits: bool, unclear: Sequence[date]) -> Fit:
     """`unclear` has the days of splits that the statements list without a usable ratio."""
     result, fills = Fit(bars), fills.within(bars)
+    tolerance = TOLERANCE if (bars.high > bars.low).any() else CLOSE_ONLY_TOLERANCE
+    outside = fills.outside(bars)
     for _ in range(_MOST_REPAIRS):
-        repair = _repair(result, fills, lists_splits, unclear)
+        repair = _repair(result, fills, outside <= tolerance, lists_splits, unclear)
         if repair is None:
             break
         result, fills = repair
-    strays = fills.outside(result.bars) > _STRAY
-    fits = _enough_agree(_agrees(result.bars, fills), strays)
+        outside = fills.outside(result.bars)
+    strays = outside > _STRAY
+    fits = _enough_agree(outside <= tolerance, strays)
     if not fits or (not lists_splits and _has_unexplained_cliff(result.bars, fills)):
         return Fit(bars, fits=False)
     return replace(result, strays=tuple(fills.numbers[strays].tolist()))
-
-
-def _agrees(bars: PriceSeries, fills: Fills) -> Flags:
-    has_range = (bars.high > bars.low).any()
-    return fills.outside(bars) <= (TOLERANCE if has_range else CLOSE_ONLY_TOLERANCE)
 
 
 def _enough_agree(agrees: Flags, strays: Flags) -> bool:
@@ -71,10 +69,10 @@ def _enough_agree(agrees: Flags, strays: Flags) -> bool:
 
 
 def _repair(
-    result: Fit, fills: Fills, lists_splits: bool, unclear: Sequence[date]
+    result: Fit, fills: Fills, agrees: Flags, lists_splits: bool, unclear: Sequence[date]
 ) -> tuple[Fit, Fills] | None:
     """Mend the latest split that one side lacks: every fill before it is off by its ratio."""
-    bars, agrees = result.bars, _agrees(result.bars, fills)
+    bars = result.bars
     if agrees.all():
         return None
     count = int(agrees.argmax()) if agrees.any() else len(agrees)

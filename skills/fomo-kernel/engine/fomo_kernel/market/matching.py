@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from math import log
 
@@ -121,6 +121,8 @@ class _Matcher:
         if not bars.currency:
             units = [exchange.unit, currency, exchange.currency]
             units += [small for small, whole in HUNDREDTHS.items() if whole == currency]
+        if set(units) == {currency}:
+            return replace(bars, currency=currency)
         readings = []
         for unit in dict.fromkeys(units):
             if reading := self.rates.converted(bars, unit, currency):

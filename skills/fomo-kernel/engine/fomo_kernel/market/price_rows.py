@@ -48,7 +48,7 @@ def read_price_rows(path: Path) -> PriceRows:
 
 
 def _columns(header: Sequence[str]) -> dict[str, int]:
-    names = (folded(name).replace(" ", "").replace("_", "") for name in header)
+    names = (folded(name).replace(" ", "").replace("_", "").strip('"') for name in header)
     return {_ROLES[name]: at for at, name in enumerate(names) if name in _ROLES}
 
 
@@ -66,7 +66,7 @@ def _read_clean(data: bytes) -> PriceRows | None:
     data = data.removeprefix(codecs.BOM_UTF8)
     header = io.BytesIO(data).readline(_HEADER_BYTES).decode("latin-1").strip().split(",")
     columns = _columns(header)
-    if not all(role in columns for role in _REQUIRED) or not data.isascii() or b'"' in data:
+    if not all(role in columns for role in _REQUIRED) or not data.isascii():
         return None
     count = data.count(b"\n") - data.endswith(b"\n")
     if not count or data.count(b",") != (count + 1) * (len(header) - 1):
@@ -77,7 +77,7 @@ def _read_clean(data: bytes) -> PriceRows | None:
     except ValueError:
         return None
     symbols, codes = _coded(table["symbol"].tolist())
-    unsure = any(s in ("", "NAN") or s[0] == "'" or len(s) >= _SYMBOL_BYTES for s in symbols)
+    unsure = any(s in ("", "NAN") or s[0] in "'=" or len(s) >= _SYMBOL_BYTES for s in symbols)
     if unsure or len(table) != count:
         return None
     values = {role: table[role] for role in FIELDS if role in columns}
@@ -88,7 +88,10 @@ def _loaded(data: bytes, columns: dict[str, int]) -> np.ndarray:
     def load(text: bytes) -> np.ndarray:
         layout = [(role, _FAST_TYPES.get(role, "f8")) for role in columns]
         wanted = list(columns.values())
-        return np.loadtxt(io.BytesIO(text), layout, None, ",", skiprows=1, usecols=wanted, ndmin=1)
+        source = io.BytesIO(text)
+        return np.loadtxt(
+            source, layout, None, ",", skiprows=1, usecols=wanted, ndmin=1, quotechar='"'
+        )
 
     try:
         return load(data)
