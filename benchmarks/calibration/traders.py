@@ -9,6 +9,7 @@ from benchmarks.calibration.market import FIRST, LAST, STOCKS
 
 _USUAL_ORDER, _PLAN_ORDER = 5_000.0, 1_000.0
 _MONTH, _MONTHS = 21, 36
+_EVERY_STOCK = frozenset(range(STOCKS))
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ class Picker:
             rates = 3 / len(free), sum(selling) / 22, 0.3 * sum(adding) / len(free)
             if odds := random.choices(([], selling, adding), rates)[0]:
                 return random.choices(free, odds)[0], odds is selling
-        others = sorted(set(range(STOCKS)) - account.held.keys() - reserved)
+        others = sorted(_EVERY_STOCK - account.held.keys() - reserved)
+        if self.chases == 1 and not self.likes_volatile:
+            return random.choice(others), False
         odds = _tilted(account.market.hot[account.row, others].tolist(), self.chases)
         if self.likes_volatile:
             odds = (account.market.volatility[others] ** 4).tolist()

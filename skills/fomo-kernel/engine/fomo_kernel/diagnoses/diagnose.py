@@ -65,11 +65,8 @@ def diagnose(portfolio: Portfolio, horizons: Mapping[str, int] | None = None) ->
 
 
 def _examine(history: History, name: str, outcomes: Mapping[str, Outcome]) -> Report:
-    if (
-        name in TESTS
-        and not history.decided.any()
-        and not (name == holding.NAME and history.horizons)
-    ):
+    has_horizons = name == holding.NAME and bool(history.horizons)
+    if name in TESTS and not history.decided.any() and not has_horizons:
         why = "only_plans" if any(history.planned) else "no_trades"
         return untested(name, message(f"findings.{why}"))
     return EXAMINERS[name](history, outcomes.get(name, Outcome()))

@@ -38,11 +38,12 @@ def early_sales(history: History, sales: Flags) -> EarlySales | None:
 def _lasting_exits(history: History) -> Flags:
     """Sales of at least half a holding that were not bought back."""
     tape, length = history.tape, len(history.portfolio.grid.days)
-    moments = tape.symbol_numbers * (length + HORIZON + 1) + tape.rows  # by symbol, then by day
-    buys = np.sort(moments[tape.decided & (tape.shares > 0)])
-    bought_back = buys.searchsorted(moments + HORIZON, "right") > buys.searchsorted(
-        moments, "right"
-    )
+    bought_back = np.zeros(len(tape.steps), dtype=bool)
+    is_buy = tape.decided & (tape.shares > 0)
+    for numbers in tape.by_symbol.values():
+        buy_rows = np.where(is_buy[numbers], tape.rows[numbers], np.inf)
+        next_buy = np.minimum.accumulate(buy_rows[::-1])[::-1]
+        bought_back[numbers] = next_buy <= tape.rows[numbers] + HORIZON
     is_exit = (tape.shares < 0) & (tape.held_after >= 0) & (tape.held_after <= -tape.shares)
     return np.asarray(is_exit & ~bought_back & (tape.rows < length - _SHORTEST_AFTERMATH))
 

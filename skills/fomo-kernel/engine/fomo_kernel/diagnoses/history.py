@@ -90,7 +90,7 @@ class History:
         """The decisions that express a view on a stock."""
         tape = self.tape
         judged = np.array([symbol in self.judged for symbol in tape.symbols], dtype=bool)
-        picked = self.decided & judged[tape.symbol_numbers]
+        picked: Flags = self.decided & judged[tape.symbol_numbers]
         if picked.any():
             picked[rebalancing_steps(self.holdings)] = False
         return picked

@@ -62,12 +62,9 @@ def counted(
         if hits.mean() - chances.mean() < _SMALLEST_LEAN:
             return 1.0
         p = count_test(int(hits.sum()), chances)
-        spread = len(np.unique(positions[hits])) >= FEWEST_POSITIONS
-        return (
-            p
-            if p <= ALPHA and spread and sign_flip_test(sign * scores()) <= _CLUSTERS_AGREE
-            else 1.0
-        )
+        if p > ALPHA or len(np.unique(positions[hits])) < FEWEST_POSITIONS:
+            return 1.0
+        return p if sign_flip_test(sign * scores()) <= _CLUSTERS_AGREE else 1.0
 
     return Tendency(
         decisions=len(hits),
