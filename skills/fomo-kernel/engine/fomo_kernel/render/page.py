@@ -8,7 +8,7 @@ from fomo_kernel.model.finding import Level
 from fomo_kernel.model.review import Card, Route
 from fomo_kernel.render import svg
 from fomo_kernel.render.card.compose import compose
-from fomo_kernel.render.card.findings import FLAGGED, all_findings, findings_title
+from fomo_kernel.render.card.findings import all_findings, findings_title
 from fomo_kernel.render.card.text import Aside, FindingText, RuleText, Section, Trail
 from fomo_kernel.render.card.voice import Voice
 from fomo_kernel.render.charts.split import alpha_range, waterfall
@@ -151,7 +151,7 @@ def _findings(findings: list[FindingText]) -> Markup:
 
 
 def _finding(finding: FindingText) -> Markup:
-    lit = "warn-fill" if finding.level in FLAGGED else "muted-fill"
+    lit = "warn-fill" if finding.flagged else "muted-fill"
     meter = (
         svg.dot(
             (17 + 33 * step, 6), 4, lit if step < _STEPS_OF_EVIDENCE[finding.level] else "hollow"

@@ -15,7 +15,7 @@ from fomo_kernel.model.review import Card, Route
 from fomo_kernel.render import history
 from fomo_kernel.render.card import holdings
 from fomo_kernel.render.card.compose import compose
-from fomo_kernel.render.card.findings import FLAGGED, all_findings, findings_title
+from fomo_kernel.render.card.findings import all_findings, findings_title
 from fomo_kernel.render.card.text import Aside, CardText, RuleText, Section
 from fomo_kernel.render.card.voice import Voice
 from fomo_kernel.render.console import Prose, bar, console, grid, heading, sparkline
@@ -126,7 +126,7 @@ def _sparklines(card: Card, voice: Voice) -> Parts:
 def _holdings(section: Section | None, card: Card, words: Words) -> Parts:
     if section and section.table:
         yield from ("", heading(section.title))
-        yield grid(_with_bars(section.table, card.review.positions, 10))
+        yield grid(_with_bars(section.table, holdings.positions_of(card.review), 10))
         if section.lines:
             yield Prose(words.say("card.space").join(section.lines), "muted", _INDENT)
 
@@ -146,7 +146,7 @@ def _findings(card: Card, words: Words) -> Parts:
     voice = Voice(words, card.review.currency)
     yield from ("", heading(findings_title(card, voice)))
     for finding in all_findings(card, voice):
-        flagged, lead = finding.level in FLAGGED, _INDENT * 3
+        flagged, lead = finding.flagged, _INDENT * 3
         style = "warn" if flagged else "muted"
         mark, level = (_MARKS[finding.level], style), (finding.level_name, style)
         yield Text.assemble(_INDENT, mark, " ", (finding.name, "bold"), "  ", level)

@@ -3,7 +3,7 @@
 from fomo_kernel.model.review import Card, Route
 from fomo_kernel.model.rule import CUSTOM, Replay, Rule
 from fomo_kernel.render.card.text import RuleOption, RuleText, Trail
-from fomo_kernel.render.card.voice import Voice
+from fomo_kernel.render.card.voice import LEAST_MONEY, Voice
 
 
 def replay_of(rule: Rule, card: Card) -> Replay | None:
@@ -36,7 +36,7 @@ def _option(rule: Rule, card: Card, voice: Voice) -> RuleOption:
     replay = replay_of(rule, card)
     if replay is None or card.review.route is Route.SNAPSHOT:
         return RuleOption(voice.rule(rule))
-    trades = voice.trades(replay.changed, "result", voice.saving)
+    trades = voice.trades(replay.changed, "result", voice.saving, replay.forced_exits)
     trail = Trail(voice.say("rule.method"), trades) if trades else None
     return RuleOption(voice.rule(rule), _effect(replay, voice), trail)
 
@@ -44,8 +44,9 @@ def _option(rule: Rule, card: Card, voice: Voice) -> RuleOption:
 def _effect(replay: Replay, voice: Voice) -> str:
     if not replay.decisions:
         return voice.say("rule.changes_nothing")
-    changed = voice.say("rule.trades", count=replay.decisions, amount=voice.money(replay.amount))
-    if replay.cost is None or abs(replay.cost) < 0.5:
-        return voice.say("rule.changes", trades=changed)
+    action = "rule.forced" if replay.forced_exits else "rule.stopped"
+    change = voice.say(action, count=replay.decisions, amount=voice.money(replay.amount))
+    if replay.cost is None or abs(replay.cost) < LEAST_MONEY:
+        return voice.say("rule.changes", change=change)
     outcome = "rule.better" if replay.cost > 0 else "rule.worse"
-    return voice.say(outcome, trades=changed, cost=voice.money(replay.cost))
+    return voice.say(outcome, change=change, cost=voice.money(replay.cost))

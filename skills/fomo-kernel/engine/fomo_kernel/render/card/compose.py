@@ -21,6 +21,7 @@ def compose(card: Card, words: Words) -> CardText:
     numbers = (
         profit.profit(review, voice),
         profit.payoff(review, voice),
+        profit.income(review, voice),
         market.against_market(returns, voice) if returns else None,
         exposure(review, voice),
     )

@@ -3,13 +3,11 @@
 from fomo_kernel.model.finding import Finding, Level, Reply
 from fomo_kernel.model.review import Card, Route
 from fomo_kernel.render.card.text import Aside, FindingText, Section, Trail
-from fomo_kernel.render.card.voice import LONGEST_SENTENCE, Voice, clipped
+from fomo_kernel.render.card.voice import LEAST_MONEY, LONGEST_SENTENCE, Voice, clipped
 from fomo_kernel.render.tables import Cell
 
-FLAGGED = (Level.HABIT, Level.EVENT)
 # All that a list of holdings can show; the other findings are about behaviour.
 OF_HOLDINGS = ("sizing", "diversification")
-_LEAST_MONEY = 0.5
 
 
 def strength(card: Card, voice: Voice) -> Section | None:
@@ -20,16 +18,24 @@ def strength(card: Card, voice: Voice) -> Section | None:
 
 
 def leak(card: Card, voice: Voice) -> Section:
+    """Its figure is the one that ranked it: the cost so far, or else what is still at risk."""
     focus = card.verdict.focus
     if focus is None:
-        return Section(voice.say("leak.nothing"), (_why_nothing(card, voice),))
+        return _no_leak(card, voice)
     told = _finding(focus, card, voice)
-    figure, caption, lines = _stake(focus, card, voice)
-    is_risk = card.review.route is Route.SNAPSHOT or (focus.at_risk and not _has_cost(focus))
+    title, figure, caption, money = "leak.title", None, "", told.money
+    if _has_cost(focus) and focus.stake == focus.cost:
+        figure = Cell(voice.words.show(voice.money(focus.stake)), "loss")
+        caption = voice.say("leak.cost_caption")
+        money = (*_luck_lines(focus, voice), *_risk_lines(focus, voice))
+    elif focus.at_risk:
+        title, figure = "leak.risk", Cell(voice.words.show(voice.money(focus.at_risk)))
+        caption = _at_risk(focus, "caption", voice)
+        money = tuple(_cost_lines(focus, card, voice))
     habit = [voice.say("leak.habit")] if focus.level is Level.HABIT else []
     return Section(
-        voice.say("leak.risk" if is_risk else "leak.title", name=told.name),
-        (told.fact, *habit, *lines),
+        voice.say(title, name=told.name),
+        (told.fact, *habit, *money),
         figure,
         caption,
         asides=(*told.asides, *voice.narrated(card.narrative.leak)),
@@ -37,33 +43,25 @@ def leak(card: Card, voice: Voice) -> Section:
     )
 
 
-def _why_nothing(card: Card, voice: Voice) -> str:
+def _no_leak(card: Card, voice: Voice) -> Section:
+    """Finding nothing is told apart from having too little to look at."""
+    findings = shown_findings(card)
+    untested = sum(finding.level is Level.UNTESTED for finding in findings)
     if card.review.route is Route.SNAPSHOT:
-        return voice.say("leak.nothing_in_snapshot")
-    untested = sum(finding.level is Level.UNTESTED for finding in card.verdict.findings)
-    if untested:
-        return voice.say("leak.nothing_yet", count=untested, all=len(card.verdict.findings))
-    return voice.say("leak.nothing_at_all")
+        why = "in_snapshot"
+    else:
+        why = "tested" if untested == len(findings) else "yet" if untested else "at_all"
+    line = voice.say(f"leak.nothing_{why}", count=untested, all=len(findings))
+    title = "leak.nothing" if untested * 2 < len(findings) else "leak.too_early"
+    return Section(voice.say(title), (line,))
 
 
 def _has_cost(finding: Finding) -> bool:
-    return finding.cost is not None and finding.cost >= _LEAST_MONEY
+    return finding.cost is not None and finding.cost >= LEAST_MONEY
 
 
 def _has_paid(finding: Finding) -> bool:
-    return finding.cost is not None and finding.cost <= -_LEAST_MONEY
-
-
-def _stake(finding: Finding, card: Card, voice: Voice) -> tuple[Cell | None, str, list[str]]:
-    """The one figure that ranks the finding, what it is, and the sentences for the rest."""
-    if _has_cost(finding):
-        figure = Cell(voice.words.show(voice.money(finding.cost or 0)), "loss")
-        luck = [voice.say("leak.beyond_luck")] if finding.beyond_luck else []
-        return figure, voice.say("leak.cost_caption"), luck + _risk_lines(finding, voice)
-    if finding.at_risk:
-        figure = Cell(voice.words.show(voice.money(finding.at_risk)))
-        return figure, voice.say("leak.risk_caption"), _cost_lines(finding, card, voice)
-    return None, "", _cost_lines(finding, card, voice)
+    return finding.cost is not None and finding.cost <= -LEAST_MONEY
 
 
 def _cost_lines(finding: Finding, card: Card, voice: Voice) -> list[str]:
@@ -71,16 +69,27 @@ def _cost_lines(finding: Finding, card: Card, voice: Voice) -> list[str]:
         return []
     if finding.cost is None:
         return [voice.say("leak.no_cost")]
+    cost = voice.money(finding.cost)
     if _has_paid(finding):
-        return [voice.say("leak.paid", cost=voice.money(finding.cost))]
-    if not _has_cost(finding):
-        return []
-    luck = [voice.say("leak.beyond_luck")] if finding.beyond_luck else []
-    return [voice.say("leak.cost", cost=voice.money(finding.cost)), *luck]
+        return [voice.say("leak.paid", cost=cost)]
+    if _has_cost(finding):
+        return [voice.say("leak.cost", cost=cost), *_luck_lines(finding, voice)]
+    return []
+
+
+def _luck_lines(finding: Finding, voice: Voice) -> list[str]:
+    return [voice.say("leak.beyond_luck")] if finding.beyond_luck else []
 
 
 def _risk_lines(finding: Finding, voice: Voice) -> list[str]:
-    return [voice.say("leak.at_risk", risk=voice.money(finding.at_risk))] if finding.at_risk else []
+    return [_at_risk(finding, "line", voice)] if finding.at_risk else []
+
+
+def _at_risk(finding: Finding, form: str, voice: Voice) -> str:
+    """Of a concentration, only the part above the cap counts."""
+    cap = finding.rule.value if finding.rule and finding.id in OF_HOLDINGS else None
+    key = f"leak.above_cap_{form}" if cap else f"leak.at_risk_{form}"
+    return voice.say(key, risk=voice.money(finding.at_risk or 0), cap=cap)
 
 
 def shown_findings(card: Card) -> list[Finding]:
@@ -96,7 +105,7 @@ def all_findings(card: Card, voice: Voice) -> list[FindingText]:
 
 
 def _finding(finding: Finding, card: Card, voice: Voice) -> FindingText:
-    flagged = finding.level in FLAGGED
+    flagged = finding.flagged
     money = _cost_lines(finding, card, voice) + _risk_lines(finding, voice) if flagged else []
     method = [voice.words.say(f"findings.methods.{finding.id}")]
     if flagged and finding.rule and (_has_cost(finding) or _has_paid(finding)):
@@ -105,6 +114,7 @@ def _finding(finding: Finding, card: Card, voice: Voice) -> FindingText:
     return FindingText(
         voice.words.say(f"findings.names.{finding.id}"),
         finding.level,
+        flagged,
         voice.words.say(f"findings.levels.{finding.level}"),
         voice.tell(finding.fact),
         tuple(money),
@@ -116,25 +126,24 @@ def _finding(finding: Finding, card: Card, voice: Voice) -> FindingText:
 
 
 def answers(card: Card, voice: Voice) -> Section | None:
-    lines = tuple(map(voice.tell, card.verdict.explained[:8]))
-    asides = tuple(aside for reply in card.replies for aside in _own_words(reply, voice))
+    """Answers that are not about a finding come among the reminders."""
+    lines = tuple(map(voice.tell, card.verdict.explained))
+    noted = (reply for reply in card.replies if reply.answer.note and reply.question.finding)
+    asides = tuple(_note(reply, voice) for reply in noted)
     return Section(voice.say("answers"), lines, asides=asides) if lines or asides else None
 
 
-def _own_words(reply: Reply, voice: Voice) -> list[Aside]:
-    answer, symbol = reply.answer, clipped(reply.question.symbol or "")
-    said = {"claim": answer.claim, "source": answer.source, "note": answer.note}
-    return [
-        Aside(
-            voice.say(f"asides.{part}_on" if symbol else f"asides.{part}", symbol=symbol),
-            clipped(text, LONGEST_SENTENCE),
-        )
-        for part, text in said.items()
-        if text
-    ]
+def _note(reply: Reply, voice: Voice) -> Aside:
+    symbol = clipped(reply.question.symbol or "")
+    label = voice.say("asides.note_on" if symbol else "asides.note", symbol=symbol)
+    return Aside(label, clipped(reply.answer.note, LONGEST_SENTENCE))
 
 
 def findings_title(card: Card, voice: Voice) -> str:
     findings = shown_findings(card)
-    flagged = sum(finding.level in FLAGGED for finding in findings)
-    return voice.say("checks.some" if flagged else "checks.none", count=flagged, all=len(findings))
+    if flagged := sum(finding.flagged for finding in findings):
+        return voice.say("checks.some", count=flagged, all=len(findings))
+    tested = sum(finding.level is not Level.UNTESTED for finding in findings)
+    return voice.say(
+        "checks.none" if tested else "checks.untested", count=tested, all=len(findings)
+    )

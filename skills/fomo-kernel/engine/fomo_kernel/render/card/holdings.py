@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from fomo_kernel.model.finding import Pattern
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.performance import Position
@@ -17,13 +19,21 @@ MISSING = Cell("–")
 UNPRICED_MARK = "†"
 
 
+def positions_of(review: Review) -> tuple[Position, ...]:
+    """An export that shows only a part of the account gives no true weight."""
+    if review.partial:
+        return tuple(replace(position, weight=None) for position in review.positions)
+    return review.positions
+
+
 def holdings(card: Card, voice: Voice) -> Section | None:
     review = card.review
     if not review.positions:
         return None
     patterns = {} if review.route is Route.SNAPSHOT else review.diagnosis.patterns
-    large = sum(p.weight is None or abs(p.weight) >= _SMALL_LOT for p in review.positions[:_SHOWN])
-    shown, rest = review.positions[: large or _SHOWN], review.positions[large or _SHOWN :]
+    positions = positions_of(review)
+    large = sum(p.weight is None or abs(p.weight) >= _SMALL_LOT for p in positions[:_SHOWN])
+    shown, rest = positions[: large or _SHOWN], positions[large or _SHOWN :]
     lines = [_rest(rest, voice)] if rest else []
     if review.cash:
         lines.append(voice.say("holdings.cash", cash=voice.money(review.cash)))
@@ -31,7 +41,7 @@ def holdings(card: Card, voice: Voice) -> Section | None:
         lines.append(voice.say("holdings.unpriced"))
     others = (holdings_table(rest[:_LISTED], patterns, voice),) if rest else ()
     return Section(
-        voice.say("holdings.title"),
+        voice.say("holdings.partial" if review.partial else "holdings.title"),
         tuple(lines),
         table=holdings_table(shown, patterns, voice),
         trail=Trail(voice.say("holdings.method"), others),

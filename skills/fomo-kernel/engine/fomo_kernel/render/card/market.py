@@ -2,7 +2,7 @@
 
 from fomo_kernel.model.performance import Returns
 from fomo_kernel.render.card.text import Section, Trail
-from fomo_kernel.render.card.voice import MOST_TRADES, Voice, clipped
+from fomo_kernel.render.card.voice import LEAST_MONEY, MOST_TRADES, Voice, clipped
 from fomo_kernel.render.tables import Cell, Table, signed
 
 
@@ -16,7 +16,7 @@ def against_market(returns: Returns, voice: Voice) -> Section:
     lead = signed(returns.twr - returns.benchmark, voice.words, "points")
     index = tuple(map(clipped, returns.benchmarks))
     lines = [voice.say("market.returns", you=returns.twr, market=returns.benchmark, index=index)]
-    if (gap := returns.index_gap) is not None and abs(gap) >= 0.5:
+    if (gap := returns.index_gap) is not None and abs(gap) >= LEAST_MONEY:
         side = "ahead" if gap > 0 else "behind"
         # Time-weighted return ignores when money came in, so the two can point opposite ways.
         agrees = (gap > 0) == (returns.twr > returns.benchmark)
@@ -38,13 +38,20 @@ def _trail(returns: Returns, voice: Voice) -> Trail:
     return Trail(voice.say("space").join(method), tables)
 
 
+def sector_and_picking(returns: Returns) -> tuple[float, float] | None:
+    """With most sectors unknown, everything would be put down to picking."""
+    if returns.sector is None or returns.picking is None or returns.sector_known < 0.5:
+        return None
+    return returns.sector, returns.picking
+
+
 def skill(returns: Returns, voice: Voice) -> Section | None:
     """The last line is the conclusion."""
     if returns.benchmark is None:
         return None
     lines = []
-    if returns.sector is not None and returns.picking is not None:
-        lines.append(voice.say("skill.split", sector=returns.sector, picking=returns.picking))
+    if split := sector_and_picking(returns):
+        lines.append(voice.say("skill.split", sector=split[0], picking=split[1]))
     if returns.beta is not None:
         lines.append(voice.say("skill.beta", beta=returns.beta))
     lines.append(_luck(returns, voice))

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.review import Review, Route
-from fomo_kernel.render.card.holdings import holdings_table
+from fomo_kernel.render.card.holdings import holdings_table, positions_of
 from fomo_kernel.render.card.text import Section, Trail
 from fomo_kernel.render.card.voice import MOST_TRADES, Voice
 from fomo_kernel.render.tables import Cell, signed
@@ -17,7 +17,9 @@ def profit(review: Review, voice: Voice) -> Section | None:
     realized, unrealized = _in_fewest_currencies(review)
     unknown = sum(position.unrealized is None for position in review.positions)
     valued = len(review.positions) - unknown
-    if review.route is Route.SNAPSHOT or not review.pnl.realized:
+    if review.route is Route.SNAPSHOT or not (
+        any(review.pnl.realized.values()) or review.pnl.payoff
+    ):
         realized = {}
     if not valued:
         unrealized = {}
@@ -72,10 +74,25 @@ def _trail(review: Review, voice: Voice) -> Trail:
     for name, amounts in (("fees", pnl.fees), ("dividends", pnl.dividends)):
         if paid := _monies({currency: sum_ for currency, sum_ in amounts.items() if sum_}):
             method.append(voice.say(f"profit.{name}", amounts=paid))
-    valued = [position for position in review.positions if position.unrealized is not None]
+    valued = [position for position in positions_of(review) if position.unrealized is not None]
     held = (holdings_table(valued[:MOST_TRADES], {}, voice),) if valued else ()
     sales = voice.trades(pnl.largest_sales, "realized", voice.result)
     return Trail(voice.say("space").join(method), (*sales, *held))
+
+
+def income(review: Review, voice: Voice) -> Section | None:
+    """What a statement proves even where it has no result to show."""
+    dividends = {currency: paid for currency, paid in review.pnl.dividends.items() if paid}
+    fees = _monies({currency: paid for currency, paid in review.account_fees.items() if paid})
+    lines = [voice.say("reinvested", count=review.reinvestments)] if review.reinvestments else []
+    if not dividends and not fees:
+        return None
+    if not dividends:
+        figure = Cell(voice.words.show(fees))
+        return Section(voice.say("income.fees_alone"), (voice.say("income.apart"), *lines), figure)
+    lines += [voice.say("income.fees", amounts=fees)] if fees else []
+    lines.append(voice.say("income.apart"))
+    return Section(voice.say("income.title"), tuple(lines), _figure(dividends, voice))
 
 
 def payoff(review: Review, voice: Voice) -> Section | None:

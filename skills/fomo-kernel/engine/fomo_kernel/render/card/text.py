@@ -46,6 +46,7 @@ class RuleText(Struct, frozen=True):
 class FindingText(Struct, frozen=True):
     name: str
     level: Level
+    flagged: bool
     level_name: str
     fact: str
     money: tuple[str, ...]

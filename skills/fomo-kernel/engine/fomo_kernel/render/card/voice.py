@@ -1,12 +1,12 @@
 """The card's wording helpers, for one language and one currency of totals."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.performance import Evidence
-from fomo_kernel.model.rule import Rule
+from fomo_kernel.model.rule import CUSTOM, Rule
 from fomo_kernel.render.card.text import Aside
 from fomo_kernel.render.tables import Cell, Table, signed
 from fomo_kernel.render.words import Words
@@ -16,6 +16,7 @@ from fomo_kernel.rules.catalogue import describe
 LONGEST_SENTENCE = 600
 LONGEST_NAME = 24
 MOST_TRADES = 12
+LEAST_MONEY = 0.5  # less is not worth a sentence
 
 
 def clipped(text: str, most: int = LONGEST_NAME) -> str:
@@ -32,10 +33,15 @@ class Voice:
         return clipped(self.words.say(f"card.{key}", **values), LONGEST_SENTENCE)
 
     def tell(self, message: Message) -> str:
-        return clipped(self.words.tell(message), LONGEST_SENTENCE)
+        # Copy sets commands in backticks, which a card would show as they are.
+        return clipped(self.words.tell(message).replace("`", ""), LONGEST_SENTENCE)
 
     def rule(self, rule: Rule) -> str:
-        return self.tell(describe(rule))
+        """With the investor's own words for it, where they differ from the sentence."""
+        sentence = self.tell(describe(rule))
+        if rule.text and rule.kind != CUSTOM:
+            return self.say("rule.in_own_words", sentence=sentence, text=rule.text)
+        return sentence
 
     def money(self, amount: float) -> Money:
         return Money.of(amount, self.currency)
@@ -59,27 +65,33 @@ class Voice:
         evidence: Sequence[Evidence],
         effect: str = "",
         shown_as: Callable[[float | None], Cell] | None = None,
+        due: bool = False,
     ) -> tuple[Table, ...]:
-        """A table, or none without trades. `effect` names the column that `shown_as` fills."""
+        """A table, or none without trades.
+
+        `effect` names the column that `shown_as` fills. With `due`, the rows are exits that a
+        rule called for and that were never made.
+        """
         shown = evidence[:MOST_TRADES]
         if not shown:
             return ()
-        if shown_as is None or all(trade.effect is None for trade in shown):
-            rows = tuple((*self._trade(trade), self._source(trade)) for trade in shown)
-            return (Table(self.headers("day", "trade", "source"), rows),)
-        rows = tuple((*self._trade(t), shown_as(t.effect), self._source(t)) for t in shown)
-        return (Table(self.headers("day", "trade", effect, "source"), rows, numeric=(2,)),)
+        columns = {
+            "day": [Cell(trade.day.isoformat()) for trade in shown],
+            "due" if due else "trade": [Cell(self.trade(trade, due)) for trade in shown],
+        }
+        if shown_as and any(trade.effect is not None for trade in shown):
+            columns[effect] = [shown_as(trade.effect) for trade in shown]
+        columns["position_from" if due else "source"] = [self._source(trade) for trade in shown]
+        rows = tuple(zip(*columns.values(), strict=True))
+        return (Table(self.headers(*columns), rows, (2,) if effect in columns else ()),)
 
-    def trade(self, trade: Evidence) -> str:
+    def trade(self, trade: Evidence, due: bool = False) -> str:
         return self.say(
-            "trade.buy" if trade.shares > 0 else "trade.sell",
+            "trade.due" if due else "trade.buy" if trade.shares > 0 else "trade.sell",
             shares=abs(trade.shares),
             symbol=clipped(trade.symbol),
             price=Money.of(trade.price, trade.currency),
         )
-
-    def _trade(self, trade: Evidence) -> Iterable[Cell]:
-        return Cell(trade.day.isoformat()), Cell(self.trade(trade))
 
     def _source(self, trade: Evidence) -> Cell:
         file, line = trade.source.file, trade.source.line

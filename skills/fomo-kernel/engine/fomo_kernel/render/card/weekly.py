@@ -1,12 +1,15 @@
 """How a returning investor's card opens: the last rule's verdict, and what is new."""
 
-from msgspec.structs import replace
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
 
+from fomo_kernel.model.message import some_of
+from fomo_kernel.model.performance import Evidence
 from fomo_kernel.model.review import Reconciliation, Review, Week
 from fomo_kernel.model.rule import RuleVerdict
 from fomo_kernel.render.card.text import Section, Trail
-from fomo_kernel.render.card.voice import Voice
-from fomo_kernel.render.tables import Cell
+from fomo_kernel.render.card.voice import LEAST_MONEY, Voice
+from fomo_kernel.render.tables import Cell, Table
 
 _BREACHES_SHOWN = 3
 _MOST_REMINDERS = 12
@@ -14,35 +17,34 @@ _MOST_REMINDERS = 12
 
 def last_rule(result: Reconciliation, voice: Voice) -> Section:
     check = result.check
-    trades = voice.trades(check.breaches, "since", voice.saving)
-    lines = [voice.say(f"verdict.why.{check.verdict}", count=result.breach_count)]
-    if check.verdict is RuleVerdict.BROKEN:
-        lines += _breach_lines(result, voice)
-    if check.verdict is RuleVerdict.KEPT and result.streak > 1:
-        lines.append(voice.say("verdict.streak", count=result.streak))
-    if check.drifted:
-        lines.append(voice.say("verdict.drift", symbols=check.drifted[:6]))
+
+    def table(breaches: Sequence[Evidence]) -> tuple[Table, ...]:
+        return voice.trades(breaches, "since", voice.saving, check.missed_exits)
+
+    largest = nlargest(_BREACHES_SHOWN, check.breaches, lambda b: abs(b.shares * b.price))
+    hidden = check.breaches if len(check.breaches) > len(largest) else ()
     return Section(
         voice.say("verdict.title", since=result.since),
-        tuple(lines),
+        tuple(_verdict_lines(result, voice)),
         Cell(voice.say(f"verdict.names.{check.verdict}")),
         voice.say("quoted", text=voice.rule(result.rule)),
-        table=replace(trades[0], rows=trades[0].rows[:_BREACHES_SHOWN]) if trades else None,
-        trail=Trail(
-            voice.say("verdict.method"), trades if result.breach_count > _BREACHES_SHOWN else ()
-        ),
+        table=next(iter(table(sorted(largest, key=lambda breach: breach.day))), None),
+        trail=Trail(voice.say("verdict.method"), table(hidden)),
     )
 
 
-def _breach_lines(result: Reconciliation, voice: Voice) -> list[str]:
-    lines = []
-    if (cost := result.breach_cost) is not None and abs(cost) >= 0.5:
-        lines.append(
-            voice.say("verdict.cost" if cost > 0 else "verdict.made", cost=voice.money(cost))
-        )
+def _verdict_lines(result: Reconciliation, voice: Voice) -> Iterator[str]:
+    verdict, cost = result.check.verdict, result.breach_cost
+    yield voice.say(f"verdict.why.{verdict}", count=result.breach_count)
+    if cost is not None and abs(cost) >= LEAST_MONEY:
+        yield voice.say("verdict.cost" if cost > 0 else "verdict.made", cost=voice.money(cost))
+    if result.streak > 1:
+        key = "verdict.streak" if verdict is RuleVerdict.KEPT else "verdict.streak_stands"
+        yield voice.say(key, count=result.streak)
+    if result.check.drifted:
+        yield voice.say("verdict.drift", symbols=some_of(result.check.drifted))
     if result.breach_count > _BREACHES_SHOWN:
-        lines.append(voice.say("verdict.largest"))
-    return lines
+        yield voice.say("verdict.largest")
 
 
 def news(review: Review, voice: Voice) -> Section | None:

@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from fomo_kernel.model.performance import Returns
 from fomo_kernel.render import svg
+from fomo_kernel.render.card.market import sector_and_picking
 from fomo_kernel.render.tables import signed
 from fomo_kernel.render.words import Words
 
@@ -15,11 +16,11 @@ def waterfall(returns: Returns, words: Words) -> Markup | None:
     if market is None:
         return None
     steps = [("market", 0.0, market)]
-    if returns.sector is None or returns.picking is None:
-        steps.append(("gap", market, returns.twr))
-    else:
-        middle = market + returns.sector
+    if split := sector_and_picking(returns):
+        middle = market + split[0]
         steps += [("sector", market, middle), ("picking", middle, returns.twr)]
+    else:
+        steps.append(("gap", market, returns.twr))
     steps.append(("you", 0.0, returns.twr))
     across = svg.Scale.around((0, *(end for _, _, end in steps)), 26, 82)
     marks = [svg.line((across(0), 0), (across(0), _PITCH * len(steps) - 6), "zero")]

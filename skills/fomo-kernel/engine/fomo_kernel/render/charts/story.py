@@ -87,18 +87,17 @@ def _legend(story: PositionStory, voice: Voice) -> Markup:
 
 
 def _title(story: PositionStory, card: Card, voice: Voice) -> str:
-    say, symbol = voice.words.say, clipped(story.symbol)
+    def say(key: str, **values: object) -> str:
+        return voice.words.say(f"charts.story.titles.{key}", symbol=clipped(story.symbol), **values)
+
     held = next((p for p in card.review.positions if p.symbol == story.symbol), None)
     if held and held.average_cost and held.price:
-        cost, move = Money.of(held.average_cost, held.currency), held.price / held.average_cost - 1
-        side = "above" if move > 0 else "below"
-        key = "cost_only" if not held.priced else "at_cost" if abs(move) < 0.005 else side
-        return say(f"charts.story.titles.{key}", symbol=symbol, move=move, cost=cost)
+        move = held.price / held.average_cost - 1
+        side = "at_cost" if abs(move) < 0.005 else "above" if move > 0 else "below"
+        cost = Money.of(held.average_cost, held.currency)
+        return say(side if held.priced else "cost_only", move=move, cost=cost)
     last = max(story.trades, key=lambda trade: trade.day)
     if not held and story.prices and last.price and story.prices[-1][0] > last.day:
-        move = story.prices[-1][1] / last.price - 1
-        price = Money.of(last.price, last.currency)
-        return say(
-            "charts.story.titles.closed", symbol=symbol, move=move, price=price, day=last.day
-        )
-    return say("charts.story.titles.trades", symbol=symbol)
+        end, price = story.prices[-1]
+        return say("closed", move=price / last.price - 1, day=last.day, count=(end - last.day).days)
+    return say("trades")

@@ -11,7 +11,7 @@ from fomo_kernel.model.review import Card
 from fomo_kernel.model.rule import Replay
 from fomo_kernel.render import svg
 from fomo_kernel.render.card.commitment import replay_of
-from fomo_kernel.render.card.voice import Voice
+from fomo_kernel.render.card.voice import LEAST_MONEY, Voice
 from fomo_kernel.render.frame import panel
 from fomo_kernel.render.markup import tag
 
@@ -56,7 +56,7 @@ def _against_index(card: Card, returns: Returns, voice: Voice) -> Markup:
     title = say("charts.money.alone", total=voice.money(yours[-1]))
     if len(returns.index_curve) == len(yours) and (gap := returns.index_gap) is not None:
         lines.append(Series(say("charts.money.index"), "dotted-line", returns.index_curve))
-        side = "level" if abs(gap) < 0.5 else "ahead" if gap > 0 else "behind"
+        side = "level" if abs(gap) < LEAST_MONEY else "ahead" if gap > 0 else "behind"
         title = say(f"charts.money.{side}", gap=voice.money(gap))
     replay = charted_replay(card)
     if replay and replay.decisions and len(replay.curve) == len(yours):

@@ -9,7 +9,7 @@ from fomo_kernel.model.performance import Position
 from fomo_kernel.model.review import Card
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.render import svg
-from fomo_kernel.render.card.holdings import name_of
+from fomo_kernel.render.card.holdings import name_of, positions_of
 from fomo_kernel.render.card.voice import Voice, clipped
 from fomo_kernel.render.frame import panel
 from fomo_kernel.render.markup import tag
@@ -35,7 +35,7 @@ def _size(position: Position) -> float:
 
 
 def weights_chart(card: Card, voice: Voice) -> Markup | None:
-    held = sorted(filter(_size, card.review.positions), key=_size, reverse=True)
+    held = sorted(filter(_size, positions_of(card.review)), key=_size, reverse=True)
     if not held:
         return None
     rule, is_yours = _cap(card)
