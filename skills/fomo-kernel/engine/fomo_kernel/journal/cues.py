@@ -56,8 +56,8 @@ class Lexicon:
         # "Did not want to miss" and "could not resist" hold a "not" that denies nothing.
         innocent = spans + _spans(self._not_denial, sentence)
         denials = _spans(self._denial, sentence, innocent)
-        turns = _spans(self._turn, sentence, spans + _spans(self._not_turn, sentence))
-        pauses = _spans(self._pause, sentence, spans)
+        unbroken = spans + _spans(self._not_turn, sentence)
+        turns, pauses = (_spans(mark, sentence, unbroken) for mark in (self._turn, self._pause))
         for cue in cues:
             start = cue.start()
             reach = max((end for _, end in denials if end <= start), default=None)

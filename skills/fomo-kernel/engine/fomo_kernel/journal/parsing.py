@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from fomo_kernel.journal.record import Amount, Record
+from fomo_kernel.journal.record import Amount, Count, Record
 
 _NUMBER = re.compile(r"\s*\+?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?\s*")
 _LARGEST = Decimal(10) ** 15
@@ -18,13 +18,13 @@ def parse_records(document: object) -> list[Record]:
     """One record or a list of them. Raises `msgspec.ValidationError` with the field's path."""
     given = _without_nulls(document)
     if isinstance(given, list):
-        return msgspec.convert(given, list[Record], strict=False, dec_hook=_amount)
-    return [msgspec.convert(given, Record, strict=False, dec_hook=_amount)]
+        return msgspec.convert(given, list[Record], strict=False, dec_hook=_number)
+    return [msgspec.convert(given, Record, strict=False, dec_hook=_number)]
 
 
 def plain(record: Record) -> dict[str, Any]:
     """The record as JSON values, in the form that `parse_records` reads."""
-    return dict(msgspec.to_builtins(record, enc_hook=float))
+    return dict(msgspec.to_builtins(record, enc_hook=_plain_number))
 
 
 def overlaid(record: Record, answers: Record) -> Record:
@@ -35,7 +35,7 @@ def overlaid(record: Record, answers: Record) -> Record:
     return parse_records(merged)[0]
 
 
-def unread_fields(document: object) -> Iterator[str]:
+def unread_fields(document: Any) -> Iterator[str]:
     """Keys that mean nothing here. A misspelt one would otherwise pass for a missing one."""
     blank = Record()
     for record in document if isinstance(document, list) else [document]:
@@ -47,6 +47,10 @@ def unread_fields(document: object) -> Iterator[str]:
                 yield from (f"{name}.{key}" for key in part if key not in known)
 
 
+def _plain_number(number: Amount | Count) -> float:
+    return int(number) if number == int(number) else float(number)
+
+
 def _without_nulls(value: object) -> object:
     if isinstance(value, dict):
         return {key: _without_nulls(item) for key, item in value.items() if item is not None}
@@ -55,8 +59,12 @@ def _without_nulls(value: object) -> object:
     return value
 
 
-def _amount(kind: type, value: object) -> Amount:
+def _number(kind: type, value: object) -> Amount | Count:
     text = "0" if value == 0 and value is not False else str(value)  # -0.0 is zero too
     if not _NUMBER.fullmatch(text) or (number := Decimal(text)) >= _LARGEST:
         raise ValueError("not a number of zero or more")
-    return Amount(number.quantize(_FINEST))
+    if kind is Amount:
+        return Amount(number.quantize(_FINEST))
+    if number != int(number):
+        raise ValueError("not a whole number")
+    return Count(number)

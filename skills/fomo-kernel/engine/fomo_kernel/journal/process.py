@@ -18,7 +18,7 @@ def process_checks(record: Record) -> Iterator[Check]:
     yield _regime(record)
     yield _stop_change(record)
     if count := record.monthly.rule_violations:
-        yield checked("stated_violations", Concern.BREACH, "counted", count=count)
+        yield checked("stated_violations", Concern.BREACH, "counted", count=int(count))
 
 
 def _thesis_recorded(record: Record) -> Check:

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 ReviewType = Literal["single_trade", "partial_close", "monthly_aggregate"]
 Outcome = Literal["win", "loss", "breakeven", "open", "mixed", "unknown"]
-Count = Annotated[int, Meta(ge=0, le=1_000_000)]
+_HowMany = Annotated[int, Meta(ge=0)]
 Prose = str | tuple[str, ...] | None
 
 
@@ -20,6 +20,10 @@ class Amount(Decimal):
     @classmethod
     def of(cls, value: float) -> Amount:
         return cls(f"{value:.8g}")
+
+
+class Count(int):
+    """A whole number of zero or more."""
 
 
 class _Part(Struct, frozen=True, omit_defaults=True):
@@ -96,7 +100,7 @@ class Notes(_Part, frozen=True):
 
 
 class Monthly(_Part, frozen=True):
-    trades: tuple[str | int | Record, ...] | Count | None = None  # names, records or how many
+    trades: tuple[str | int | Record, ...] | _HowMany | None = None  # or only their names
     consecutive_losses: Count | None = None
     rule_violations: Count | None = None
 
@@ -133,7 +137,7 @@ class Record(_Part, frozen=True):
 
     @property
     def stated_losses(self) -> int:
-        return max(self.monthly.consecutive_losses or 0, self.actual.consecutive_losses or 0)
+        return int(max(self.monthly.consecutive_losses or 0, self.actual.consecutive_losses or 0))
 
     @property
     def texts(self) -> list[str]:

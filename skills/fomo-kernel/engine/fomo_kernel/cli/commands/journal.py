@@ -1,0 +1,66 @@
+"""journal: plan against actual, for one trade or many."""
+
+import os
+import re
+from argparse import ArgumentParser, Namespace
+from datetime import date
+from pathlib import Path
+
+from fomo_kernel.cli.flags import settings_from
+from fomo_kernel.cli.output import warn
+from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.render.journal_report import ACTIONS
+from fomo_kernel.render.words import Words
+from fomo_kernel.workflow.journal import Request, journal
+from fomo_kernel.workflow.journal_decision import Choice
+
+DEFAULT_FOLDER = "reports/trade-performance-coach"
+
+
+def add_arguments(parser: ArgumentParser, words: Words) -> None:
+    def about(name: str) -> str:
+        return words.say(f"journal.flags.{name}")
+
+    parser.add_argument("--input", action="extend", nargs="+", metavar="FILE", help=about("input"))
+    remembered = parser.add_mutually_exclusive_group()
+    remembered.add_argument("--symbol", metavar="S", help=about("symbol"))
+    remembered.add_argument("--month", metavar="YYYY-MM", help=about("month"))
+    parser.add_argument("--output-dir", default=DEFAULT_FOLDER, metavar="DIR", help=about("folder"))
+    parser.add_argument("--json-name", metavar="NAME", help=about("json_name"))
+    parser.add_argument("--markdown", action="store_true", help=about("markdown"))
+    parser.add_argument("--stdout", action="store_true", help=about("stdout"))
+    parser.add_argument("--decision", choices=ACTIONS, help=about("decision"))
+    parser.add_argument("--keep", action="append", type=int, metavar="N", help=about("keep"))
+    parser.add_argument("--rule-text", action="append", metavar="TEXT", help=about("rule_text"))
+    parser.add_argument("--offline", action="store_true", help=words.say("cli.flags.offline"))
+    parser.add_argument("--prices", metavar="FILE", help=words.say("cli.flags.prices"))
+    parser.add_argument("--as-of", metavar="DATE", help=words.say("cli.flags.as_of"))
+
+
+def run(arguments: Namespace, words: Words) -> None:
+    if not (arguments.input or arguments.symbol or arguments.month):
+        raise Refusal("journal.nothing_to_review")
+    request = Request(
+        inputs=tuple(Path(os.path.expanduser(name)) for name in arguments.input or ()),
+        symbol=arguments.symbol,
+        month=_month(arguments.month) if arguments.month else None,
+        folder=Path(os.path.expanduser(arguments.output_dir)),
+        json_name=arguments.json_name,
+        markdown=arguments.markdown,
+        choice=Choice(
+            arguments.decision, tuple(arguments.keep or ()), tuple(arguments.rule_text or ())
+        ),
+    )
+    done = journal(request, settings_from(arguments, words), fetch_progress(words))
+    for note in done.notes:
+        warn(words.tell(note))
+    if done.markdown_path:
+        warn(words.say("journal.notes.markdown", path=str(done.markdown_path)))
+    print(done.report.rstrip() if arguments.stdout or arguments.json else done.path)
+
+
+def _month(text: str) -> date:
+    if typed := re.fullmatch(r"((?:19|20)\d\d)[-/_.](0?[1-9]|1[0-2])", text.strip()):
+        return date(int(typed[1]), int(typed[2]), 1)
+    raise Refusal("journal.bad_month", text=text[:40])

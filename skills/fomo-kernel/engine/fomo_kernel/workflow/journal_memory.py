@@ -1,0 +1,95 @@
+"""Journal records for positions in coach memory, so that nothing has to be typed twice."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+
+from msgspec.structs import replace
+
+from fomo_kernel.analytics.plans import planned_steps
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.journal.from_fills import Explained, record_of
+from fomo_kernel.journal.record import Record
+from fomo_kernel.model.book import Book, Cycle
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.finding import Reply
+from fomo_kernel.model.message import some_of
+from fomo_kernel.model.thesis import Thesis
+from fomo_kernel.workflow.analysis import OnProgress, load_portfolio
+from fomo_kernel.workflow.memory import Memory, recall_some
+from fomo_kernel.workflow.settings import Settings
+
+
+def symbol_record(symbol: str, settings: Settings, progress: OnProgress = None) -> Record:
+    """The latest position in that symbol. 2330 finds 2330.TW."""
+    memory = recall_some(settings.root)
+    portfolio = _remembered(memory, settings, progress)
+    wanted, cycles = symbol.strip().upper(), portfolio.book.cycles
+    found = [cycle for cycle in cycles if cycle.symbol.upper() == wanted]
+    found = found or [cycle for cycle in cycles if cycle.symbol.partition(".")[0] == wanted]
+    if not found:
+        known = some_of(list(dict.fromkeys(cycle.symbol for cycle in reversed(cycles))), 12)
+        raise Refusal("journal.unknown_symbol", symbol=symbol[:40], known=known)
+    return next(_records(found[-1:], memory, portfolio))
+
+
+def month_records(first: date, settings: Settings, progress: OnProgress = None) -> list[Record]:
+    """Every position traded in the month, or held through it on a plan, as at the month's end."""
+    memory = recall_some(settings.root)
+    last = (first + timedelta(31)).replace(day=1) - timedelta(1)
+    portfolio = _remembered(memory, replace(settings, as_of=min(last, settings.as_of)), progress)
+    book = portfolio.book
+    traded = {step.cycle for step in book.steps if step.is_decision and step.day >= first}
+    plans = _theses_by_cycle(book, memory.theses)
+    cycles = [
+        cycle
+        for cycle in book.cycles
+        if cycle.number in traded
+        or (not cycle.closed and first <= book.as_of and any(t.stop for t in plans[cycle.number]))
+    ]
+    if not cycles:
+        raise Refusal(
+            "journal.empty_month", month=f"{first:%Y-%m}", last=str(memory.reviews[-1].as_of)
+        )
+    return list(_records(cycles, memory, portfolio))
+
+
+def _remembered(memory: Memory, settings: Settings, progress: OnProgress) -> Portfolio:
+    """Memory knows no fill after its last review, so later prices cannot show a stop ignored."""
+    as_of = min(settings.as_of, memory.reviews[-1].as_of)
+    return load_portfolio(memory.events, replace(settings, as_of=as_of), progress)
+
+
+def _records(cycles: Sequence[Cycle], memory: Memory, portfolio: Portfolio) -> Iterator[Record]:
+    regular = planned_steps(portfolio.book)
+    theses = _theses_by_cycle(portfolio.book, memory.theses)
+    replies: dict[str | None, list[Reply]] = defaultdict(list)
+    for reply in memory.replies:
+        replies[reply.question.symbol].append(reply)
+    for cycle in cycles:
+        explained = _explained(cycle, replies[cycle.symbol], regular)
+        yield record_of(cycle, theses[cycle.number], portfolio, explained)
+
+
+def _theses_by_cycle(book: Book, theses: Sequence[Thesis]) -> dict[int, list[Thesis]]:
+    """The agent's guess is no plan of the user's, and is never held against them."""
+    cycles = defaultdict(list)
+    for cycle in book.cycles:
+        cycles[cycle.symbol].append(cycle)
+    found = defaultdict(list)
+    for thesis in theses:
+        if thesis.author == "user" and thesis.day <= book.as_of:
+            later = (c for c in cycles[thesis.symbol] if (c.closed or date.max) > thesis.day)
+            if own := next(later, None):
+                found[own.number].append(thesis)
+    return found
+
+
+def _explained(cycle: Cycle, replies: Sequence[Reply], regular: frozenset[int]) -> Explained:
+    def last_said(choice: str) -> date:
+        days = (r.question.day or date.min for r in replies if r.answer.choice == choice)
+        return max((day for day in days if day <= (cycle.closed or date.max)), default=date.min)
+
+    tranches = last_said("planned_tranche")
+    planned = {s.number for s in cycle.steps if s.number in regular or s.day <= tranches}
+    return Explained(planned, thesis_broke=last_said("thesis_broken") == cycle.closed)

@@ -1,0 +1,162 @@
+"""Decisions in coach memory, and records that are built from it."""
+
+import json
+from datetime import date, timedelta
+from decimal import Decimal
+
+import numpy as np
+import pytest
+
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.book.fold import fold
+from fomo_kernel.journal.from_fills import Explained, record_of
+from fomo_kernel.journal.operating import adopted
+from fomo_kernel.model.events import Side, Split, Trade
+from fomo_kernel.model.market import MarketData, PriceSeries
+from fomo_kernel.model.session import JournalDecision, Session
+from fomo_kernel.model.source import NO_SOURCE
+from fomo_kernel.model.thesis import Thesis
+from fomo_kernel.render.words import Words
+from fomo_kernel.store.sessions import read_sessions
+from fomo_kernel.workflow.journal_rules import open_rules
+from support.coach import FIRST, SECOND, THIRD, THIRD_BUY, WEEK_ONE, Coach
+
+
+def day(number):
+    return date(2025, 6, 2) + timedelta(number)
+
+
+def fills(*rows):
+    """Each row is a day's number, shares (negative for a sale) and a price."""
+    return [
+        Trade(
+            day=day(number),
+            source=NO_SOURCE,
+            symbol="KELP",
+            side=Side.BUY if shares > 0 else Side.SELL,
+            quantity=Decimal(abs(shares)),
+            price=Decimal(price),
+            currency="USD",
+        )
+        for number, shares, price in rows
+    ]
+
+
+def built(closes, *rows, splits=(), revised_stop=None, **plan):
+    """100 shares bought at 40 on day 0, with a stop at 36 and a target of 50 set that evening."""
+    book = fold(fills((0, 100, 40), *rows), day(max(len(closes) - 1, 3)), splits)
+    bars, days = np.array(closes, dtype=float), np.arange(len(closes)) + day(0).toordinal()
+    series = {"KELP": PriceSeries(days, *[bars] * 5, "USD")} if closes else {}
+    theses = [Thesis("t", "KELP", day(0), "user", stop=36, target=50, size=150, **plan)]
+    if revised_stop:
+        theses.append(Thesis("u", "KELP", day(1), "user", stop=revised_stop))
+    portfolio = Portfolio(book, MarketData("USD", series))
+    return record_of(book.cycles[0], theses, portfolio, Explained()).actual
+
+
+@pytest.mark.parametrize(
+    ("closes", "rows", "ignored"),
+    [
+        ([40, 39, 36, 38], [], False),
+        ([40, 35, 35, 38], [], True),
+        ([40, 39, 38, 35], [], None),
+        ([40, 35, 34, 33], [(2, -100, 34)], False),
+        ([40, 35, 34, 33], [(3, -100, 33)], True),
+        ([], [], None),
+    ],
+)
+def test_a_stop_is_ignored_only_after_a_day_to_act(closes, rows, ignored):
+    assert built(closes, *rows).stop_ignored is ignored
+
+
+def test_a_split_is_not_a_fall_through_the_stop():
+    split = Split(day=day(2), source=NO_SOURCE, symbol="KELP", ratio=Decimal(2))
+    actual = built([20, 20, 19, 21, 22], splits=[split])
+    assert (actual.stop_ignored, actual.shares, actual.entry) == (False, 200, 20)
+
+
+def test_a_revised_stop_is_a_move_to_ask_about():
+    actual = built([40, 39, 35, 35, 35], revised_stop=30)
+    assert (actual.stop_moved, actual.stop_move_planned, actual.stop_ignored) == (True, None, False)
+
+
+def test_an_exit_is_early_only_before_any_reason_of_the_plan():
+    early = built([40, 41, 42, 47, 51], (2, -100, 42))
+    assert (early.premature_exit, early.target_reached_on) == (True, day(4))
+    assert built([40, 41, 42, 35, 51], (2, -100, 42)).target_reached_on is None
+    assert built([40, 50, 42, 47], (2, -100, 42)).premature_exit is False
+    assert built([40, 41, 42, 47], (2, -100, 42), horizon_days=2).premature_exit is False
+
+
+def test_an_add_within_the_planned_size_is_planned():
+    adds = built([40, 39, 38, 38], (1, 50, 39), (2, 50, 38)).adds
+    assert [(add.planned, add.losing) for add in adds] == [(True, True), (False, True)]
+
+
+def standing(rule_id, rows, as_of, reviewed=None):
+    decision = JournalDecision("r", "accept_rules", (adopted(rule_id, day(4)),))  # a Friday
+    sessions = [Session("j", 1, "journal", day(4), "en", journal=decision)]
+    if reviewed:
+        sessions.append(Session("r", 2, "review", day(reviewed), "en"))
+    reminders, questions = open_rules(sessions, fold(fills((0, 100, 40), *rows), day(as_of)))
+    return " ".join(map(Words().tell, reminders)), len(questions)
+
+
+def test_a_review_only_day_is_the_next_weekday_and_allows_selling():
+    assert "broken on 2025-06-09" in standing("review_only_day", [(7, 10, 40)], 9)[0]
+    assert "kept" in standing("review_only_day", [(7, -10, 40), (8, 10, 40)], 9)[0]
+    assert standing("review_only_day", [(7, 10, 40)], 16, reviewed=9) == ("", 0)
+
+
+def test_a_rule_for_two_trades_is_asked_about_until_they_are_reviewed():
+    rows = [(7, 50, 40), (10, 40, 40), (11, 500, 40)]
+    assert standing("half_risk", [], 9)[1] == 0
+    text, asked = standing("half_risk", rows, 12, reviewed=8)
+    assert "50% of your usual" in text and "ended" in text and asked == 1
+    assert standing("half_risk", rows, 20, reviewed=12) == ("", 0)
+
+
+def test_a_remembered_position_is_reviewed_and_the_decision_is_followed_up(product, check_report):
+    coach = Coach(product)
+    plan = {"ticker": "QZLO", "author": "user", "why": "New plant", "stop": 62, "size": 200}
+    coach.review(WEEK_ONE, FIRST, thesis_updates=[plan])
+    coach.review([THIRD_BUY], SECOND)
+    answers = product.write("answers.yaml", "planned: {setup_confirmed: true}")
+    flags = "--symbol", "qzlo", "--input", answers, "--decision", "accept_rules"
+    report = coach.ask("journal", SECOND, *flags)
+    check_report(report)
+    (record,) = report["records"]
+    assert record["planned"]["setup_confirmed"] and record["planned"]["stop"] == 62
+    assert (record["actual"]["stop_passed_on"], record["actual"]["shares"]) == ("2025-03-10", 300)
+    assert report["overall_verdict"] == "COOL_DOWN"
+    coach.ask("journal", SECOND, *flags)
+    assert [session.kind for session in read_sessions(product.root)].count("journal") == 1
+
+    card = coach.review(["QZLO,BUY,10,55,2025-03-18"], THIRD, choices={"operating_rule": "partly"})
+    assert "review-only day" in card and "broken on 2025-03-18" in card
+
+    month = coach.ask("journal", THIRD, "--month", "2025-03")
+    assert (month["review_type"], month["source_records"]) == (
+        "monthly_aggregate",
+        ["QZLO_2025-01-06"],
+    )
+    assert product.refusal("journal", "--month", "2024-03", "--stdout")["code"] == "empty_month"
+
+
+def test_a_later_decision_replaces_the_earlier(product, record):
+    file = product.write("r.json", json.dumps(record(actual={"risk_r": 2, "hesitated": True})))
+    flags = "journal", "--input", file, "--as-of", day(4), "--stdout", "--decision"
+    decided = product.json(*flags, "modify_rules", "--keep", 2, "--rule-text", "Walk first")
+    assert len(decided["human_decision"]["rules"]) == 2
+    book = fold(fills((0, 100, 40)), day(9))
+    assert "Walk first" in Words().tell(open_rules(read_sessions(product.root), book)[1][0].text)
+    product.json(*flags, "defer")
+    assert open_rules(read_sessions(product.root), book) == ((), ())
+
+
+def test_a_demo_position_needs_no_typed_record(product):
+    root = "--root", product.folder / "demo"
+    product.text("demo-weeks", *root)
+    (record,) = product.json("journal", "--symbol", "BOTOWL", "--stdout", *root)["records"]
+    assert {"stop", "target", "shares"} <= set(record["planned"])
+    assert "stop_ignored" in record["actual"]

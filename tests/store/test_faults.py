@@ -1,0 +1,51 @@
+"""`finalize` killed, or out of disk, at every write, flush, rename and removal."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from fomo_kernel.store.survey import survey
+from support.coach import FIRST, SECOND, THIRD_BUY, WEEK_ONE, Coach
+from support.memories import contents
+
+FAULTY_DISK = Path(__file__).with_name("faulty_disk.py")
+
+
+@pytest.mark.parametrize(("mode", "earlier"), [("kill", 0), ("kill", 1), ("full", 1)])
+def test_a_fault_leaves_the_whole_session_or_none_and_a_retry_finishes(product, mode, earlier):
+    coach = Coach(product)
+    if earlier:
+        coach.review(WEEK_ONE, FIRST, "no_averaging_down")
+    coach.prepare([*WEEK_ONE, THIRD_BUY], SECOND)
+    coach.preview(**({} if earlier else {"profile": {"goals": "Sleep well", "principles": []}}))
+    command = "finalize", "--session-id", coach.session, "--rule", "max_position:20"
+    out = product.folder / "runs"
+    product.text(mode, product.root, out, *command, entry=FAULTY_DISK)
+    product.json(*command)
+    finished = contents(product.root)
+
+    seen = set()
+    for run in out.iterdir():
+        found = survey(run / "stopped", every_file=True)
+        committed = len(found.sessions) - earlier
+        assert not found.faults and committed in (0, 1)
+        step, code = ((run / f"stopped.{name}").read_text() for name in ("step", "code"))
+        seen.add((step, committed))
+        if mode == "full" and code != "0":
+            assert json.loads((run / "stopped.out").read_text())["code"] == "disk_full"
+        assert committed or code != "0"
+        status = json.loads((run / "retried.out").read_text())["status"]
+        assert status == ("no-op" if committed else "committed")
+        assert contents(run / "retried") == finished
+    assert seen >= {(step, done) for step in ("write", "fsync", "os.rename") for done in (0, 1)}
+
+
+def test_of_several_writers_one_commits(product):
+    coach = Coach(product)
+    coach.prepare(WEEK_ONE, FIRST)
+    command = "finalize", "--session-id", coach.session, "--rule", "skip"
+    with ThreadPoolExecutor(4) as pool:
+        statuses = pool.map(lambda _: product.json(*command)["status"], range(4))
+    assert sorted(statuses) == ["committed", "no-op", "no-op", "no-op"]
