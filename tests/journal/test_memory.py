@@ -19,6 +19,7 @@ from fomo_kernel.model.thesis import Thesis
 from fomo_kernel.render.words import Words
 from fomo_kernel.store.sessions import read_sessions
 from fomo_kernel.workflow.journal_rules import open_rules
+from fomo_kernel.workflow.theses import paired_with_cycles
 from support.coach import FIRST, SECOND, THIRD, THIRD_BUY, WEEK_ONE, Coach
 
 
@@ -51,7 +52,8 @@ def built(closes, *rows, splits=(), revised_stop=None, **plan):
     if revised_stop:
         theses.append(Thesis("u", "KELP", day(1), "user", stop=revised_stop))
     portfolio = Portfolio(book, MarketData("USD", series))
-    return record_of(book.cycles[0], theses, portfolio, Explained()).actual
+    plans = [thesis for _, thesis in paired_with_cycles(book, theses)]
+    return record_of(book.cycles[0], plans, portfolio, Explained()).actual
 
 
 @pytest.mark.parametrize(

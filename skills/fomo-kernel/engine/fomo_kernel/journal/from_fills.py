@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Sequence
 from datetime import date, timedelta
-from math import prod
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.journal.figures import TOLERANCE
 from fomo_kernel.journal.price_path import PricePath
 from fomo_kernel.journal.record import Actual, Add, Amount, Outcome, Planned, Record, Trim
-from fomo_kernel.model.book import Book, Cycle, Step
+from fomo_kernel.model.book import Cycle, Step
 from fomo_kernel.model.thesis import Thesis
 
 _DAYS_WATCHED_AFTER_EXIT = 90
@@ -26,10 +25,9 @@ class Explained(Struct, frozen=True):
 
 
 def record_of(
-    cycle: Cycle, theses: Sequence[Thesis], portfolio: Portfolio, explained: Explained
+    cycle: Cycle, plans: Sequence[Thesis], portfolio: Portfolio, explained: Explained
 ) -> Record:
-    """`theses` are the user's own for this position, oldest first."""
-    plans = [_in_as_of_units(thesis, portfolio.book) for thesis in theses]
+    """`plans` are the user's own theses for this position, oldest first and in as-of units."""
     with_levels = [plan for plan in plans if plan.stop or plan.target or plan.size]
     plan = next(iter(with_levels or plans), None)
     start = max(cycle.opened, plan.day) if plan else cycle.opened
@@ -65,16 +63,6 @@ def record_of(
 
 def _amount(value: float | None) -> Amount | None:
     return Amount.of(value) if value else None
-
-
-def _in_as_of_units(thesis: Thesis, book: Book) -> Thesis:
-    ratio = prod(ratio for day, ratio in book.splits.get(thesis.symbol, ()) if day > thesis.day)
-    return replace(
-        thesis,
-        stop=thesis.stop and thesis.stop / ratio,
-        target=thesis.target and thesis.target / ratio,
-        size=thesis.size and thesis.size * ratio,
-    )
 
 
 def _latest(plans: Sequence[Thesis], day: date) -> Thesis | None:

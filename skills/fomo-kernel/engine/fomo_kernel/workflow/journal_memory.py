@@ -18,6 +18,7 @@ from fomo_kernel.model.thesis import Thesis
 from fomo_kernel.workflow.analysis import OnProgress, load_portfolio
 from fomo_kernel.workflow.memory import Memory, recall_some
 from fomo_kernel.workflow.settings import Settings
+from fomo_kernel.workflow.theses import paired_with_cycles
 
 
 def symbol_record(symbol: str, settings: Settings, progress: OnProgress = None) -> Record:
@@ -40,7 +41,7 @@ def month_records(first: date, settings: Settings, progress: OnProgress = None) 
     portfolio = _remembered(memory, replace(settings, as_of=min(last, settings.as_of)), progress)
     book = portfolio.book
     traded = {step.cycle for step in book.steps if step.is_decision and step.day >= first}
-    plans = _theses_by_cycle(book, memory.theses)
+    plans = _own_plans(book, memory.theses)
     cycles = [
         cycle
         for cycle in book.cycles
@@ -62,7 +63,7 @@ def _remembered(memory: Memory, settings: Settings, progress: OnProgress) -> Por
 
 def _records(cycles: Sequence[Cycle], memory: Memory, portfolio: Portfolio) -> Iterator[Record]:
     regular = planned_steps(portfolio.book)
-    theses = _theses_by_cycle(portfolio.book, memory.theses)
+    theses = _own_plans(portfolio.book, memory.theses)
     replies: dict[str | None, list[Reply]] = defaultdict(list)
     for reply in memory.replies:
         replies[reply.question.symbol].append(reply)
@@ -71,18 +72,13 @@ def _records(cycles: Sequence[Cycle], memory: Memory, portfolio: Portfolio) -> I
         yield record_of(cycle, theses[cycle.number], portfolio, explained)
 
 
-def _theses_by_cycle(book: Book, theses: Sequence[Thesis]) -> dict[int, list[Thesis]]:
-    """The agent's guess is no plan of the user's, and is never held against them."""
-    cycles = defaultdict(list)
-    for cycle in book.cycles:
-        cycles[cycle.symbol].append(cycle)
-    found = defaultdict(list)
-    for thesis in theses:
+def _own_plans(book: Book, theses: Sequence[Thesis]) -> dict[int, list[Thesis]]:
+    """By cycle. The agent's guess is no plan of the user's, and is never held against them."""
+    plans = defaultdict(list)
+    for number, thesis in paired_with_cycles(book, theses):
         if thesis.author == "user" and thesis.day <= book.as_of:
-            later = (c for c in cycles[thesis.symbol] if (c.closed or date.max) > thesis.day)
-            if own := next(later, None):
-                found[own.number].append(thesis)
-    return found
+            plans[number].append(thesis)
+    return plans
 
 
 def _explained(cycle: Cycle, replies: Sequence[Reply], regular: frozenset[int]) -> Explained:

@@ -19,15 +19,22 @@ _MOST_QUOTED = 3
 
 def theses_by_cycle(book: Book, theses: Sequence[Thesis]) -> dict[int, Thesis]:
     """The latest for each position cycle. A guess never displaces the user's own words."""
+    current: dict[int, Thesis] = {}
+    for number, thesis in paired_with_cycles(book, theses):
+        if _outranks(thesis, current.get(number)):
+            current[number] = thesis
+    return current
+
+
+def paired_with_cycles(book: Book, theses: Sequence[Thesis]) -> Iterator[tuple[int, Thesis]]:
+    """Each thesis, restated, after the number of the position cycle that it is about."""
     cycles: dict[str, list[Cycle]] = defaultdict(list)
     for cycle in book.cycles:
         cycles[cycle.symbol].append(cycle)
-    current: dict[int, Thesis] = {}
     for thesis in (_restated(stored, book) for stored in theses):
         own = (c.number for c in cycles[thesis.symbol] if (c.closed or date.max) > thesis.day)
-        if (number := next(own, None)) is not None and _outranks(thesis, current.get(number)):
-            current[number] = thesis
-    return current
+        if (number := next(own, None)) is not None:
+            yield number, thesis
 
 
 def _restated(thesis: Thesis, book: Book) -> Thesis:
