@@ -65,7 +65,7 @@ def test_offline_weights_say_what_they_rest_on():
 @pytest.mark.parametrize(
     "rows",
     [
-        ["01-06 BUY 600 AA 100", "02-03 SELL 10 OLD 50"],
+        ["01-06 BUY 600 AA 100", "02-03 SELL 200 OLD 50"],
         ["01-06 REINVEST 9 AA 100", "04-07 REINVEST 10 AA 90"],
         ["01-06 BUY 600 AA 100", "01-06 BUY 10 BB 100 0 EUR"],
         ["01-06 BUY 2 AA 100"],
@@ -77,6 +77,14 @@ def test_weights_that_cannot_be_trusted_accuse_nobody(rows):
     assert flagged(diagnosis) == {}
     assert finding(diagnosis, "sizing").level == "untested"
     assert settle(diagnosis, []).candidates
+
+
+@pytest.mark.parametrize(("shares", "level"), [(600, "event"), (350, "none")])
+def test_a_small_sale_of_older_shares_only_raises_the_bar(shares, level):
+    rows = [*WIDE, f"01-06 BUY {shares} AA 100", "02-03 SELL 150 OLD 50"]
+    sizing = finding(diagnosed(rows), "sizing")
+    assert sizing.level == level
+    assert "that this file shows" in said(sizing.fact)
 
 
 def test_a_snapshot_claims_nothing_about_behaviour():

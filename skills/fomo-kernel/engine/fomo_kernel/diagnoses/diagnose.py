@@ -23,6 +23,7 @@ from fomo_kernel.diagnoses.position_questions import about_recent_sales
 from fomo_kernel.diagnoses.report import Report, untested
 from fomo_kernel.diagnoses.strengths import strengths
 from fomo_kernel.diagnoses.tendency import Outcome
+from fomo_kernel.diagnoses.weights import is_partial
 from fomo_kernel.model.finding import Diagnosis, Finding, Level, Question
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.rule import Replay, Rule
@@ -108,7 +109,7 @@ def _calm(history: History, findings: Iterable[Finding]) -> Message:
     """The mirror for a history with no leak says how much that silence is worth."""
     tested = {finding.id for finding in findings if finding.level is not Level.UNTESTED}
     count = int(history.tape.decided.sum())
-    if history.portfolio.book.unseen and count < _FEW_DECISIONS:
+    if is_partial(history.portfolio) and count < _FEW_DECISIONS:
         key = "partial"
     elif not count:
         key = "holdings_only" if sizing.NAME in tested else "no_trades"

@@ -10,7 +10,14 @@ from fomo_kernel.diagnoses.questions import ONE_BET
 from fomo_kernel.diagnoses.report import Case, Report, Wording, by_symbol, plain, report, untested
 from fomo_kernel.diagnoses.sizing import RULE as POSITION_RULE
 from fomo_kernel.diagnoses.tendency import Outcome
-from fomo_kernel.diagnoses.weights import single_bets, weight_of, whole, why_untrusted
+from fomo_kernel.diagnoses.weights import (
+    is_over,
+    is_partial,
+    single_bets,
+    weight_of,
+    whole,
+    why_untrusted,
+)
 from fomo_kernel.model.finding import Exposure, Level
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.rule import Rule
@@ -38,9 +45,9 @@ class Group(NamedTuple):
     def label(self) -> Message:
         return message(f"findings.groups.{self.kind}", name=self.name)
 
-    @property
-    def is_many(self) -> bool:
-        return self.weight - max(self.weights.values()) >= _BESIDE_THE_LARGEST
+    def is_too_large(self, portfolio: Portfolio) -> bool:
+        is_many = self.weight - max(self.weights.values()) >= _BESIDE_THE_LARGEST
+        return is_many and is_over(portfolio, self.weight, _TOO_LARGE)
 
 
 def examine(history: History, _: Outcome) -> Report:
@@ -50,8 +57,8 @@ def examine(history: History, _: Outcome) -> Report:
     weights = _long_weights(portfolio)
     moves = movement(portfolio, weights)
     groups = named_groups(portfolio)
-    heavy = [group for group in groups if group.weight > _TOO_LARGE and group.is_many]
-    if group := heavy[0] if heavy else _one_bet_by_movement(weights, moves):
+    heavy = [group for group in groups if group.is_too_large(portfolio)]
+    if group := heavy[0] if heavy else _one_bet_by_movement(portfolio, moves):
         return _one_bet(history, group, moves)
     if len(weights) < 2:
         is_spread = sum(weights.values()) <= _TOO_LARGE and len(portfolio.positions) > len(weights)
@@ -66,11 +73,11 @@ def examine(history: History, _: Outcome) -> Report:
 def largest_exposure(history: History) -> Exposure | None:
     portfolio = history.portfolio
     positions = [position for position in portfolio.positions if position.shares > 0]
-    if portfolio.book.unseen or not positions or any(p.weight is None for p in positions):
+    if is_partial(portfolio) or not positions or any(p.weight is None for p in positions):
         return None
     weights = _long_weights(portfolio)
     groups = named_groups(portfolio)
-    if cluster := _one_bet_by_movement(weights, movement(portfolio, weights)):
+    if cluster := _one_bet_by_movement(portfolio, movement(portfolio, weights)):
         groups.append(cluster)
     largest = next((p for p in positions if p.symbol in weights), positions[0])
     bets: list[tuple[str | Message, dict[str, float]]] = [
@@ -99,12 +106,13 @@ def _long_weights(portfolio: Portfolio) -> dict[str, float]:
     return {p.symbol: weight_of(p) for p in single_bets(portfolio) if p.shares > 0}
 
 
-def _one_bet_by_movement(weights: dict[str, float], moves: Movement | None) -> Group | None:
+def _one_bet_by_movement(portfolio: Portfolio, moves: Movement | None) -> Group | None:
     if moves is None or len(symbols := moves.largest_cluster()) < 2:
         return None
+    weights = _long_weights(portfolio)
     group = Group("cluster", "", {symbol: weights[symbol] for symbol in symbols})
     is_one_bet = (moves.bets(symbols) or _FEWEST_BETS) < _FEWEST_BETS
-    return group if is_one_bet and group.weight > _TOO_LARGE and group.is_many else None
+    return group if is_one_bet and group.is_too_large(portfolio) else None
 
 
 def _one_bet(history: History, group: Group, moves: Movement | None) -> Report:

@@ -50,8 +50,9 @@ def about_recent_sales(history: History) -> Iterator[Question]:
 
 def about_held_loser(history: History, cycle: Cycle, finding: str) -> Question:
     result = history.result(cycle)
+    state = "closed" if cycle.closed else "open" if cycle.steps[0].is_decision else "undated"
     text = message(
-        f"questions.held_loser.{'closed' if cycle.closed else 'open'}",
+        f"questions.held_loser.{state}",
         symbol=cycle.symbol,
         days=history.days_held(cycle),
         depth=-history.gain_now(cycle),

@@ -18,7 +18,7 @@ from fomo_kernel.diagnoses.report import (
     worded,
 )
 from fomo_kernel.diagnoses.tendency import Outcome
-from fomo_kernel.diagnoses.weights import single_bets, weight_of, whole, why_untrusted
+from fomo_kernel.diagnoses.weights import is_over, single_bets, weight_of, whole, why_untrusted
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.finding import Level
 from fomo_kernel.model.market import Floats
@@ -40,7 +40,7 @@ def examine(history: History, _: Outcome) -> Report:
     if why and (portfolio.book.unseen or portfolio.positions):
         return untested(NAME, why)
     bets = single_bets(portfolio)
-    large = {position.symbol: position for position in bets if weight_of(position) > TOO_LARGE}
+    large = {p.symbol: p for p in bets if is_over(portfolio, weight_of(p), TOO_LARGE)}
     weights = sizes_of(portfolio).weights
     buys = by_symbol(_oversized_buys(history, weights))
     cases = [

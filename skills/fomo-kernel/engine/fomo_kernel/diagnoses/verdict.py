@@ -105,16 +105,14 @@ def _shortened(text: str) -> str:
 
 def _candidates(diagnosis: Diagnosis, leaks: Sequence[Finding]) -> tuple[Replay, ...]:
     """Rules that answer the leaks, largest first; with no leak, rules that keep a strength up."""
+    replays = diagnosis.replays
     sources: Sequence[Finding | Strength] = leaks or diagnosis.strengths
     rules = [source.rule for source in sources]
-    if leaks:
-        rules[1:1] = leaks[0].other_rules
-    offered = {
-        rule.kind: diagnosis.replays[rule.id]
-        for rule in reversed(rules)
-        if rule and rule.id in diagnosis.replays
-    }
-    kinds = dict.fromkeys(rule.kind for rule in rules if rule and rule.kind in offered)
-    if not kinds:
-        return (min(diagnosis.replays.values(), key=lambda replay: replay.decisions),)
-    return tuple(offered[kind] for kind in kinds)[:_MOST_CANDIDATES]
+    if leaks:  # a second answer to the focus is only one if it would have changed something
+        others = leaks[0].other_rules
+        rules[1:1] = [rule for rule in others if rule.id in replays and replays[rule.id].decisions]
+    by_kind: dict[str, Replay] = {}
+    for rule in filter(None, rules):
+        by_kind.setdefault(rule.kind, replays[rule.id])
+    easiest = min(replays.values(), key=lambda replay: replay.decisions)
+    return tuple(by_kind.values())[:_MOST_CANDIDATES] or (easiest,)

@@ -1,8 +1,11 @@
 """Whether today's weights can be trusted, and what they rest on."""
 
+from math import inf
+
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.performance import Position
+from fomo_kernel.rules.tape import once_per_portfolio
 
 # Roughly 500 US dollars. How so little is spread is not worth anyone's week.
 _POCKET_MONEY = {
@@ -17,12 +20,14 @@ _POCKET_MONEY = {
     "TWD": 15_000,
 }
 _POCKET_MONEY_ELSEWHERE = 500
+_SMALL_UNSEEN_SALES = 0.1  # of the book
+_UNSEEN_PER_SOLD = 3
 
 
 def why_untrusted(portfolio: Portfolio) -> Message | None:
     """None if the weights can be judged."""
     positions = portfolio.positions
-    if portfolio.book.unseen:
+    if is_partial(portfolio):
         return message("findings.weights.partial", symbols=some_of(portfolio.book.unseen, 2))
     if not positions:
         return message("findings.weights.nothing_held")
@@ -31,6 +36,32 @@ def why_untrusted(portfolio: Portfolio) -> Message | None:
     if portfolio.value < _POCKET_MONEY.get(portfolio.market.currency, _POCKET_MONEY_ELSEWHERE):
         return message("findings.weights.small")
     return None
+
+
+def is_partial(portfolio: Portfolio) -> bool:
+    """Holdings from before the history began may be a large part of the book."""
+    return _unseen_share(portfolio) > _SMALL_UNSEEN_SALES
+
+
+def is_over(portfolio: Portfolio, weight: float, limit: float) -> bool:
+    """Even if several times the older shares that were sold are still held, unseen."""
+    return weight > limit * (1 + _UNSEEN_PER_SOLD * _unseen_share(portfolio))
+
+
+@once_per_portfolio
+def _unseen_share(portfolio: Portfolio) -> float:
+    """Proceeds of shares never seen bought, over the book. A dividend alone gives no size."""
+    unseen, sold = set(portfolio.book.unseen), dict[str, float]()
+    for sale in portfolio.book.unknown_sales:
+        if (symbol := sale.trade.symbol) in unseen:
+            rate = portfolio.grid.rate.get(sale.trade.currency)
+            proceeds = float(sale.quantity * sale.trade.price)
+            sold[symbol] = sold.get(symbol, 0.0) + (
+                inf if rate is None else proceeds * rate.item(-1)
+            )
+    if not unseen:
+        return 0.0
+    return sum(sold.values()) / portfolio.value if portfolio.value and unseen == set(sold) else inf
 
 
 def weight_of(position: Position) -> float:
@@ -44,7 +75,8 @@ def single_bets(portfolio: Portfolio) -> list[Position]:
 
 def whole(portfolio: Portfolio) -> Message:
     """What a weight is a share of."""
-    name = message(f"findings.weights.{'with_cash' if portfolio.cash else 'holdings'}")
+    key = "with_cash" if portfolio.cash else "shown" if portfolio.book.unseen else "holdings"
+    name = message(f"findings.weights.{key}")
     priced = sum(weight_of(position) for position in portfolio.positions if position.priced)
     unpriced = sum(map(weight_of, portfolio.positions)) - priced
     return message("findings.weights.at_last_prices", whole=name) if unpriced > priced / 9 else name
