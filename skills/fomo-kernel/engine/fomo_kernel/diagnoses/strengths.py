@@ -19,6 +19,7 @@ from fomo_kernel.model.rule import Rule
 
 _MOST = 3
 _FEWEST = 5  # positions, adds or losses before their sameness says anything
+_PLAN_AMONG_BUYS = 0.05  # among thousands of buys, a few keep a schedule by accident
 _SMALL_LOSS = 0.1
 _TEMPTING_LOSS = 0.1
 _LOW_TURNOVER = 0.25  # of the book, a year
@@ -50,7 +51,8 @@ def _strength(name: str, rule: Rule | None, /, **figures: Value) -> Strength:
 
 def _steady_plan(history: History) -> Iterator[Strength]:
     planned = [s for s in history.steps(history.tape.planned) if s.cycle in history.savings]
-    if planned and history.share(history.amount(planned)) >= MATERIAL:
+    is_deliberate = len(planned) > _PLAN_AMONG_BUYS * history.tape.entries.sum()
+    if is_deliberate and history.share(history.amount(planned)) >= MATERIAL:
         yield _strength(
             "steady_plan",
             averaging_down.RULE,
