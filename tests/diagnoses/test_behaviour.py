@@ -130,8 +130,10 @@ def test_selling_in_a_market_fall_and_buying_back_higher(market_low, bought_back
     rows = WIDE + [f"03-{17 + n % 3} SELL 100 W{n} 80" for n in range(6)]
     rows += [f"08-04 BUY 100 W{n} {bought_back_at}" for n in range(6)]
     market = series(wandering("INDEX", {"02-17": 100, "03-17": market_low, "08-04": 102}))
-    leak = finding(diagnosed(rows, prices={"INDEX": market}), "exits")
+    verdict = settle(diagnosed(rows, prices={"INDEX": market}), [])
+    leak = finding(verdict, "exits")
     assert (leak.cost if leak.question == "retreat" else None) == cost
+    assert (verdict.candidates[0].cost is None) == bool(cost)
 
 
 @pytest.mark.parametrize("core", [[], WIDE], ids=["alone", "beside investments"])

@@ -141,17 +141,11 @@ def _bought_back(history: History, retreat: Retreat) -> Report:
         extra=history.money(extra),
     )
     question = RETREAT.ask(message("questions.retreat.text", fact=fact), NAME, extra, day=day)
+    history.withhold_cost(rule)
     found = report(history, NAME, Level.EVENT, (fact, mirror), [rule], cases, question=question)
-    evidence = tuple(replace(item, effect=None) for item in found.finding.evidence)
-    finding = replace(
-        found.finding,
-        cost=extra,
-        beyond_luck=False,
-        evidence=evidence,
-        rule=None,
-        other_rules=(rule,),
+    return found._replace(
+        finding=replace(found.finding, cost=extra, rule=None, other_rules=(rule,))
     )
-    return found._replace(finding=finding)
 
 
 def _longer_hold(history: History, sold: Iterable[Step]) -> Rule:

@@ -33,6 +33,11 @@ class History:
             self.replays[rule.id] = replay(rule, self.portfolio)
         return self.replays[rule.id]
 
+    def withhold_cost(self, rule: Rule) -> None:
+        """Keep what its replay would have changed, but not a cost that is known to mislead."""
+        full = self.replay(rule)
+        self.replays[rule.id] = Replay(rule, None, full.decisions, full.amount, {}, ())
+
     def money(self, amount: float) -> Money:
         return Money.of(amount, self.portfolio.market.currency)
 
