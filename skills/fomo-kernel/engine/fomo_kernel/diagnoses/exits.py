@@ -62,7 +62,7 @@ def examine(history: History, outcome: Outcome) -> Report:
     for variant, sales in (("early", at_a_gain), ("shaken_out", at_a_loss)):
         if early := early_sales(history, sales):
             return _sold_early(history, variant, early)
-    return report(history, NAME, outcome.level(), _quiet(outcome, sold, winners), [RULE])
+    return report(history, NAME, outcome.level(), _quiet(history, outcome, sold, winners), [RULE])
 
 
 def _is_deep_loser(history: History, cycle: Cycle) -> bool:
@@ -165,9 +165,10 @@ def _tell_sold(history: History, case: Case) -> Telling:
     return Telling(fact, mirror, about_sale(history, sale, NAME, case.lost))
 
 
-def _quiet(outcome: Outcome, sold: int, winners: int) -> Wording:
+def _quiet(history: History, outcome: Outcome, sold: int, winners: int) -> Wording:
     if outcome.tendency:
         return plain("findings.exits.none", **outcome.tendency.figures)
     if not sold:
         return plain("findings.exits.no_sales")
-    return plain("findings.exits.untested", count=sold, winners=winners)
+    why = "untested" if history.tape.priced[history.sales].any() else "unpriced"
+    return plain(f"findings.exits.{why}", count=sold, winners=winners)
