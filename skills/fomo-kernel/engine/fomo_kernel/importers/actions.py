@@ -66,9 +66,13 @@ def _meaning(words: tuple[str, ...]) -> Meaning | None:
     if not telling:
         return Meaning.TRADE if found else None
     unspaced = is_unspaced("".join(words))
-    if len(words) >= _SENTENCE and not unspaced:
-        undoing = (Meaning.CANCEL, Meaning.REINVEST)
-        telling = [telling[0], *(pair for pair in telling[1:] if pair[1] in undoing)]
+    if not unspaced and _runs_into_a_name(words, found):
+        telling[1:] = [
+            (at, meaning)
+            for at, meaning in telling[1:]
+            if meaning in (Meaning.CANCEL, Meaning.REINVEST)
+            or (meaning is None and at in (1, len(words) - 1))
+        ]
     start, first = telling[0]
     meanings = [meaning for _, meaning in telling]
     if Meaning.CANCEL in meanings:
@@ -78,6 +82,13 @@ def _meaning(words: tuple[str, ...]) -> Meaning | None:
         lead = set(words[:start]) - _FILLERS - {words[at] for at, _ in found}
         return _fill(meanings) if unspaced or not lead else None
     return next((meaning for meaning in _STRONGEST_FIRST if meaning in meanings), first)
+
+
+def _runs_into_a_name(words: Sequence[str], found: Sequence[tuple[int, Meaning | None]]) -> bool:
+    """`Purchase Acme Dividend ETF` is a purchase, though `Purchase fee` is not."""
+    second_is_known = len(words) < 2 or words[1] in _FILLERS or any(at == 1 for at, _ in found)
+    opens_with_fill = found[0][0] == 0 and found[0][1] in FILLS
+    return len(words) >= _SENTENCE or (opens_with_fill and not second_is_known)
 
 
 def _phrases(words: Sequence[str]) -> Iterator[tuple[int, Meaning | None]]:

@@ -85,6 +85,8 @@ def _attach(fee: Entry, fill: Entry, order: list[Entry]) -> bool:
     currency, wanted = cash_currency(fee), fill.security.currency
     rate = Decimal(1) if currency == wanted else _conversion_rate(order, currency, wanted)
     if rate is not None:
+        if not fill.price and not fill.charges:  # its amount does not hold this fee
+            fill.gross = fill.gross or fill.amount
         fill.charges += ((rounded(abs(fee.cash) * rate, Decimal("1e-4")), wanted),)
     return rate is not None
 

@@ -8,7 +8,7 @@ CURRENCIES = frozenset(
     BGN INR SGD KRW THB MYR IDR PHP VND ILS ZAR BRL MXN CLP ARS AED SAR TRY RUB""".split()  # noqa: SIM905
 )
 _OTHER_NAMES = {
-    "USD": "US$ 美元 美金 米ドル USドル ドル",
+    "USD": "US US$ 美元 美金 米ドル USドル ドル",
     "EUR": "€ EURO 歐元 欧元",
     "GBP": "£ 英鎊",
     PENCE: "(P) (PENCE) PENCE",

@@ -1,5 +1,6 @@
 """From a row that says buy or sell to a trade."""
 
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.importers import pricing
 from fomo_kernel.importers.entries import Entry
-from fomo_kernel.importers.layout import BUYS, Field, Meaning
+from fomo_kernel.importers.layout import BUYS, FILLS, Field, Meaning
 from fomo_kernel.importers.outcome import Outcome
 from fomo_kernel.importers.sheet import Sheet, bad_cell
 from fomo_kernel.importers.spelling import key, keys
@@ -20,6 +21,7 @@ from fomo_kernel.model.source import Source
 _FEWEST_SHARES = Decimal("1e-12")
 _LARGEST_FIGURE = Decimal("1e11")  # of shares, or for one share
 _LARGEST_VALUE = Decimal("1e14")
+_LEVY = Decimal("0.0005")
 _OPENS, _CLOSES = set(keys(vocabulary.OPENS)), set(keys(vocabulary.CLOSES))
 _KINDS = {
     Meaning.REINVEST: TradeKind.REINVESTMENT,
@@ -29,9 +31,12 @@ _KINDS = {
 
 
 class Fills:
-    def __init__(self, sheet: Sheet, outcome: Outcome) -> None:
+    def __init__(self, sheet: Sheet, entries: Sequence[Entry], outcome: Outcome) -> None:
         self._layout, self._outcome = sheet.layout, outcome
-        self._lists_fees, self._lists_prices = sheet.has(Field.FEE), sheet.has(Field.PRICE)
+        self._lists_prices = sheet.has(Field.PRICE)
+        self._hides_fees = not sheet.has(Field.FEE) and (
+            sheet.layout.is_known or _amounts_hold_fees(entries)
+        )
         self._effects = sheet.texts(Field.EFFECT)
         self._opening = {text: _opens(text) for text in set(self._effects)}
         self._usual = TradeKind.SIGNED if sheet.layout.shorts_by_sign else TradeKind.ORDINARY
@@ -81,7 +86,7 @@ class Fills:
             if not entry.security.written:
                 price /= self._layout.funds_per
             priced = pricing.from_price(entry, abs(price), quantity)
-            if not self._lists_fees and entry.amount:
+            if self._hides_fees and entry.amount:
                 priced.fee += pricing.unlisted_fee(entry, priced.price * quantity, buying)
         elif entry.cash:
             priced = pricing.from_amount(entry, quantity, buying)
@@ -113,6 +118,16 @@ class Fills:
         if entry.security.delivered:
             return TradeKind.DELIVERY
         return self._usual if opening is None else TradeKind.ORDINARY
+
+
+def _amounts_hold_fees(entries: Sequence[Entry]) -> bool:
+    """If only sales fall short, and by more than a levy, their profit is booked on another row."""
+    gaps = {True: pricing.ZERO, False: pricing.ZERO}
+    for entry in entries:
+        if entry.meaning in FILLS and entry.price and entry.quantity and entry.amount:
+            value, buying = abs(entry.price * entry.quantity), entry.meaning in BUYS
+            gaps[buying] = max(gaps[buying], pricing.unlisted_fee(entry, value, buying) / value)
+    return gaps[True] > _LEVY or gaps[False] <= _LEVY
 
 
 def _opens(text: str) -> bool | None:

@@ -39,7 +39,7 @@ class _Interpreter:
         self._layout, self._entries, self._outcome = sheet.layout, entries, outcome
         self._descriptions = sheet.texts(Field.DESCRIPTION)
         self._ratios = sheet.texts(Field.RATIO)
-        self._fills = Fills(sheet, outcome)
+        self._fills = Fills(sheet, entries, outcome)
         self._moves: list[Move] = []
         self._signed = any(entry.cash and entry.cash < 0 for entry in entries)
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from fomo_kernel.importers import pricing
 from fomo_kernel.importers.entries import Entry
-from fomo_kernel.importers.layout import Field, Meaning
+from fomo_kernel.importers.layout import Meaning
 from fomo_kernel.importers.outcome import Outcome
 from fomo_kernel.importers.recognise import Binding
 from fomo_kernel.importers.spelling import keys
@@ -15,6 +15,7 @@ from fomo_kernel.model.events import CashFlow, Trade
 from fomo_kernel.model.message import Message, message, some_of
 
 _TOLERATED = 0.3  # of the trades
+_OTHER_UNITS = 50
 _DRIFT = Decimal("1.4")  # of an exchange rate, over the years of one export
 
 
@@ -26,9 +27,11 @@ def doubt_about(binding: Binding, outcome: Outcome) -> Message | None:
         return _on_lines("unreadable", [row.line for row in outcome.unreadable])
     if not fills and not outcome.unreadable:
         return message("import.doubts.no_trades")
-    astray = _unexplained([entry for entry, _ in fills], Field.CURRENCY in binding.columns)
-    if len(astray) > _TOLERATED * len(fills):
-        return _on_lines("amounts_disagree", astray)
+    # "10 @ 12.50" leaves no doubt which figure is which.
+    astray = {} if binding.extracts else _unexplained([entry for entry, _ in fills])
+    in_other_units = any(max(ratio, 1 / ratio) > _OTHER_UNITS for ratio in astray.values())
+    if in_other_units or len(astray) > _TOLERATED * len(fills):
+        return _on_lines("amounts_disagree", list(astray))
     if against := _against_their_side(fills) or _dividends_that_buy(outcome):
         return _on_lines("signs_disagree", against)
     return None
@@ -38,7 +41,7 @@ def _on_lines(doubt: str, lines: Sequence[int]) -> Message:
     return message(f"import.doubts.{doubt}", lines=some_of([str(line) for line in sorted(lines)]))
 
 
-def _unexplained(fills: Sequence[Entry], names_currency: bool) -> list[int]:
+def _unexplained(fills: Sequence[Entry]) -> dict[int, Decimal]:
     """The lines whose amount is not quantity times price, in this currency or in any other."""
     astray: dict[str, dict[int, Decimal]] = defaultdict(dict)
     for entry in fills:
@@ -47,22 +50,26 @@ def _unexplained(fills: Sequence[Entry], names_currency: bool) -> list[int]:
             continue
         if not pricing.is_priced_abroad(entry):
             astray[entry.security.currency][entry.line] = ratio
-    several = names_currency and len({entry.security.currency for entry in fills}) > 1
-    return [
-        line
+    several = len({entry.security.currency for entry in fills}) > 1
+    return {
+        line: ratio
         for ratios in astray.values()
         if not (several and max(ratios.values()) < _DRIFT * min(ratios.values()))
-        for line in ratios
-    ]
+        for line, ratio in ratios.items()
+    }
 
 
 def _against_their_side(fills: Sequence[tuple[Entry, Trade]]) -> list[int]:
     """One buy that brings cash in, among buys that pay it out, is a correction of some kind."""
     by_sign: dict[tuple[str, bool], list[int]] = defaultdict(list)
     for entry, trade in fills:
-        if entry.cash and entry.meaning in (Meaning.BUY, Meaning.SELL):
-            if abs(entry.cash) > abs(trade.fee):  # a tiny sale can cost more than it brings
-                by_sign[trade.side, entry.cash > 0].append(entry.line)
+        # A tiny sale can cost more than it brings.
+        if (
+            entry.cash
+            and abs(entry.cash) > abs(trade.fee)
+            and entry.meaning is not Meaning.REINVEST
+        ):
+            by_sign[trade.side, entry.cash > 0].append(entry.line)
     return [
         line
         for side in ("buy", "sell")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from fomo_kernel.files.dates import DateOrder, read_dates
+from fomo_kernel.files.dates import DateOrder, parse_date, read_dates
 from fomo_kernel.files.numbers import parse_number
 from fomo_kernel.importers.actions import Glossary
 from fomo_kernel.importers.currencies import whole_unit
@@ -30,6 +30,8 @@ NEEDED = (
     (Field.QUANTITY, Field.FILLED),
     (Field.PRICE, Field.AMOUNT, Field.GROSS, Field.PAID),
 )
+_NEARBY = 40  # rows
+_MAJOR = ("USD", "EUR", "GBP", "CAD", "AUD", "CHF", "JPY", "HKD", "SGD", "NZD", "INR", "TWD")
 _SHARES_A_LOT = 1000  # in Taiwan
 _NAMED_IN_NOTE = (
     Field.DATE, Field.ACTION, *SECURITY, Field.QUANTITY, Field.FILLED, Field.PRICE, Field.FEE,
@@ -40,6 +42,7 @@ class Guess(Struct, frozen=True):
     binding: Binding
     missing: tuple[Field, ...]  # the first field of each group of NEEDED that has none
     assumed: dict[str, Message]  # by the mapping key that would settle it
+    currency_unknown: bool
 
 
 def guess(
@@ -50,7 +53,8 @@ def guess(
     extracts = (_without_fields_of(columns, *search.sentence),) if search.sentence else ()
     sheet = Sheet(Binding(section, Layout(id=INFERRED), columns, extracts), options)
     missing = tuple(group[0] for group in NEEDED if not any(map(sheet.has, group)))
-    currency = _likely_currency(sheet)
+    hinted = _hinted_currency(sheet)
+    currency = hinted or "USD"
     side_from = _side_from(search.trades, columns, Glossary(actions))
     date_order = _likely_date_order(sheet, currency)
     layout = Layout(
@@ -72,7 +76,9 @@ def guess(
     if date_order:
         order = message(f"import.orders.{date_order}")
         assumed["date_order"] = message("import.notes.date_order", file=file, order=order)
-    return Guess(Binding(section, layout, columns, extracts), missing, assumed)
+    # Dollars are a fair default for an American file, and no American file puts the day first.
+    unknown = "currency" in assumed and not hinted and _puts_day_first(search.trades, columns)
+    return Guess(Binding(section, layout, columns, extracts), missing, assumed, unknown)
 
 
 def _without_fields_of(columns: Columns, at: int, pattern: str) -> tuple[int, str]:
@@ -143,11 +149,19 @@ def _names_currency(sheet: Sheet) -> bool:
     return stated or (by_market and sheet.has(Field.SYMBOL))
 
 
-def _likely_currency(sheet: Sheet) -> str:
+def _puts_day_first(trades: Sample, columns: Columns) -> bool:
+    cells = (cell for at in columns.get(Field.DATE, ()) for cell in trades.values(at))
+    return any(parse_date(cell, "dmy") and not parse_date(cell, "mdy") for cell in cells)
+
+
+def _hinted_currency(sheet: Sheet) -> str:
     header, names = sheet.section.header, set(sheet.section.names)
-    in_header = {whole_unit(header_currency(name)) for name in header} - {""}
-    if len(in_header) == 1:
-        return in_header.pop()
+    table, at = sheet.section.table, sheet.section.at
+    above = [cell for row in table.rows[max(at - _NEARBY, 0) : at] for cell in row]
+    below = [cell for row in table.rows[at + 1 : at + _NEARBY] for cell in row]
+    for mentioned in (map(header_currency, header), _codes_in(above), _codes_in(below)):
+        if len(found := set(map(whole_unit, mentioned)) - {""}) == 1:
+            return found.pop()
     codes = set(sheet.texts(Field.SYMBOL)[:500]) - {""}
     asian = is_unspaced("".join(header))
     if asian and codes and all(re.fullmatch("[A-Z.-]{1,6}", code) for code in codes):
@@ -156,7 +170,13 @@ def _likely_currency(sheet: Sheet) -> str:
         if names.intersection(keys(listing)):
             return currency
     homes = {isin_currency(cell) for cell in sheet.texts(Field.ISIN)[:500] if ISIN.fullmatch(cell)}
-    return "TWD" if asian else (homes.pop() if len(homes) == 1 else "") or "USD"
+    return "TWD" if asian else homes.pop() if len(homes) == 1 else ""
+
+
+def _codes_in(cells: Sequence[str]) -> list[str]:
+    """A code alone or after a mark, as in "Currency: GBP" and "ABC/USD", but not within a name."""
+    ends = (re.search(r"(?:^|[:/(] ?|\d )([A-Z]{3})\)?$", cell[-12:]) for cell in cells)
+    return [end[1] for end in ends if end and end[1] in _MAJOR]
 
 
 def _likely_date_order(sheet: Sheet, currency: str) -> DateOrder | None:

@@ -29,6 +29,8 @@ def infer(sections: Sequence[Section], options: ReadOptions) -> Reading:
     first = trading[0][0]
     if any(each.binding.section.names != first.binding.section.names for each, _ in trading):
         raise needs_mapping(first.binding, message("import.doubts.several_tables"))
+    if first.currency_unknown:
+        raise needs_mapping(first.binding, message("import.doubts.no_currency"))
     together = Outcome(first.binding.section.table.file)
     for each, outcome in trading:
         if not outcome.unknown_words and (doubt := doubt_about(each.binding, outcome)):

@@ -48,7 +48,7 @@ NAMES = {
         fund name, company name, product name, scrip name, security, instrument, stock, product,
         asset, holding, investment, company, fund, share, security isin, wertpapiername, wertpapier,
         wertpapierbezeichnung, bezeichnung, produkt, fonds, effect, titre, valeur, produit, libellé,
-        titolo, strumento, prodotto, producto, produto, activo, värdepapper,
+        titolo, strumento, prodotto, producto, produto, activo, valor, värdepapper,
         värdepapper beskrivning, verdipapir, værdipapir, værdipapirer, arvopaperi,
         股票名稱, 證券名稱, 商品名稱, 股名, 商品, 股票, 名稱, 证券名称, 股票名称, 名称, 銘柄名, 銘柄,
         ファンド名, 종목명, name, naam, nom, nome, nombre, namn, navn, security description, title""",
@@ -98,7 +98,8 @@ NAMES = {
         endbetrag, ausmachender betrag, gesamtbetrag, betrag, umsatz, gesamt, wert, bedrag, totaal,
         mutatie, waarde netto, montant net, montant, montant de l'opération, importo, totale,
         importe neto, importe, valor líquido, belopp, beløp, beløb, summa, kwota,
-        淨收付金額, 淨收付, 應收付金額, 淨金額, 交割金額, 金額, 发生金额, 金额, 受渡金額, value""",
+        淨收付金額, 淨收付, 應收付金額, 淨金額, 交割金額, 金額, 发生金额, 金额, 受渡金額,
+        受渡金額 決済損益, value""",
     Field.GROSS: """
         gross amount, gross, principal, principal amount, trade amount, trade value,
         total trade value, trade money, fill amount, consideration, proceeds, local value, cost,
