@@ -1,5 +1,6 @@
 """The private card as one self-contained page."""
 
+import re
 from collections.abc import Iterable
 
 from markupsafe import Markup
@@ -20,6 +21,7 @@ from fomo_kernel.render.markup import Child, join, tag
 from fomo_kernel.render.tables import html_table
 from fomo_kernel.render.words import Words
 
+_NEGATIVE_AMOUNT = re.compile(r"(?<![A-Za-z\d])(-[A-Z]{0,3}[^\w\s]? ?\d(?:[\d,.]*\d)?)")
 _STEPS_OF_EVIDENCE = {Level.HABIT: 3, Level.EVENT: 2, Level.NONE: 1, Level.UNTESTED: 0}
 
 
@@ -31,7 +33,11 @@ def private_page(card: Card, words: Words) -> str:
     body = (
         masthead(text.title, text.subtitle, words),
         text.banner and tag("p", text.banner, class_="banner"),
-        _row(_section(text.last_rule, words, verdict), _section(text.news, words, "news")),
+        _row(
+            _section(text.last_rule, words, verdict),
+            _section(text.news, words, "news"),
+            kind="row opening",
+        ),
         tag(
             "div",
             tag("p", text.mirror, class_="lead"),
@@ -39,12 +45,15 @@ def private_page(card: Card, words: Words) -> str:
             class_="mirror",
         ),
         _row(
-            _section(text.strength, words, "strength"),
+            _row(
+                _section(text.strength, words, "strength"),
+                _section(text.answers, words, "plain"),
+                kind="stack",
+            ),
             _section(text.leak, words, "leak" if card.verdict.focus else "calm"),
             kind="row focus",
         ),
         _rule(text.rule, words),
-        _section(text.answers, words, "plain"),
         tag("h2", text.numbers_title, class_="part") if text.numbers else None,
         _row(*(_section(number, words, "number") for number in text.numbers), kind="numbers"),
         _row(money_chart(card, voice), story_chart(card, voice)) if has_trades else None,
@@ -62,7 +71,13 @@ def _row(*panels: Markup | None, kind: str = "row") -> Markup | None:
 
 
 def _paragraphs(lines: Iterable[str], kind: str = "") -> Markup:
-    return join(tag("p", line, class_=kind) for line in lines if line)
+    return join(tag("p", _unbroken(line), class_=kind) for line in lines if line)
+
+
+def _unbroken(text: str) -> Markup:
+    """A browser would break a line after a minus sign, and leave a loss looking like a gain."""
+    parts = enumerate(_NEGATIVE_AMOUNT.split(text))
+    return join(tag("span", part, class_="amount") if i % 2 else part for i, part in parts)
 
 
 def _asides(asides: Iterable[Aside]) -> Markup:
@@ -85,7 +100,9 @@ def _section(section: Section | None, words: Words, kind: str) -> Markup | None:
     if section is None:
         return None
     figure = section.figure
-    big = tag("span", figure.text, class_=f"big {figure.tone}".strip()) if figure else None
+    big = (
+        tag("span", _unbroken(figure.text), class_=f"big {figure.tone}".strip()) if figure else None
+    )
     is_list = kind in ("news", "plain")
     return panel(
         section.title,
@@ -162,7 +179,7 @@ def _finding(finding: FindingText) -> Markup:
         tag("svg", meter, width=36, height=12, aria_hidden="true"),
         tag("b", finding.name),
         tag("span", finding.level_name, class_="level"),
-        tag("span", finding.fact, class_="fact"),
+        tag("span", _unbroken(finding.fact), class_="fact"),
     )
     details = _paragraphs(finding.money), _asides(finding.asides), _trail_body(finding.trail)
     return tag("details", tag("summary", summary), details, class_=finding.level)

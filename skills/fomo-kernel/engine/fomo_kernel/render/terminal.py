@@ -153,6 +153,8 @@ def _findings(card: Card, words: Words) -> Parts:
         said = voice.say("space").join((finding.fact, *finding.money))
         yield Prose(said, "" if flagged else "muted", lead)
         yield from _asides(finding.asides, words, f"{lead}│ ")
+    if sum(bool(finding.cost) for finding in card.verdict.findings if finding.flagged) > 1:
+        yield Prose(voice.say("rule.not_added"), "muted", _INDENT)
 
 
 def _rule(rule: RuleText, asking: bool, words: Words) -> Parts:

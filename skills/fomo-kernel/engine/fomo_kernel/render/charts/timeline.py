@@ -27,8 +27,12 @@ class Series(NamedTuple):
 def over_time(
     title: str, across: svg.Scale, down: svg.Scale, show: Callable[[float], str], *marks: Markup
 ) -> Markup:
-    grid, ticks = svg.value_axis(down, show)
-    return svg.chart(title, BOTTOM + 24, grid, marks, ticks, svg.day_axis(across, BOTTOM + 20))
+    ticks = {down(value): (show(value), "grid" if value else "zero") for value in down.ticks(6)}
+    grid = (svg.line((0, y), (100, y), kind) for y, (_, kind) in ticks.items())
+    labels = (svg.label((-1, y + 4), text, "tick", "end") for y, (text, _) in ticks.items())
+    drawn = svg.chart(title, BOTTOM + 24, grid, marks, labels, svg.day_axis(across, BOTTOM + 20))
+    gutter = 6.5 * max((len(text) for text, _ in ticks.values()), default=0) + 6
+    return tag("div", drawn, style=f"padding-left: {gutter:.0f}px")
 
 
 def charted_replay(card: Card) -> Replay | None:
