@@ -32,9 +32,8 @@ REMEDIES = {
     "wait_for_confirmation": Remedy(("setup_confirmation", "fomo_entry"), trades=3),
     "exit_by_plan": Remedy(("premature_exit", "trims"), trades=3),
     "decide_in_advance": Remedy(("hesitation",), trades=3),
-    "write_the_plan": Remedy(
-        ("thesis_recorded_before_entry", "stated_violations", "rule_drift", "gaps"), trades=3
-    ),
+    "read_the_rules": Remedy(("stated_violations", "rule_drift"), trades=3),
+    "write_the_plan": Remedy(("thesis_recorded_before_entry", "gaps"), trades=3),
 }
 
 

@@ -82,8 +82,9 @@ def _once(seen: list[tuple[_Seen, TradeReview]], among: int) -> _Seen:
     if among == 1:
         return first
     names = list({other.placed.trade: other.placed.name for _, other in seen}.values())
+    alike = all(other.evidence == first.evidence for other, _ in seen)
     evidence = message(
-        "journal.evidence.across",
+        "journal.evidence.alike" if alike else "journal.evidence.for_instance",
         count=len(names),
         trades=some_of(names),
         first=review.placed.name,

@@ -56,7 +56,4 @@ def _completeness(review: TradeReview) -> int:
 
 
 def _is_expected(check: Check) -> bool:
-    return check.subject.axis in ("thesis", "process") or check.id in (
-        "position_size",
-        "portfolio_heat",
-    )
+    return "process" in check.subject.areas or check.id in ("position_size", "portfolio_heat")
