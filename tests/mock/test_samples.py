@@ -28,6 +28,7 @@ def test_mock_trades_is_all_ai_with_one_name_averaged_down(recap):
     assert result["focus"] == "averaging_down"
     assert result["flagged"]["averaging_down"]["symbols"][0] == "BOTOWL"
     assert result["positions"]["BOTOWL"]["pattern"] == "averaging_loser"
+    assert result["positions"]["SERVERAPE"]["pattern"] == "dca"
     assert "diversification" in result["flagged"]
 
 

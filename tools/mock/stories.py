@@ -15,7 +15,6 @@ def all_ai_with_one_loser(desk: Desk) -> None:
     desk.buy("2024-08-20", "GRIDMOOSE", 8_500)
     desk.buy("2024-09-09", "BOTOWL", 9_000)
     desk.buy("2024-09-25", "MEMORYEEL", 7_000)
-    desk.buy("2024-10-15", "SERVERAPE", 6_500)
     desk.buy("2024-11-12", "CHIPFOX", 4_000)
     desk.sell("2024-12-02", "GPUYAK", 0.5)
     desk.buy("2025-01-13", "BOTOWL", 5_000)
@@ -31,6 +30,7 @@ def all_ai_with_one_loser(desk: Desk) -> None:
     desk.buy("2025-09-16", "GRIDMOOSE", 3_000)
     desk.sell("2025-10-14", "CHIPFOX", 0.25)
     desk.buy("2025-10-20", "BOTOWL", 8_000)
+    _every_month(desk, "2024-10-01", "SERVERAPE", 750)
 
 
 def momentum(desk: Desk) -> None:
@@ -58,9 +58,7 @@ def ai_holder(desk: Desk) -> None:
 def oldecon(desk: Desk) -> None:
     for week, symbol in enumerate(symbols(STEADY)):
         desk.buy(row_of("2024-07-08") + 4 * week, symbol, desk.about(8_000))
-    for row in range(row_of("2024-09-03"), len(DAYS)):
-        if DAYS[row].month != DAYS[row - 1].month:
-            desk.buy(row, DEMO_INDEX, 2_400)
+    _every_month(desk, "2024-10-01", DEMO_INDEX, 2_400)
     desk.sell("2025-10-07", "RAILRHINO", 0.2)
 
 
@@ -91,3 +89,9 @@ def panic_seller(desk: Desk) -> None:
 def insufficient(desk: Desk) -> None:
     desk.buy("2025-12-15", DEMO_INDEX, 4_000)
     desk.buy("2025-12-17", "SOAPSEAL", 600)
+
+
+def _every_month(desk: Desk, first_day: str, symbol: str, money: float) -> None:
+    for row in range(row_of(first_day), len(DAYS)):
+        if DAYS[row].month != DAYS[row - 1].month:
+            desk.buy(row, symbol, money)
