@@ -59,9 +59,9 @@ def _delete_session(folder: Path) -> None:
     try:
         ours = {*sealing.read_manifest(folder.name, reader(folder)).sha256, MANIFEST}
     except (Damage, Refusal):
-        return remove_folder(folder)
+        ours = {path.name for path in entries(folder)}
     if folder.is_symlink() or all(path.name in ours for path in entries(folder)):
-        return remove_folder(folder)
-    for name in sorted(ours, key=lambda name: name in (BUNDLE, MANIFEST)):
-        remove(folder / name)
-    return None
+        remove_folder(folder)
+    else:
+        for name in sorted(ours, key=lambda name: name in (BUNDLE, MANIFEST)):
+            remove(folder / name)
