@@ -43,7 +43,7 @@ class JournalDecision(Struct, frozen=True):
 class Session(Struct, frozen=True, omit_defaults=True):
     id: str
     number: int  # 1 for the first; sessions are folded in this order
-    kind: Literal["review", "rule", "journal", "lost"]  # a lost one is empty, and only holds its number
+    kind: Literal["review", "rule", "journal", "lost"]  # a lost one only holds its number
     as_of: date
     language: str
     route: str = ""
