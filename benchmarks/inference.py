@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(REPOSITORY / "skills" / "fomo-kernel" / "engine"))
@@ -79,9 +79,8 @@ def main(folders: Sequence[Path]) -> None:
         paths = sorted(path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES)
         verdicts = {path.name: verdict for path in paths if (verdict := judge(path))}
         counts = Counter(verdicts.values())
-        print(
-            f"{folder.name}: {counts['right']} right, {counts['asked']} asked, {counts['wrong']} wrong"
-        )
+        score = ", ".join(f"{counts[verdict]} {verdict}" for verdict in get_args(Verdict))
+        print(f"{folder.name}: {score}")
         for name, verdict in verdicts.items():
             if verdict != "right":
                 print(f"  {verdict}  {name}")

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from fomo_kernel.importers.currencies import CURRENCIES
+from fomo_kernel.files.numbers import CURRENCY_CODES
 from fomo_kernel.importers.spelling import keys, tokens
 from fomo_kernel.importers.symbols import CUSIP
 from fomo_kernel.model.events import OtherAsset
@@ -72,7 +72,7 @@ def other_asset(symbol: str, text: str) -> OtherAsset | None:
         return OtherAsset.FUTURE
     if _COIN_PAIR.fullmatch(symbol):
         return OtherAsset.CRYPTO
-    if (pair := _CURRENCY_PAIR.fullmatch(symbol)) and {pair[1], pair[2]} <= CURRENCIES:
+    if (pair := _CURRENCY_PAIR.fullmatch(symbol)) and {pair[1], pair[2]} <= CURRENCY_CODES:
         return OtherAsset.CURRENCY
     if _FUND_TEXT.search(text) and not text.startswith(("CALL ", "PUT ")):
         return None

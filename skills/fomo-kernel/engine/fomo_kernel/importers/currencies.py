@@ -2,11 +2,9 @@
 
 from functools import lru_cache
 
+from fomo_kernel.files.numbers import CURRENCY_CODES
+
 PENCE = "GBX"
-CURRENCIES = frozenset(
-    """USD EUR GBP GBX JPY TWD NTD HKD CNY CNH RMB CAD AUD NZD CHF SEK NOK DKK ISK PLN CZK HUF RON
-    BGN INR SGD KRW THB MYR IDR PHP VND ILS ZAR BRL MXN CLP ARS AED SAR TRY RUB""".split()  # noqa: SIM905
-)
 _OTHER_NAMES = {
     "USD": "US US$ 美元 美金 米ドル USドル ドル",
     "EUR": "€ EURO 歐元 欧元",
@@ -18,7 +16,7 @@ _OTHER_NAMES = {
     "CNY": "CNH RMB 人民幣 人民币",
     "CAD": "CAN C$",
 }
-_CODES = {code: code for code in CURRENCIES} | {
+_CODES = {code: code for code in CURRENCY_CODES} | {
     name: code for code, names in _OTHER_NAMES.items() for name in names.split()
 }
 

@@ -95,7 +95,8 @@ def from_amount(entry: Entry, quantity: Decimal, buying: bool) -> Priced:
     currency = whole_unit(entry.cash_currency) or entry.security.currency
     fee = sum((fee for fee, named in entry.charges if named in ("", currency)), ZERO)
     foreign = tuple(charge for charge in entry.charges if charge[1] not in ("", currency))
-    value = abs(entry.gross) if entry.gross else abs(entry.amount or 0) + (-fee if buying else fee)
+    net = abs(entry.amount or ZERO)
+    value = abs(entry.gross) if entry.gross else net + (-fee if buying else fee)
     if entry.cash_currency == PENCE:
         value /= 100
     return Priced(rounded(value / quantity), currency, fee, foreign)

@@ -4,14 +4,15 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from fomo_kernel.importers.currencies import CURRENCIES, currency_named
+from fomo_kernel.files.numbers import CURRENCY_CODES
+from fomo_kernel.importers.currencies import currency_named
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNITS = re.compile(r"\((?:p|pence)\)|usドル|米ドル|\[円\]|\(円\)|〔円〕|\(元\)")
 _BRACKETED = re.compile(r"[(\[〔].*?[)\]〕]")
-_CURRENCY_WORDS = {code.casefold() for code in CURRENCIES} | {"euro"}
+_CURRENCY_WORDS = {code.casefold() for code in CURRENCY_CODES} | {"euro", "ntd", "rmb"}
 _LONGEST_TEXT = 200
 
 

@@ -1,6 +1,7 @@
 """From bound sections to a statement: its events in order, and every other line accounted for."""
 
 from collections.abc import Sequence
+from datetime import date
 from itertools import pairwise
 
 from msgspec import Struct
@@ -21,6 +22,7 @@ from fomo_kernel.model.statement import ColumnMapping, SetAside, Statement
 
 _CAUSES_SHOWN = 8
 _LINES_SHOWN = 200
+_ABOUT_A_STOCK = (CashFlow, Split, Transfer)
 
 
 class Reading(Struct, frozen=True):
@@ -96,14 +98,14 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
     )
 
 
-def _when(pair: tuple[Entry, Event]) -> object:
+def _when(pair: tuple[Entry, Event]) -> tuple[date, str]:
     entry, event = pair
     return event.day, entry.moment.time if entry.moment else ""
 
 
 def _under_traded_symbols(events: list[tuple[Entry, Event]]) -> tuple[Event, ...]:
     """A dividend paid in another currency must not put its stock on another market."""
-    others = [at for at, (_, e) in enumerate(events) if isinstance(e, CashFlow | Split | Transfer)]
+    others = [at for at, (_, e) in enumerate(events) if isinstance(e, _ABOUT_A_STOCK)]
     found = [event for _, event in events]
     if others:
         traded: dict[str, set[str]] = {}
@@ -113,7 +115,7 @@ def _under_traded_symbols(events: list[tuple[Entry, Event]]) -> tuple[Event, ...
         for at in others:
             entry, event = events[at]
             symbols = traded.get(entry.security.written, set()) if entry.security.written else set()
-            if len(symbols) == 1 and getattr(event, "symbol", ""):
+            if len(symbols) == 1 and isinstance(event, _ABOUT_A_STOCK) and event.symbol:
                 found[at] = replace(event, symbol=min(symbols))
     return tuple(found)
 

@@ -13,6 +13,7 @@ _LOCAL_VALUE = (
 )
 _TEXT = "Description|Omschrijving|Beschreibung|Descripción|Descrição|Descrizione|Beskrivning|Opis"
 _CHANGE = "Change|Mutatie|Änderung|Mouvements|Variación|Mudança|Montante|Variazioni|Ändring|Zmiana"
+_RATE = "Exchange rate|Wisselkoers|Wechselkurs|Taux de change|Tipo de cambio|Taxa de Câmbio"
 _SHARED: dict[Field, str | tuple[str, ...]] = {
     Field.DATE: _DATE,
     Field.TIME: "Time|Tijd|Uhrzeit|Uhrze|Zeit|Heure|Hora|Ora|Tid|Czas",
@@ -34,7 +35,7 @@ LAYOUTS = (
             Field.QUANTITY: _QUANTITY,
             Field.PRICE: _PRICE,
             Field.AMOUNT: "Total|Totaal|Gesamt|Totale|Totalt|Razem|Montant négocié",
-            Field.RATE: "Exchange rate|Wisselkoers|Wechselkurs|Taux de change|Tipo de cambio|Taxa de Câmbio",
+            Field.RATE: _RATE,
         },
         every_row=Meaning.TRADE,
         side_from="quantity",

@@ -74,7 +74,8 @@ LAYOUTS = (
         extracts=(
             (
                 "Description",
-                rf"^(?:[a-z ]+ )?(?P<quantity>{NUMBER}) (?:(?:shares? )?of )?(?P<symbol>[^ @]+)[^@]*@ ?(?P<price>\$?{NUMBER})",
+                rf"^(?:[a-z ]+ )?(?P<quantity>{NUMBER}) (?:(?:shares? )?of )?(?P<symbol>[^ @]+)"
+                rf"[^@]*@ ?(?P<price>\$?{NUMBER})",
             ),
         ),
         actions=_ACTIONS,

@@ -1,4 +1,4 @@
-"""thinkorswim: the account statement. Fills are in the trade history, their fees in the cash table."""
+"""thinkorswim: the account statement. Fills are in the trade history, fees in the cash table."""
 
 from fomo_kernel.importers.layout import Field, Layout, Meaning
 from fomo_kernel.importers.sentences import NUMBER

@@ -1,4 +1,4 @@
-"""Trading 212: History > Export. Prices are in the instrument's currency, totals in the account's."""
+"""Trading 212: History > Export. Prices are in the stock's currency, totals in the account's."""
 
 from fomo_kernel.importers.layout import Field, Layout, Meaning
 

@@ -36,7 +36,7 @@ def has_header_of(mapping: ColumnMapping, section: Section) -> bool:
 
 
 def sections_for(mapping: ColumnMapping, sections: Sequence[Section]) -> list[Section]:
-    """Those with the mapping's own header, or else the largest that has all the columns it names."""
+    """Those with the mapping's own header, or else the largest with all the columns it names."""
     fitting = [section for section in sections if _columns(mapping, section) is not None]
     same = [section for section in fitting if has_header_of(mapping, section)]
     if same or not fitting or ("header" in mapping and len(column_names(mapping)) < 3):
@@ -70,7 +70,7 @@ def _listed(wanted: str | int | list[str | int] | None) -> list[str | int]:
 
 
 def _columns(mapping: ColumnMapping, section: Section) -> Columns | None:
-    """None if the section lacks one of them. Numbers hold only for the header they were meant for."""
+    """None if the section lacks one of them. Numbers hold only for their own header."""
     if "columns" not in mapping:
         return None
     moved = "header" in mapping and not has_header_of(mapping, section)

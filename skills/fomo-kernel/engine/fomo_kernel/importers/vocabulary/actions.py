@@ -34,22 +34,25 @@ PHRASES = {
         compravendita, compraventa, buy sell, 買賣, 买卖, 売買""",
     Meaning.CANCEL: """
         cancel, cancelled, canceled, cancellation, cxl, reversal, reversed, bust, busted, storno,
-        stornierung, storniert, annulation, annulé, annulering, geannuleerd, annullato, annullamento,
-        anulación, anulado, cancelamento, estorno, makulering, makulerad, 取消, 沖銷, 撤銷, 撤销, 撤单""",
+        stornierung, storniert, annulation, annulé, annulering, geannuleerd, annullato,
+        annullamento, anulación, anulado, cancelamento, estorno, makulering, makulerad, 取消,
+        沖銷, 撤銷, 撤销, 撤单""",
     Meaning.DIVIDEND: """
         dividend, dividends, distribution, distributions, cap gain, capital gain, capital gains,
         cash div, qual div, qualified div, special div, yr div, payment in lieu, cash in lieu,
         return of capital, tax exempt dividend, taxable dividends, substitute payment, divident,
         ausschüttung, erträge, ertrag, uitkering, provento, proventi, rendimento, utdelning,
-        utbytte, udbytte, osinko, dywidenda, 배당, 股息, 股利, 配息, 紅利, 红利, 派息, 除息, 配当, 分配金""",
+        utbytte, udbytte, osinko, dywidenda, 배당, 股息, 股利, 配息, 紅利, 红利, 派息, 除息,
+        配当, 分配金""",
     Meaning.INTEREST: """
         interest, coupon, lending income, lending rebate, stock lending, zinsen, zins, rente,
         intérêt, intérêts, interessi, interesse, cedola, interés, intereses, juros, ränta, renter,
         korko, odsetki, 利息, 利金""",
     Meaning.FEE: """
         fee, fees, commission, commissions, charge, charges, balance adjustment, frais, courtage,
-        commissioni, commissione, spese, comisión, comisiones, comissão, comissões, custos, costes,
-        tarieven, provision, palkkio, prowizja, opłata, 手續費, 手续费, 手数料, 費用, 费用, 管理費""",
+        commissioni, commissione, spese, comisión, comisiones, comissão, comissões, custos,
+        costes, tarieven, provision, palkkio, prowizja, opłata, 手續費, 手续费, 手数料, 費用,
+        费用, 管理費""",
     Meaning.TAX: """
         tax, taxes, withholding, withheld, stamp duty, sdrt, vorabpauschale, impôt, impôts, taxe,
         retenue, ritenuta, imposta, bollo, impuesto, retención, imposto, vero, ennakonpidätys,
@@ -94,8 +97,8 @@ PHRASES = {
     Meaning.CONVERSION: """
         fx, forex, currency exchange, currency conversion, foreign exchange, exchange currency,
         devisen, währungswechsel, valuta creditering, valuta debitering, opération de change,
-        de divisa, ingreso cambio de divisa, retirada cambio de divisa,
-        levantamento de divisa, credito fx, prelievo fx, valutaväxling, växling, veksling, 換匯, 换汇, 為替""",
+        de divisa, ingreso cambio de divisa, retirada cambio de divisa, levantamento de divisa,
+        credito fx, prelievo fx, valutaväxling, växling, veksling, 換匯, 换汇, 為替""",
     Meaning.IGNORE: """
         sweep, statement, opening balance, closing balance, daily balance, mark to market,
         reservation, fonds monétaires, geldmarktfonds, money market fund, fondos del mercado,
@@ -127,9 +130,10 @@ STEMS = {
 
 # They may come before a buy or sell word without changing it.
 FILLERS = """
-    you, market, limit, stop, trailing, stock, stocks, share, shares, etf, etfs, fund, funds, equity,
-    security, securities, asset, cash, margin, online, auto, automatic, recurring, regular, odd, lot,
-    fractional, long, wertpapier, wertpapiere, aktien, fonds, effecten, ordre, de, d, orden, ordine"""
+    you, market, limit, stop, trailing, stock, stocks, share, shares, etf, etfs, fund, funds,
+    equity, security, securities, asset, cash, margin, online, auto, automatic, recurring,
+    regular, odd, lot, fractional, long, wertpapier, wertpapiere, aktien, fonds, effecten, ordre,
+    de, d, orden, ordine"""
 
 # Beside a buy or sell word, they make its meaning doubtful.
 DOUBTS = """
@@ -141,13 +145,14 @@ CLOSES = "c, close, to close, closing"
 
 EXECUTED = """
     filled, executed, complete, completed, done, settled, unsettled, confirmed, traded, success,
-    successful, booked, ok, fully filled, all filled, ausgeführt, abgerechnet, uitgevoerd, exécuté,
-    eseguito, ejecutada, ejecutado, executada, executado, utförd, 成交, 已成交, 全部成交, 完全成交, 約定"""
+    successful, booked, ok, fully filled, all filled, ausgeführt, abgerechnet, uitgevoerd,
+    exécuté, eseguito, ejecutada, ejecutado, executada, executado, utförd, 成交, 已成交,
+    全部成交, 完全成交, 約定"""
 NOT_EXECUTED = """
     cancelled, canceled, rejected, failed, expired, pending, open, working, queued, submitted,
-    replaced, deleted, void, storniert, abgelehnt, gestrichen, offen, geannuleerd, annulé, annullato,
-    revocato, cancelada, cancelado, makulerad, 已取消, 已撤單, 已撤单, 已撤, 未成交, 失敗, 失败, 下单失败,
-    刪單, 取消, 失効"""
+    replaced, deleted, void, storniert, abgelehnt, gestrichen, offen, geannuleerd, annulé,
+    annullato, revocato, cancelada, cancelado, makulerad, 已取消, 已撤單, 已撤单, 已撤, 未成交,
+    失敗, 失败, 下单失败, 刪單, 取消, 失効"""
 
 TOTALS = """
     total, totals, subtotal, sum, summe, gesamt, totaal, totale, summa, totalt, 合計, 合计, 總計,

@@ -29,29 +29,31 @@ NAMES = {
         transactie, type mutatie, soort, koop verkoop, opération, type d'opération,
         type de transaction, sens, nature, tipo operazione, operazione, segno, causale, tipo,
         operación, tipo de operación, operação, tipo de movimentação, movimentação, c v,
-        typ av transaktion, transaksjonstype, transaktionstype, tapahtumatyyppi,
-        買賣別, 買賣, 交易別, 交易類別, 交易種類, 交易類型, 委託類別, 類別, 買賣類別, 摘要,
-        方向, 买卖方向, 买卖标志, 交易类型, 操作, 业务名称, 売買区分, 売買, 取引, 取引区分, 取引種別, 거래구분""",
+        typ av transaktion, transaksjonstype, transaktionstype, tapahtumatyyppi, 買賣別, 買賣,
+        交易別, 交易類別, 交易種類, 交易類型, 委託類別, 類別, 買賣類別, 摘要, 方向, 买卖方向,
+        买卖标志, 交易类型, 操作, 业务名称, 売買区分, 売買, 取引, 取引区分, 取引種別, 거래구분""",
     Field.EFFECT: "pos effect, position effect, open close, open close indicator",
     Field.LEVEL: "data discriminator, level of detail",
     Field.STATUS: """
-        status, order status, state, statut, stato, estado, 狀態, 状态, 交易狀態, 交易状态, 委託狀態, 状態""",
+        status, order status, state, statut, stato, estado, 狀態, 状态, 交易狀態, 交易状态,
+        委託狀態, 状態""",
     Field.SYMBOL: """
-        symbol, ticker, ticker symbol, stock symbol, symbol cusip, instrument symbol, trading symbol,
-        security symbol, stock code, security code, instrument code, asx code, epic, tidm, sym, scrip,
-        symbole, simbolo, kürzel, código de negociação, 股票代號, 證券代號, 股票代碼, 商品代碼, 商品代號,
-        代號, 代碼, 股號, 证券代码, 股票代码, 代码, 銘柄コード, ティッカー, コード, 종목코드,
-        code, código, ativo""",
+        symbol, ticker, ticker symbol, stock symbol, symbol cusip, instrument symbol,
+        trading symbol, security symbol, stock code, security code, instrument code, asx code,
+        epic, tidm, sym, scrip, symbole, simbolo, kürzel, código de negociação, 股票代號,
+        證券代號, 股票代碼, 商品代碼, 商品代號, 代號, 代碼, 股號, 证券代码, 股票代码, 代码,
+        銘柄コード, ティッカー, コード, 종목코드, code, código, ativo""",
     Field.ISIN: "isin, isin code, instrument isin, codice isin, code isin",
     Field.NAME: """
         security name, instrument name, asset name, stock name, holding name, investment name,
         fund name, company name, product name, scrip name, security, instrument, stock, product,
-        asset, holding, investment, company, fund, share, security isin, wertpapiername, wertpapier,
-        wertpapierbezeichnung, bezeichnung, produkt, fonds, effect, titre, valeur, produit, libellé,
-        titolo, strumento, prodotto, producto, produto, activo, valor, värdepapper,
-        värdepapper beskrivning, verdipapir, værdipapir, værdipapirer, arvopaperi,
-        股票名稱, 證券名稱, 商品名稱, 股名, 商品, 股票, 名稱, 证券名称, 股票名称, 名称, 銘柄名, 銘柄,
-        ファンド名, 종목명, name, naam, nom, nome, nombre, namn, navn, security description, title""",
+        asset, holding, investment, company, fund, share, security isin, wertpapiername,
+        wertpapier, wertpapierbezeichnung, bezeichnung, produkt, fonds, effect, titre, valeur,
+        produit, libellé, titolo, strumento, prodotto, producto, produto, activo, valor,
+        värdepapper, värdepapper beskrivning, verdipapir, værdipapir, værdipapirer, arvopaperi,
+        股票名稱, 證券名稱, 商品名稱, 股名, 商品, 股票, 名稱, 证券名称, 股票名称, 名称, 銘柄名,
+        銘柄, ファンド名, 종목명, name, naam, nom, nome, nombre, namn, navn,
+        security description, title""",
     Field.DESCRIPTION: """
         description, transaction description, details, transaction details, narrative, comment,
         beschreibung, buchungstext, buchungsinformation, omschrijving, descrizione, descripción,
@@ -78,15 +80,15 @@ NAMES = {
         antal, antall, määrä, liczba, ilość, 股數, 數量, 交易量, 股数, 数量, 株数, 張數, 口数, 수량,
         volume, size""",
     Field.PRICE: """
-        fill price, filled price, execution price, executed price, exec price, trade price, t price,
-        traded price, avg price, average price, avg fill price, average fill price, filled avg price,
-        deal price, transaction price, price per share, price share, share price, unit price,
-        price per unit, asset price, price, unit cost, cost per share, purchase price,
-        ausführungskurs, kurs, preis, stückpreis, koers, prijs, cours, prix, prix unitaire,
-        cours d'exécution, prezzo, prezzo eseguito, prezzo unitario, precio, precio unitario,
-        cotización, preço, preço unitário, cotação, pris, kurssi, hinta, cena,
-        成交價, 成交單價, 成交價格, 成交均價, 單價, 價格, 均價, 成交价格, 成交均价, 成交价, 价格, 单价,
-        約定単価, 約定価格, 単価, 단가, nav, rate""",
+        fill price, filled price, execution price, executed price, exec price, trade price,
+        t price, traded price, avg price, average price, avg fill price, average fill price,
+        filled avg price, deal price, transaction price, price per share, price share,
+        share price, unit price, price per unit, asset price, price, unit cost, cost per share,
+        purchase price, ausführungskurs, kurs, preis, stückpreis, koers, prijs, cours, prix,
+        prix unitaire, cours d'exécution, prezzo, prezzo eseguito, prezzo unitario, precio,
+        precio unitario, cotización, preço, preço unitário, cotação, pris, kurssi, hinta, cena,
+        成交價, 成交單價, 成交價格, 成交均價, 單價, 價格, 均價, 成交价格, 成交均价, 成交价, 价格,
+        单价, 約定単価, 約定価格, 単価, 단가, nav, rate""",
     Field.CURRENCY: """
         price currency, instrument currency, trade currency, asset currency, security currency,
         local currency, currency primary, instrumentvaluta, handelswährung, currency, ccy, curr,
@@ -103,8 +105,8 @@ NAMES = {
     Field.GROSS: """
         gross amount, gross, principal, principal amount, trade amount, trade value,
         total trade value, trade money, fill amount, consideration, proceeds, local value, cost,
-        kurswert, waarde, montant brut, controvalore, importe bruto, valor, 成交金額, 價金, 成交價金,
-        總額, 成交金额, 約定金額, 約定代金""",
+        kurswert, waarde, montant brut, controvalore, importe bruto, valor, 成交金額, 價金,
+        成交價金, 總額, 成交金额, 約定金額, 約定代金""",
     Field.PAID: "debit, paid out, money out, soll, débit, 應付金額, 支出",
     Field.RECEIVED: "credit, paid in, money in, haben, crédit, 應收金額, 收入",
     Field.CASH_CURRENCY: """
@@ -126,10 +128,10 @@ NAMES = {
 # A header that holds one of these is a fee, unless it also holds one of NOT_FEES.
 FEE_STEMS = """
     fee, commis, brokerage, charges, costs, taxes, stamp duty, transaction tax, levy, gebühr,
-    provision, spesen, steuer, entgelt, kosten, belasting, frais, courtage, spese, imposte, comisi,
-    gastos, costes, custos, corretagem, taxas, avgift, kurtasje, kurtage, gebyr, omkostninger, kulut,
-    palkkio, prowizja, and or third, 手續費, 手续费, 交易稅, 證交稅, 印花税, 印花稅, 过户费, 佣金, 費用, 费用, 手数料,
-    諸費用, 税金等, 수수료"""
+    provision, spesen, steuer, entgelt, kosten, belasting, frais, courtage, spese, imposte,
+    comisi, gastos, costes, custos, corretagem, taxas, avgift, kurtasje, kurtage, gebyr,
+    omkostninger, kulut, palkkio, prowizja, and or third, 手續費, 手续费, 交易稅, 證交稅, 印花税,
+    印花稅, 过户费, 佣金, 費用, 费用, 手数料, 諸費用, 税金等, 수수료"""
 FEE_NAMES = "comm, tax, gst, vat, 稅額, 税額"
 NOT_FEES = """
     rate, percent, bps, type, code, plan, basis,
@@ -144,9 +146,9 @@ CURRENCY_STEMS = (
 
 # One row that holds both ends of a round trip is not a list of fills.
 ROUND_TRIPS = """
-    close date, closed date, closing date, date closed, close time, date sold, sell date, sale date,
-    exit date, exit time, exit price, close price, closing price, close rate, sell price, sale price,
-    賣出日期, 賣出價, 賣出均價"""
+    close date, closed date, closing date, date closed, close time, date sold, sell date,
+    sale date, exit date, exit time, exit price, close price, closing price, close rate,
+    sell price, sale price, 賣出日期, 賣出價, 賣出均價"""
 
 # Never shown to an agent.
 PRIVATE_STEMS = """
