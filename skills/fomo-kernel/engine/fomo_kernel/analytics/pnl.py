@@ -3,12 +3,11 @@
 import heapq
 from collections import defaultdict
 from datetime import date
-from statistics import fmean
 
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.model.book import Cycle
+from fomo_kernel.model.book import Book, Cycle
 from fomo_kernel.model.events import CashKind
 from fomo_kernel.model.performance import Evidence, Payoff, ProfitAndLoss
 
@@ -30,7 +29,7 @@ def measure_pnl(portfolio: Portfolio) -> ProfitAndLoss:
         total_unrealized=_total_unrealized(portfolio, unrealized),
         dividends=book.cash_flows.get(CashKind.DIVIDEND, {}),
         fees=book.trade_fees,
-        payoff=_payoff(book.cycles, results),
+        payoff=_payoff(book, results),
         largest_sales=_largest_sales(portfolio, results or []),
         realized_curve=_realized_curve(portfolio, results or []),
     )
@@ -53,11 +52,14 @@ def _total_unrealized(portfolio: Portfolio, unrealized: dict[str, float]) -> flo
     return sum((amount * rates[currency].item(-1) for currency, amount in unrealized.items()), 0.0)
 
 
-def _payoff(cycles: tuple[Cycle, ...], results: list[float] | None) -> Payoff | None:
+def _payoff(book: Book, results: list[float] | None) -> Payoff | None:
+    cycles = book.cycles
+    totals = np.bincount([step.cycle for step in book.steps], results) if results else None
+
     def average(group: list[Cycle]) -> float | None:
-        if results is None or not group:
+        if totals is None or not group:
             return None
-        return fmean(sum(results[step.number] for step in cycle.steps) for cycle in group)
+        return float(totals[[cycle.number for cycle in group]].mean())
 
     wins = [cycle for cycle in cycles if cycle.closed and cycle.realized >= _HALF_A_CENT]
     losses = [cycle for cycle in cycles if cycle.closed and cycle.realized <= -_HALF_A_CENT]

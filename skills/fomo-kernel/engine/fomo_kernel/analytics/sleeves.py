@@ -29,7 +29,8 @@ def sleeve_of(
 ) -> Sleeve | None:
     """What is held when the window opens flows in at that day's close. None if nothing is held."""
     symbol, short = steps[0].symbol, steps[0].shares < 0
-    step_rows = np.array([portfolio.step_rows[step.number] for step in steps])
+    numbers = [step.number for step in steps]
+    step_rows = np.array([portfolio.step_rows[number] for number in numbers])
     first = max(window.start, step_rows.item(0))
     stop = window.stop if steps[-1].held_after else min(window.stop, step_rows.item(-1) + 1)
     rate = portfolio.rate(symbol)
@@ -57,8 +58,7 @@ def sleeve_of(
     paid[-1] -= value[-1]
     capital = np.maximum(value, _SHORT_MARGIN * np.abs(held) * close * rate)
     overnight = np.concatenate(([0.0], capital[:-1]))
-    numbers = np.array([step.number for step in steps])[inside]
-    return Sleeve(rows, numbers, overnight, np.maximum(added, 0.0), paid, gain)
+    return Sleeve(rows, np.array(numbers)[inside], overnight, np.maximum(added, 0.0), paid, gain)
 
 
 def _step_cash(steps: Sequence[Step], closes: Floats, short: bool) -> tuple[Floats, Floats]:

@@ -1,6 +1,7 @@
 """The entry point: pick the command, run it, and turn a refusal into exit code 2."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -32,8 +33,11 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    # A run is short and its records hold no cycles, so the collector would only rescan them.
+    # A run is short and its records live to its end, so the collector would only rescan them.
     gc.disable()
+    atexit.register(gc.freeze)
+    # The matrices are small, so numpy's worker threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -77,11 +77,12 @@ def _blind_odds(menu: Flags, ranks: Ints, chosen: Cells) -> Floats:
     """Each holding's chance of being picked, if each rank is picked as often as it really was."""
     kinds = int(ranks.max()) + 1
     on_offer = np.stack([(menu & (ranks == rank)).sum(axis=1) for rank in range(kinds)], axis=1)
-    offers, taken = on_offer[chosen[0]], np.bincount(ranks[chosen], minlength=kinds)
+    days, picks = np.unique(chosen[0], return_counts=True)
+    offers, taken = on_offer[days], np.bincount(ranks[chosen], minlength=kinds)
     liking = np.ones(kinds)
     for _ in range(_FITTING_ROUNDS):
         pull = offers * liking
-        expected = (pull / pull.sum(axis=1, keepdims=True)).sum(axis=0)
+        expected = picks @ (pull / pull.sum(axis=1, keepdims=True))
         liking *= np.divide(taken, expected, out=np.ones(kinds), where=expected > 0)
     odds = liking[ranks] * menu
     total = odds.sum(axis=1, keepdims=True)

@@ -80,13 +80,19 @@ def examine(history: History, outcome: Outcome) -> Report:
     figures |= {"lag": history.money(lag), "share": history.share(activity.fees)}
     variant = "habit" if outcome.is_habit else "lag" if has_lag else "fees"
     wording = worded(f"findings.overtrading.{variant}", **figures)
-    cases = [
-        Case(symbol, steps, lost=sum(step.fee * history.rates[step.number] for step in steps))
-        for symbol, steps in by_symbol(history.steps(history.decided)).items()
-    ]
-    cases.sort(key=lambda case: (case.lost, len(case.steps)), reverse=True)
     rules = rule, Rule("min_hold", 5)
-    return report(history, NAME, outcome.level(is_event=True), wording, rules, cases)
+    return report(history, NAME, outcome.level(is_event=True), wording, rules, _cases(history))
+
+
+def _cases(history: History) -> list[Case]:
+    """Most fees first."""
+    tape, decided = history.tape, history.decided
+    fees = np.bincount(tape.symbol_numbers, np.nan_to_num(tape.fees * tape.rates) * decided)
+    cases = [
+        Case(symbol, steps, lost=fees.item(tape.symbols[symbol]))
+        for symbol, steps in by_symbol(history.steps(decided)).items()
+    ]
+    return sorted(cases, key=lambda case: (case.lost, len(case.steps)), reverse=True)
 
 
 def _yearly(history: History, activity: Activity, amount: float) -> float:
