@@ -97,3 +97,34 @@ def test_a_planned_stop_is_drawn_and_held_against_the_exit(product):
     printed = coach.ask("losses", SECOND, statement)
     (loss,) = printed["worst"]
     assert (loss["pnl"], loss["stop"], printed["past_stop"]) == (-7_000, 70, [1])
+
+
+def test_a_planned_stop_follows_a_split_once(product):
+    def prices(name, before, after, split):
+        days = pd.bdate_range("2025-01-02", "2025-03-31").strftime("%Y-%m-%d")
+        lines = (
+            f"{day},QZLO,{before if day < '2025-03-14' else after},{split * (day == '2025-03-10')}"
+            for day in days
+        )
+        return product.write(name, "\n".join(["Date,Symbol,Close,Split", *lines]))
+
+    coach, bought = Coach(product), "QZLO,BUY,100,100,2025-01-06"
+    coach.prices = prices("adjusted.csv", 25, 19, 4)
+    thesis = {"ticker": "QZLO", "stop": 90, "target": 140, "size": 100, "author": "user"}
+    coach.review([bought], FIRST, thesis_updates=[thesis])
+    restated = {"ticker": "QZLO", "why": "Still growing", "author": "user"}
+    coach.review([bought], "2025-03-12", thesis_updates=[restated])
+    coach.review([bought, "QZLO,SELL,400,19,2025-03-20"], "2025-03-21")
+    printed = coach.ask("losses", "2025-03-21")
+    assert (printed["worst"][0]["stop"], printed["past_stop"]) == (22.5, [1])
+    (record,) = coach.ask("journal", "2025-03-21", "--symbol", "QZLO")["records"]
+    assert [record["planned"][name] for name in ("stop", "target", "shares")] == [22.5, 35, 400]
+    assert record["actual"]["stop_moved"] is False
+
+
+def test_the_stop_of_an_earlier_position_is_not_held_against_a_later_one(product):
+    coach = Coach(product)
+    coach.review(WEEK_ONE, FIRST, thesis_updates=[{"ticker": "QZLO", "stop": 58, "author": "user"}])
+    later = product.trades("QZLO,BUY,10,60,2025-03-10", "QZLO,SELL,10,55,2025-03-17")
+    printed = coach.ask("losses", SECOND, later)
+    assert (printed["worst"][0]["stop"], printed["past_stop"]) == (None, [])

@@ -17,11 +17,12 @@ from fomo_kernel.model.source import Source
 from fomo_kernel.model.strategy import RoundTrip, Stamp, Stop, StopOrigin, TradeHistory
 from fomo_kernel.model.thesis import Thesis
 
-_DAY_RANGE = 0.15  # a day's fills differ by less, so a larger change of price is a split
-
 
 def history_of(portfolio: Portfolio, name: str, plans: Mapping[int, Thesis]) -> TradeHistory:
-    """A trade is one position from its first fill until it is flat. `plans` are by cycle."""
+    """A trade is one position from its first fill until it is flat.
+
+    `plans` are by cycle, and in the share units of the as-of date.
+    """
     book, rates = portfolio.book, portfolio.step_rates
     sold = [c for c in book.cycles if c.closed and any(_is_exit(step) for step in c.steps)]
     cycles = [cycle for cycle in sold if rates[cycle.steps[0].number] is not None]
@@ -120,11 +121,7 @@ class _RoundTrips:
         return Stamp.at(step.day, self.fills[step.source].time if self.timed else "")
 
     def _stop(self, cycle: Cycle) -> Stop | None:
-        """The user's own, moved into today's share units as the last fill before it was."""
         plan = self.plans.get(cycle.number)
         if plan is None or not plan.stop or plan.author != "user":
             return None
-        step = next((s for s in reversed(cycle.steps) if s.day <= plan.day), cycle.steps[0])
-        fill = self.fills.get(step.source)
-        scale = step.price / float(fill.price) if fill and fill.price else 1.0
-        return Stop(plan.stop * (scale if abs(scale - 1) > _DAY_RANGE else 1), StopOrigin.PLAN)
+        return Stop(plan.stop, StopOrigin.PLAN)

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from datetime import date, timedelta
+from math import isclose
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from fomo_kernel.model.thesis import Thesis
 
 _DAYS_WATCHED_AFTER_EXIT = 90
 _ROUNDING = 1 + 1e-6
+_SAME_LEVEL = 1e-3  # a stop said again after a split is rounded to the cent
 
 
 class Explained(Struct, frozen=True):
@@ -139,7 +141,7 @@ def _with_stops(
     stops = [(plan.day, plan.stop) for plan in plans if plan.stop]
     if not stops:
         return actual
-    moved = stops[-1][1] != stops[0][1]
+    moved = not isclose(stops[-1][1], stops[0][1], rel_tol=_SAME_LEVEL)
     actual = replace(actual, stop_moved=moved, new_stop=_amount(stops[-1][1]) if moved else None)
     if path is None:
         return actual

@@ -11,9 +11,11 @@ from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.forensics.positions import history_of, place_on_days, places_by_symbol
 from fomo_kernel.importers.bars_fit import place_trades
 from fomo_kernel.model.bars import Bars, Placement
+from fomo_kernel.model.book import Book
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.losses import StandingRule
 from fomo_kernel.model.strategy import TradeHistory
+from fomo_kernel.model.thesis import Thesis
 from fomo_kernel.rules.catalogue import describe
 from fomo_kernel.rules.check import check
 from fomo_kernel.workflow import demo
@@ -75,7 +77,15 @@ def open_account(files: Sequence[Path], settings: Settings, progress: OnProgress
     statements = read_statements(files, settings, memory.mappings)
     intake = take_in(() if files else memory.events, statements, settings)
     portfolio = load_portfolio(intake.update.events, settings, progress)
-    plans = theses_by_cycle(portfolio.book, memory.theses)
+    plans = _plans(portfolio.book, memory.theses)
     history = history_of(portfolio, statements[0].name if statements else "", plans)
     notes = (*history.notes, *portfolio.market.notes, *book_notes(portfolio.book), *intake.notes)
     return Account(replace(history, notes=notes), portfolio, memory)
+
+
+def _plans(book: Book, theses: Sequence[Thesis]) -> dict[int, Thesis]:
+    """A thesis older than a position is about an earlier one, which a statement may leave out."""
+    plans = theses_by_cycle(book, theses)
+    return {
+        number: plan for number, plan in plans.items() if book.cycles[number].opened <= plan.day
+    }
