@@ -1,7 +1,5 @@
 """python -m benchmarks.losses [speed|accuracy]. Exits 1 if a target is missed."""
 
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -12,23 +10,10 @@ from benchmarks.losses.accuracy import falsely_accused, planted_found
 from benchmarks.losses.lists import list_csv
 from benchmarks.losses.market import random_market, round_the_clock
 from benchmarks.losses.strategies import STYLES, trade_at_random
-from fomo_kernel.files.assets import SKILL_FOLDER
+from benchmarks.meter import ENTRY, floor, measure
 
 _BARS, _TRADES, _MOST_TIMES_FLOOR = 500_000, 5_000, 4
 _SIZES, _SEEDS, _MOST_ACCUSED, _LEAST_FOUND = (100, 500), range(200), 0.07, 0.9
-_FLOOR = "import sys, pandas; [pandas.read_csv(name) for name in sys.argv[1:]]"
-
-
-def cpu_seconds(*arguments: object) -> float:
-    """The least of three runs of Python."""
-
-    def once() -> float:
-        before = os.times()
-        subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
-        after = os.times()
-        return sum(after[2:4]) - sum(before[2:4])
-
-    return min(once() for _ in range(3))
 
 
 def speed(folder: Path) -> bool:
@@ -37,14 +22,14 @@ def speed(folder: Path) -> bool:
     trades, bars = folder / "trades.csv", folder / "bars.csv"
     deals = trade_at_random(market, _TRADES, random)
     trades.write_text(list_csv(market, deals, zone="America/New_York"))
-    command = SKILL_FOLDER / "engine" / "review.py", "losses", trades, "--bars", bars
+    command = ENTRY, "losses", trades, "--bars", bars
     ratios = []
     for form in ("seconds", "iso"):
         bars.write_text(market.csv(form, "America/New_York"))
-        floor = cpu_seconds("-c", _FLOOR, trades, bars)
-        taken = cpu_seconds(*command, "--out", folder / "out", "--root", folder / "root")
-        ratios.append(taken / floor)
-        print(f"times as {form:<8} {taken:.2f} s, pandas {floor:.2f} s: {ratios[-1]:.1f} times")
+        least = min(floor(folder, trades.name, bars.name).seconds for _ in range(3))
+        taken = min(measure(folder, *command).seconds for _ in range(3))
+        ratios.append(taken / least)
+        print(f"times as {form:<8} {taken:.2f} s, pandas {least:.2f} s: {ratios[-1]:.1f} times")
     return max(ratios) <= _MOST_TIMES_FLOOR
 
 
