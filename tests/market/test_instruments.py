@@ -4,8 +4,9 @@ import pytest
 
 from fomo_kernel.market.exchanges import SECTOR_FUNDS
 from fomo_kernel.market.instruments import built_in, large_unknowns
+from fomo_kernel.market.maps import read_maps
 from fomo_kernel.market.profiles import fund_profile, stock_profile
-from fomo_kernel.model.instrument import Instrument, InstrumentKind
+from fomo_kernel.model.instrument import Instrument, InstrumentKind, layered
 from fomo_kernel.render.words import Words, languages
 from support.prices import fill, flat, priced
 
@@ -69,12 +70,13 @@ def test_maps_win_over_the_table_and_later_maps_over_earlier(tmp_path):
         return tmp_path / name
 
     drivers = {"nvda": ["My bets", 0], "QZA": ["Semis", 1], "2330": ["foundry", "Taiwan"]}
+    kinds = {"QZB": {"kind": "bond_etf"}, "VOO": {"kind": "fund"}}
+    earlier = read_maps(saved("a.json", {"QZA": ["energy", 0]}), saved("c.json", kinds))
     portfolio = priced(
         tmp_path,
         [fill(symbol, 1, 100, DAY) for symbol in ("NVDA", "QZA", "QZB", "VOO", "2330.TW")],
         {"NVDA": flat(100), "XLK": flat(100)},
-        driver_maps=(saved("a.json", {"QZA": ["energy", 0]}), saved("b.json", drivers)),
-        instrument_maps=(saved("c.json", {"QZB": {"kind": "bond_etf"}, "VOO": {"kind": "fund"}}),),
+        labels=layered(earlier, read_maps(saved("b.json", drivers), None)),
     )
     assert portfolio.market.instruments == {
         "NVDA": Instrument(InstrumentKind.EQUITY, "My bets"),

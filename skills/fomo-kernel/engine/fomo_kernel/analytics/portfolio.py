@@ -64,7 +64,8 @@ class Portfolio:
             return self.stated_cash
         rates = self.grid.rate
         amounts = (float(n) * rates[c].item(-1) for c, n in self.book.cash.items() if c in rates)
-        return max(0.0, sum(amounts))
+        left = sum(amounts, 0.0)
+        return left if left >= 0 else None  # more was spent, so money came in unseen
 
     @cached_property
     def value(self) -> float:

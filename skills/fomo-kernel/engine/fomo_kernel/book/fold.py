@@ -61,7 +61,7 @@ class _Fold:
 
     def run_day(self, events: Iterable[Event]) -> None:
         late: list[Trade] = []
-        snapshot = None
+        snapshots: dict[bool, Snapshot] = {}
         for event in events:
             if isinstance(event, Trade):
                 if self.trading.may_be_listed_early(event):
@@ -69,13 +69,17 @@ class _Fold:
                 else:
                     self._trade(event)
             elif isinstance(event, Snapshot):
-                snapshot = event
+                snapshots[event.only_cash] = event
             else:
                 self._other(event)
         for trade in late:
             self._trade(trade)
-        if snapshot:
-            self._snapshot(snapshot)
+        for snapshot in snapshots.values():
+            self.cash.clear()
+            for money in snapshot.cash:
+                self.cash[money.currency] += money.amount
+            if not snapshot.only_cash:
+                self._holdings(snapshot)
 
     def _trade(self, trade: Trade) -> None:
         self.trades.append(trade)
@@ -117,12 +121,9 @@ class _Fold:
         if is_payout and flow.symbol not in self.inventory.currencies:
             self.inventory.unseen[flow.symbol] = None
 
-    def _snapshot(self, snapshot: Snapshot) -> None:
+    def _holdings(self, snapshot: Snapshot) -> None:
         had_history = bool(self.inventory.currencies)
         differing = transfers.apply_snapshot(self.inventory, snapshot)
-        self.cash.clear()
-        for money in snapshot.cash:
-            self.cash[money.currency] += money.amount
         if had_history:
             key = "book.snapshot_differs" if differing else "book.snapshot_agrees"
             self.snapshot_note = message(key, day=str(snapshot.day), symbols=some_of(differing))

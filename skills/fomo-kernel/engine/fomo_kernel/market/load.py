@@ -17,7 +17,7 @@ from fomo_kernel.market.comparing import (
 from fomo_kernel.market.exchanges import bare, exchange_of, is_ticker
 from fomo_kernel.market.fetching import DEADLINE_SECONDS
 from fomo_kernel.market.instruments import built_in
-from fomo_kernel.market.maps import Maps
+from fomo_kernel.market.maps import labelled
 from fomo_kernel.market.matching import match
 from fomo_kernel.market.notes import price_notes, rate_notes
 from fomo_kernel.market.online import OnlineFeed
@@ -54,7 +54,6 @@ class _Found:
 def price_book(
     events: Sequence[Event], options: MarketOptions, feed: Feed | None = None
 ) -> tuple[Book, MarketData]:
-    maps = Maps(options.driver_maps, options.instrument_maps)
     feed = feed or (PriceFile(options.prices) if options.prices else online_feed(events, options))
     book = fold(events, options.as_of)
     currency = options.currency or _most_traded(book)
@@ -65,7 +64,7 @@ def price_book(
     rates = Rates(feed, options.as_of)
     own = {s: found.quotes[bare(s)] for s in book.currencies if bare(s) in found.quotes}
     matched = match(events, book, own, rates)
-    book, listed = matched.book, _listed(matched.book, options, found, maps)
+    book, listed = matched.book, _listed(matched.book, options, found)
     series = matched.series | _extra_series(book, options, found)
     references = References(feed, book, series, rates, currency)
     benchmarks = choose_benchmarks(book, listed, references, options.benchmark)
@@ -128,14 +127,14 @@ def _rename(old: str, new: str, day: date) -> Conversion:
     return Conversion(day=day, source=NO_SOURCE, symbol=old, into=new, given=one, received=one)
 
 
-def _listed(book: Book, options: MarketOptions, found: _Found, maps: Maps) -> dict[str, Listed]:
+def _listed(book: Book, options: MarketOptions, found: _Found) -> dict[str, Listed]:
     listed = {}
     for symbol in (*book.currencies, *options.extra_symbols):
         name = bare(symbol)
         listing = found.quotes[name].listing if name in found.quotes else name
         usual = built_in(listing) or found.profiles.get(name, Instrument())
         exchange = exchange_of(listing, book.currencies.get(symbol, "USD"))
-        listed[symbol] = Listed(exchange, maps.over(usual, name), usual.sector)
+        listed[symbol] = Listed(exchange, labelled(usual, name, options.labels), usual.sector)
     return listed
 
 

@@ -1,7 +1,7 @@
 """The user's own word on what their holdings are: driver maps and instrument maps."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, cast
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.files.documents import read_document, validate
 from fomo_kernel.market.exchanges import SECTOR_FUNDS
-from fomo_kernel.model.instrument import Instrument, InstrumentKind
+from fomo_kernel.model.instrument import Instrument, InstrumentKind, Labels
 
 _IDS = {name: name for name in (*SECTOR_FUNDS, "ai", "crypto", "electric_vehicles")} | {
     "basic_materials": "materials",
@@ -37,39 +37,42 @@ def known_id(label: str) -> str | None:
     return _IDS.get(re.sub(r"[\s-]+", "_", label.strip().lower()))
 
 
-class Maps:
-    """Later files win, and a driver map wins over an instrument map's sector."""
+def read_maps(driver_map: Path | None, instrument_map: Path | None) -> dict[str, Labels]:
+    """A driver map wins over an instrument map's sector."""
+    said: dict[str, Labels] = {}
+    for symbol, entry in _entries(instrument_map, "instrument-map"):
+        labels = said[symbol] = Labels(kind=InstrumentKind(entry["kind"]))
+        if "sector" in entry:
+            labels["sector"] = _label(entry["sector"])
+        if "theme" in entry:
+            labels["theme"] = _label(entry["theme"])
+    for symbol, (sector, *theme) in _entries(driver_map, "driver-map"):
+        labels = said.setdefault(symbol, Labels())
+        labels["sector"] = _label(sector)
+        if theme:
+            rides_ai = "ai" if theme[0] else ""
+            labels["theme"] = _label(theme[0]) if isinstance(theme[0], str) else rides_ai
+    return said
 
-    def __init__(self, driver_maps: Sequence[Path], instrument_maps: Sequence[Path]) -> None:
-        self._changes: dict[str, dict[str, Any]] = {}
-        for symbol, entry in _entries(instrument_maps, "instrument-map"):
-            changes = self._changes.setdefault(symbol, {})
-            changes["kind"] = InstrumentKind(entry["kind"])
-            changes |= {key: _label(entry[key]) for key in ("sector", "theme") if key in entry}
-        for symbol, (sector, *theme) in _entries(driver_maps, "driver-map"):
-            changes = self._changes.setdefault(symbol, {})
-            changes["sector"] = _label(sector)
-            if theme:
-                rides_ai = "ai" if theme[0] else ""
-                changes["theme"] = _label(theme[0]) if isinstance(theme[0], str) else rides_ai
 
-    def over(self, base: Instrument, symbol: str) -> Instrument:
-        """An entry may spell 2330.TW as 2330, and BRK-B as BRK.B."""
-        name = symbol.upper()
-        for spelling in (name, name.replace("-", "."), name.rpartition(".")[0]):
-            if spelling in self._changes and (spelling == name or not spelling.isalpha()):
-                return replace(base, **self._changes[spelling])
-        return base
+def labelled(base: Instrument, symbol: str, labels: Mapping[str, Labels]) -> Instrument:
+    """An entry may spell 2330.TW as 2330, and BRK-B as BRK.B."""
+    name = symbol.upper()
+    for spelling in (name, name.replace("-", "."), name.rpartition(".")[0]):
+        if spelling in labels and (spelling == name or not spelling.isalpha()):
+            return replace(base, **labels[spelling])
+    return base
 
 
 def _label(text: str) -> str:
     return known_id(text) or text.strip()
 
 
-def _entries(paths: Sequence[Path], schema: str) -> Iterator[tuple[str, Any]]:
-    for path in paths:
-        document = read_document(path)
-        validate(document, schema, path.name)
-        for symbol, entry in cast("dict[object, Any]", document).items():
-            if not str(symbol).startswith("_"):
-                yield str(symbol).strip().upper(), entry
+def _entries(path: Path | None, schema: str) -> Iterator[tuple[str, Any]]:
+    if path is None:
+        return
+    document = read_document(path)
+    validate(document, schema, path.name)
+    for symbol, entry in cast("dict[object, Any]", document).items():
+        if not str(symbol).startswith("_"):
+            yield str(symbol).strip().upper(), entry

@@ -1,9 +1,11 @@
 """What a caller asks of the market."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+
+from fomo_kernel.model.instrument import Labels
 
 Progress = Callable[[int, int], None]  # done and total; the last call of a round has them equal
 
@@ -17,7 +19,6 @@ class MarketOptions:
     offline: bool = False
     currency: str | None = None
     benchmark: str | None = None
-    driver_maps: tuple[Path, ...] = ()  # later ones win
-    instrument_maps: tuple[Path, ...] = ()
+    labels: Mapping[str, Labels] = field(default_factory=dict)
     extra_symbols: tuple[str, ...] = ()  # to be priced although they are not in the book
     progress: Progress | None = None

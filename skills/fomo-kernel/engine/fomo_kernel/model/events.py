@@ -122,6 +122,7 @@ class Snapshot(_Event, frozen=True, kw_only=True):
 
     holdings: tuple[SnapshotHolding, ...]
     cash: tuple[Money, ...] = ()
+    only_cash: bool = False  # it says nothing of the holdings
 
 
 Event = Trade | Split | Conversion | Transfer | CashFlow | OtherTrade | Snapshot

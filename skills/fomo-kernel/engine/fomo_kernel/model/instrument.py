@@ -1,6 +1,8 @@
 """What a symbol is, and what drives it."""
 
+from collections.abc import Mapping
 from enum import StrEnum
+from typing import TypedDict
 
 from msgspec import Struct
 
@@ -24,6 +26,23 @@ _EXEMPT = {
     InstrumentKind.BOND_ETF,
     InstrumentKind.COMMODITY_ETF,
 }
+
+
+class Labels(TypedDict, total=False):
+    """What a user's maps say of one symbol."""
+
+    kind: InstrumentKind
+    sector: str
+    theme: str
+
+
+def layered(*layers: Mapping[str, Labels]) -> dict[str, Labels]:
+    """By symbol. A later layer wins, label by label."""
+    merged: dict[str, Labels] = {}
+    for layer in layers:
+        for symbol, labels in layer.items():
+            merged.setdefault(symbol, Labels()).update(labels)
+    return merged
 
 
 class Instrument(Struct, frozen=True, omit_defaults=True):

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from fomo_kernel.model.events import Event
 from fomo_kernel.model.finding import Reply
+from fomo_kernel.model.instrument import Labels
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.review import Reconciliation
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.model.statement import ColumnMapping
@@ -51,6 +53,8 @@ class Session(Struct, frozen=True, omit_defaults=True):
     added: tuple[Event, ...] = ()
     removed: tuple[Event, ...] = ()  # remembered events that a later export corrected
     mappings: tuple[ColumnMapping, ...] = ()
+    cash: Money | None = None  # as the user stated it
+    labels: dict[str, Labels] = {}  # by symbol: what is new in the user's maps
     rule: Rule | None = None  # newly chosen; None leaves the standing rule
     reconciliation: Reconciliation | None = None
     replies: tuple[Reply, ...] = ()

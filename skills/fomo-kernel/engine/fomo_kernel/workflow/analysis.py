@@ -1,7 +1,8 @@
 """From events to every figure of a review that needs no memory."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+
+from msgspec.structs import replace
 
 from fomo_kernel.analytics.pnl import measure_pnl
 from fomo_kernel.analytics.portfolio import Portfolio
@@ -9,11 +10,14 @@ from fomo_kernel.analytics.returns import measure_returns
 from fomo_kernel.analytics.stories import position_stories
 from fomo_kernel.diagnoses.diagnose import diagnose
 from fomo_kernel.market.load import MarketOptions, price_book
-from fomo_kernel.model.events import CashKind, Event
-from fomo_kernel.model.message import Message
+from fomo_kernel.market.maps import read_maps
+from fomo_kernel.model.events import CashKind, Event, Snapshot
+from fomo_kernel.model.instrument import layered
+from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.review import Review, Route
 from fomo_kernel.workflow import demo
 from fomo_kernel.workflow.book_notes import book_notes
+from fomo_kernel.workflow.memory import Memory
 from fomo_kernel.workflow.settings import Settings
 
 OnProgress = Callable[[int, int], None] | None
@@ -24,9 +28,17 @@ def load_portfolio(
     events: Sequence[Event],
     settings: Settings,
     progress: OnProgress = None,
+    memory: Memory | None = None,
     extra_symbols: tuple[str, ...] = (),
 ) -> Portfolio:
+    """The cash and the maps of earlier reviews hold until the user gives others."""
+    memory = memory or Memory()
     bundled = settings.prices is None and demo.is_invented(events)
+    labels = layered(
+        read_maps(demo.DRIVERS, demo.INSTRUMENTS) if bundled else {},
+        memory.labels,
+        read_maps(settings.driver_map, settings.instrument_map),
+    )
     options = MarketOptions(
         as_of=min(settings.as_of, demo.LAST_DAY) if bundled else settings.as_of,
         today=settings.today,
@@ -35,17 +47,24 @@ def load_portfolio(
         offline=settings.offline,
         currency=settings.currency,
         benchmark=settings.benchmark,
-        driver_maps=_maps(demo.DRIVERS if bundled else None, settings.driver_map),
-        instrument_maps=_maps(demo.INSTRUMENTS if bundled else None, settings.instrument_map),
+        labels=labels,
         extra_symbols=extra_symbols,
         progress=progress,
     )
-    book, market = price_book(events, options)
+    carried = _carried_cash(events, settings, memory)
+    book, market = price_book([*events, carried] if carried else events, options)
+    if carried:
+        note = message("book.cash_carried", cash=carried.cash[0], day=str(carried.day))
+        book = replace(book, notes=(*book.notes, note))
     return Portfolio(book, market, None if settings.cash is None else float(settings.cash))
 
 
-def _maps(*paths: Path | None) -> tuple[Path, ...]:
-    return tuple(filter(None, paths))
+def _carried_cash(events: Sequence[Event], settings: Settings, memory: Memory) -> Snapshot | None:
+    stated = memory.stated_cash
+    if settings.cash is not None or stated is None or stated.day > settings.as_of:
+        return None
+    outdated = any(isinstance(event, Snapshot) and event.day > stated.day for event in events)
+    return None if outdated else stated
 
 
 def analyse(

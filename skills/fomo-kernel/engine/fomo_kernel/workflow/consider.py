@@ -37,7 +37,7 @@ class Consequences(Struct, frozen=True):
 def consider(intention: Intention, settings: Settings, progress: OnProgress) -> Consequences:
     memory = recall_some(settings.root)
     symbol = _as_remembered(intention.symbol, memory)
-    portfolio = load_portfolio(memory.events, settings, progress, extra_symbols=(symbol,))
+    portfolio = load_portfolio(memory.events, settings, progress, memory, extra_symbols=(symbol,))
     order = _order(intention, symbol, portfolio)
     shift = weight_shift(portfolio, order)
     rule, thesis = memory.rule, open_theses(portfolio.book, memory.theses).get(symbol)

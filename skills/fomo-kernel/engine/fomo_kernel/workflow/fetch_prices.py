@@ -6,8 +6,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from fomo_kernel.market.load import online_feed, price_book
+from fomo_kernel.market.maps import read_maps
 from fomo_kernel.market.options import MarketOptions, Progress
 from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.instrument import layered
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.workflow.intake import take_in
 from fomo_kernel.workflow.memory import recall
@@ -39,7 +41,7 @@ def fetch_prices(files: Sequence[Path], settings: Settings, progress: Progress |
         root=settings.root,
         currency=settings.currency,
         benchmark=settings.benchmark,
-        driver_maps=(settings.driver_map,) if settings.driver_map else (),
+        labels=layered(memory.labels, read_maps(settings.driver_map, None)),
         progress=progress,
     )
     feed = online_feed(events, options, DEADLINE_SECONDS)

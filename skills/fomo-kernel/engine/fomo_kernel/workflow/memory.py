@@ -9,10 +9,12 @@ import msgspec
 
 from fomo_kernel.importers.merge import remembered_events
 from fomo_kernel.model.errors import Refusal
-from fomo_kernel.model.events import Event
+from fomo_kernel.model.events import Event, Snapshot
 from fomo_kernel.model.finding import Reply
+from fomo_kernel.model.instrument import Labels, layered
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.model.session import Session
+from fomo_kernel.model.source import NO_SOURCE
 from fomo_kernel.model.statement import ColumnMapping
 from fomo_kernel.model.thesis import ExitFollowUp, Thesis
 from fomo_kernel.store.commit import commit
@@ -66,6 +68,19 @@ class Memory:
     def mappings(self) -> list[ColumnMapping]:
         """Newest first."""
         return [mapping for session in self.sessions[::-1] for mapping in session.mappings]
+
+    @property
+    def labels(self) -> dict[str, Labels]:
+        return layered(*(session.labels for session in self.sessions))
+
+    @cached_property
+    def stated_cash(self) -> Snapshot | None:
+        """The last figure given with --cash."""
+        for session in reversed(self.sessions):
+            if session.cash:
+                day, cash = session.as_of, (session.cash,)
+                return Snapshot(day=day, source=NO_SOURCE, holdings=(), cash=cash, only_cash=True)
+        return None
 
     @property
     def replies(self) -> list[Reply]:

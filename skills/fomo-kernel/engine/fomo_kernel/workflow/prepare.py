@@ -10,9 +10,12 @@ from msgspec.structs import replace
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.questions import standing_replies, still_open
 from fomo_kernel.market.instruments import large_unknowns
+from fomo_kernel.market.maps import read_maps
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Event
 from fomo_kernel.model.finding import Question
+from fomo_kernel.model.instrument import Labels, layered
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.review import Review, Route
 from fomo_kernel.model.session import Session
 from fomo_kernel.model.statement import ColumnMapping, Statement
@@ -55,7 +58,7 @@ def prepare(request: Request, settings: Settings, progress: OnProgress = None) -
     _require_next_in_time(memory, settings)
     intake = take_in(memory.events, statements, settings, memory.reviewed)
     require_something_held(intake.update.events, statements, settings)
-    portfolio = load_portfolio(intake.update.events, settings, progress)
+    portfolio = load_portfolio(intake.update.events, settings, progress, memory)
     require_writable(settings.root)
 
     current = theses.open_theses(portfolio.book, memory.theses)
@@ -76,6 +79,8 @@ def prepare(request: Request, settings: Settings, progress: OnProgress = None) -
         added=tuple(intake.update.added),
         removed=tuple(intake.update.removed),
         mappings=tuple(m for s in statements if (m := s.mapping) and m not in memory.mappings[:1]),
+        cash=None if settings.cash is None else Money(settings.cash, review.currency),
+        labels=_new_labels(settings, memory),
         reconciliation=review.reconciliation,
         follow_ups=review.follow_ups,
     )
@@ -107,6 +112,12 @@ def _read(request: Request, memory: Memory, settings: Settings) -> list[Statemen
         options = SnapshotOptions(settings.decimal, settings.encoding)
         statements.append(read_snapshot(request.snapshot.expanduser(), settings.as_of, options))
     return statements
+
+
+def _new_labels(settings: Settings, memory: Memory) -> dict[str, Labels]:
+    known = memory.labels
+    latest = layered(known, read_maps(settings.driver_map, settings.instrument_map))
+    return {symbol: labels for symbol, labels in latest.items() if labels != known.get(symbol)}
 
 
 def _require_next_in_time(memory: Memory, settings: Settings) -> None:

@@ -27,7 +27,8 @@ def run(arguments: Namespace, words: Words) -> None:
     memory = recall(settings.root)
     record, page = Progress((), (), ()), None
     if memory.reviews:
-        record = progress(memory, load_portfolio(memory.events, settings, fetch_progress(words)))
+        portfolio = load_portfolio(memory.events, settings, fetch_progress(words), memory)
+        record = progress(memory, portfolio)
         page = _write_page(record, arguments.out, settings.root, words)
     if arguments.json:
         print_json(_document(record, words) | {"page": page and str(page)})

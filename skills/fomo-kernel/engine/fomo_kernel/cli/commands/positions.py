@@ -18,8 +18,9 @@ def add_arguments(parser: ArgumentParser, words: Words) -> None:
 
 def run(arguments: Namespace, words: Words) -> None:
     settings = settings_from(arguments, words)
-    events = recall(settings.root).events
-    portfolio = load_portfolio(events, settings, fetch_progress(words))
+    memory = recall(settings.root)
+    events = memory.events
+    portfolio = load_portfolio(events, settings, fetch_progress(words), memory)
     if arguments.json:
         found = positions_json(portfolio.positions, patterns(History(portfolio, {})))
         print_json({"positions": found})
