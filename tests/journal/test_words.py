@@ -15,7 +15,8 @@ SAID = {
         "I was not patient and chased it", "I did not check the chart before chasing it",
         "I never learn, FOMO again", "怕錯過就進場了", "有點FOMO", "ＦＯＭＯ", "忍不住追高",
         "沒忍住追高了", "不該追高的", "還沒突破就追高", "沒有報復，但是追高了", "不想錯過這波",
-        "不小心追高", "沒設停損，追高進場", "毫不猶豫地追高",
+        "不小心追高", "沒設停損，追高進場", "毫不猶豫地追高", "I chased but didn't size up",
+        "I almost always chase", "I rushed in", "追高了，但沒有加碼",
     ],
     "revenge_trade": [
         "Revenge traded all afternoon", "I had to win it all back", "was on tilt",
@@ -23,7 +24,7 @@ SAID = {
         "想把虧的錢賺回來", "這是報復性交易", "不是怕錯過而是想翻本",
     ],
     "premature_exit": [
-        "Sold too early", "panic-sold at lunch", "太早出場", "又賣飛了",
+        "Sold too early", "Got scared and sold", "panic-sold at lunch", "太早出場", "又賣飛了",
     ],
     "overconfidence_after_winner": [
         "Felt invincible", "I couldn't lose", "覺得穩賺",
@@ -56,7 +57,11 @@ NOT_SAID = [
     "沒有FOMO，也沒有報復", "並不是因為怕錯過", "毫不猶豫", "沒有追高、報復或猶豫",
     "沒有因為虧損就想賺回來", "報復性反彈時照計畫出場", "追高：無", "未追高", "我沒有想要賺回來",
     "避免追高", "不怕錯過", "無 FOMO", "這不是報復性交易", "並無報復心態", "沒有追高，報復或猶豫",
-    "完全不會猶豫",
+    "完全不會猶豫", "I was tempted to chase but didn't", "I wanted to move my stop, but did not",
+    "Felt the urge to chase and resisted it", "I felt FOMO but waited for confirmation",
+    "I almost sold early", "If I had chased it I would have lost", "I could have chased it",
+    "Others were chasing", "The screen froze", "The sector tilted lower", "Chase reported earnings",
+    "差點就追高", "本來想追高，但忍住了", "如果當時追高就慘了", "想凹單但沒有",
 ]  # fmt: skip
 
 
