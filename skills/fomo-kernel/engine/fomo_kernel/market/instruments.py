@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from fomo_kernel.market.exchanges import spellings
+from fomo_kernel.market.exchanges import is_isin, spellings
+from fomo_kernel.market.fund_names import named_fund
+from fomo_kernel.model.events import Trade
 from fomo_kernel.model.instrument import Instrument, InstrumentKind
 from fomo_kernel.model.performance import Position
 
@@ -18,7 +20,12 @@ _SAME_TICKERS = {"BO": "NS", "F": "DE"}
 _VAGUE_KINDS = (InstrumentKind.UNKNOWN, InstrumentKind.EQUITY, InstrumentKind.FUND)
 
 
+def ticker_of(isin: str) -> str | None:
+    return _tickers().get(isin) if is_isin(isin) else None
+
+
 def built_in(listing: str) -> Instrument | None:
+    listing = ticker_of(listing) or listing
     stem, _, suffix = listing.rpartition(".")
     names = spellings(listing)
     if stem and suffix in _UCITS_SUFFIXES:
@@ -27,6 +34,15 @@ def built_in(listing: str) -> Instrument | None:
         names.append(f"{stem}.{_SAME_TICKERS[suffix]}")
     table = _table()
     return next((table[name] for name in names if name in table), None)
+
+
+def usual_instrument(listing: str, profile: Instrument | None, fill: Trade | None) -> Instrument:
+    """The built-in table, then Yahoo, then the name that the statement gives a fund."""
+    if known := built_in(listing) or (fill and built_in(fill.isin)):
+        return known
+    if profile and profile.kind not in (InstrumentKind.UNKNOWN, InstrumentKind.FUND):
+        return profile
+    return named_fund((fill and fill.name) or listing) or profile or Instrument()
 
 
 def large_unknowns(positions: Sequence[Position]) -> tuple[str, ...]:
@@ -39,6 +55,11 @@ def large_unknowns(positions: Sequence[Position]) -> tuple[str, ...]:
         and not position.instrument.sector
     )
     return tuple(unknown)[:MOST_UNKNOWNS]
+
+
+@cache
+def _tickers() -> dict[str, str]:
+    return tomllib.loads(_TABLE.with_name("isins.toml").read_text(encoding="utf-8"))
 
 
 @cache

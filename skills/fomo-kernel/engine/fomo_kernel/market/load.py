@@ -16,10 +16,10 @@ from fomo_kernel.market.comparing import (
 )
 from fomo_kernel.market.exchanges import bare, exchange_of, is_ticker
 from fomo_kernel.market.fetching import DEADLINE_SECONDS
-from fomo_kernel.market.instruments import built_in
+from fomo_kernel.market.instruments import built_in, usual_instrument
 from fomo_kernel.market.maps import labelled
 from fomo_kernel.market.matching import match
-from fomo_kernel.market.notes import price_notes, rate_notes
+from fomo_kernel.market.notes import name_notes, price_notes, rate_notes
 from fomo_kernel.market.online import OnlineFeed
 from fomo_kernel.market.options import MarketOptions
 from fomo_kernel.market.price_file import PriceFile
@@ -64,7 +64,9 @@ def price_book(
     rates = Rates(feed, options.as_of)
     own = {s: found.quotes[bare(s)] for s in book.currencies if bare(s) in found.quotes}
     matched = match(events, book, own, rates)
-    book, listed = matched.book, _listed(matched.book, options, found)
+    book = matched.book
+    last_fills = {trade.symbol: trade for trade in book.trades}
+    listed = _listed(book, options, found, last_fills)
     series = matched.series | _extra_series(book, options, found)
     references = References(feed, book, series, rates, currency)
     benchmarks = choose_benchmarks(book, listed, references, options.benchmark)
@@ -72,7 +74,12 @@ def price_book(
     known = rates.into(
         currency, _currencies(book) | {s.currency for s in references.series.values()}
     )
-    notes = (*price_notes(matched, feed), *rate_notes(book, currency, known), *benchmarks.notes)
+    notes = (
+        *price_notes(matched, feed),
+        *rate_notes(book, currency, known),
+        *benchmarks.notes,
+        *name_notes(book, last_fills),
+    )
     return book, MarketData(
         currency=currency,
         series=references.series,
@@ -127,12 +134,14 @@ def _rename(old: str, new: str, day: date) -> Conversion:
     return Conversion(day=day, source=NO_SOURCE, symbol=old, into=new, given=one, received=one)
 
 
-def _listed(book: Book, options: MarketOptions, found: _Found) -> dict[str, Listed]:
+def _listed(
+    book: Book, options: MarketOptions, found: _Found, fills: Mapping[str, Trade]
+) -> dict[str, Listed]:
     listed = {}
     for symbol in (*book.currencies, *options.extra_symbols):
         name = bare(symbol)
         listing = found.quotes[name].listing if name in found.quotes else name
-        usual = built_in(listing) or found.profiles.get(name, Instrument())
+        usual = usual_instrument(listing, found.profiles.get(name), fills.get(symbol))
         exchange = exchange_of(listing, book.currencies.get(symbol, "USD"))
         listed[symbol] = Listed(exchange, labelled(usual, name, options.labels), usual.sector)
     return listed

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from fomo_kernel.market.exchanges import spellings
+from fomo_kernel.market.instruments import ticker_of
 from fomo_kernel.market.price_rows import PriceRows, read_price_rows
 from fomo_kernel.market.quotes import FIELDS, Quotes, quotes_from
 from fomo_kernel.market.references import CASH_YIELD
@@ -41,6 +42,8 @@ class PriceFile:
         return [message("market.not_in_file", symbols=some_of(unpriced))] if unpriced else []
 
     def _quotes(self, symbol: str) -> Quotes | None:
+        if symbol not in self._rows_of:
+            symbol = ticker_of(symbol) or symbol
         for spelling in (*spellings(symbol.upper()), symbol.replace("-", ".")):
             if (at := self._rows_of.get(spelling)) is None:
                 continue

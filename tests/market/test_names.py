@@ -1,0 +1,90 @@
+"""Holdings that a statement gives only by ISIN or by name."""
+
+import tomllib
+
+import pytest
+
+from fomo_kernel.market.fund_names import named_fund
+from fomo_kernel.market.instruments import built_in
+from support.prices import flat, price_text
+from support.product import SKILL
+
+HEADER = "Date,Name,ISIN,Action,Quantity,Price,Currency"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Vanguard FTSE Developed World UCITS ETF",
+        "Vanguard FTSE Global All Cap Index Fund Accumulation",
+        "Vanguard LifeStrategy 80% Equity Fund - Accumulation",
+        "iShares Core MSCI World UCITS ETF USD (Acc)",
+        "ISHARES CORE S&P 500",
+        "Xtrackers MSCI Emerging Markets UCITS ETF 1C",
+        "HSBC FTSE All-World Index Class C",
+        "Fidelity Index World Fund P Accumulation",
+        "Vanguard Total Stock Market Index Fund Admiral Shares",
+        "Vanguard Global Bond Index Fund GBP Hedged Acc",
+        "ｅＭＡＸＩＳ　Ｓｌｉｍ　全世界株式（オール・カントリー）",
+        "eMAXIS Slim 米国株式(S&P500)",
+        "楽天・全米株式インデックス・ファンド",
+    ],
+)
+def test_an_index_fund_is_known_by_its_name(name):
+    assert named_fund(name).exempt
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Xtrackers MSCI World Information Technology UCITS ETF 1C",
+        "iShares Global Clean Energy UCITS ETF",
+        "Amundi MSCI USA Daily (2x) Leveraged UCITS ETF",
+        "Xtrackers S&P 500 Inverse Daily Swap UCITS ETF",
+        "ProShares Short S&P 500 ETF",
+        "Fundsmith Equity Fund",
+        "MSCI Inc",
+        "S&P Global Inc",
+        "Invesco Ltd",
+        "Global X Uranium ETF",
+        "eMAXIS Neo 自動運転",
+        "",
+    ],
+)
+def test_anything_narrower_is_not(name):
+    assert named_fund(name) is None
+
+
+def test_every_isin_has_a_right_check_digit_and_a_known_ticker():
+    table = tomllib.loads((SKILL / "engine/fomo_kernel/market/isins.toml").read_text())
+    for isin, ticker in table.items():
+        digits = "".join(str(int(letter, 36)) for letter in isin)[::-1]
+        doubled = (int(digit) * (1 + place % 2) for place, digit in enumerate(digits))
+        assert sum(sum(divmod(number, 10)) for number in doubled) % 10 == 0, isin
+        assert built_in(ticker), ticker
+
+
+def recap(product, row, *flags):
+    statement = product.trades(f"2024-02-01,{row},Buy,100,100,USD", header=HEADER)
+    return product.json("recap", statement, "--as-of", "2024-12-31", "--json", *flags)
+
+
+@pytest.mark.parametrize(
+    ("row", "focus"),
+    [
+        ("ISHARES MSCI WOR A,IE00B4L5Y983", None),
+        ("Vanguard FTSE Developed World UCITS ETF,IE00QZ000018", None),
+        ("Quartz Robotics,IE00QZ000018", "sizing"),
+    ],
+)
+def test_one_index_fund_is_no_concentration_offline(product, row, focus):
+    result = recap(product, row)
+    name, isin = row.split(",")
+    assert result["focus"] == focus
+    assert any(f"{isin} is {name}" in note for note in result["notes"])
+
+
+def test_a_price_file_needs_no_isins(product):
+    prices = product.write("prices.csv", price_text({"AAPL": flat(100) | {"2024-12-31": 110}}))
+    result = recap(product, "APPLE INC,US0378331005", "--prices", prices)
+    assert (list(result["positions"]), result["unrealized"]) == (["AAPL"], {"USD": 1000})
