@@ -119,4 +119,4 @@ def _calm(history: History, findings: Iterable[Finding]) -> Message:
         key = "unpriced"
     else:
         key = "nothing"
-    return message(f"findings.mirrors.{key}", count=count)
+    return message(f"findings.mirrors.{key}", count=len(history.portfolio.book.trades))

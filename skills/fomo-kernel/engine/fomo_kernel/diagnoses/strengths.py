@@ -23,6 +23,9 @@ _PLAN_AMONG_BUYS = 0.05  # among thousands of buys, a few keep a schedule by acc
 _SMALL_LOSS = 0.1
 _TEMPTING_LOSS = 0.1
 _LOW_TURNOVER = 0.25  # of the book, a year
+_ALIKE = 1.5  # the largest opening over the smallest
+_FEWEST_MONTHS, _CALM_MONTH = 6, 2  # trades a month
+_LOW_FEES = 0.001  # of the money traded
 _GOOD_HABITS = {
     exits.NAME: ("cuts_losers", exits.RULE),
     averaging_down.NAME: ("backs_winners", averaging_down.RULE),
@@ -135,6 +138,32 @@ def _wins_outweigh(history: History) -> Iterator[Strength]:
         yield _strength("broad_gains", None, wins=wins, count=len(results), net=net)
 
 
+def _even_entries(history: History) -> Iterator[Strength]:
+    tape = history.tape
+    amounts = tape.amounts[history.picked & tape.opens & (tape.amounts > 0)]
+    if len(amounts) >= _FEWEST and amounts.max() <= _ALIKE * amounts.min():
+        least, most = history.money(amounts.min()), history.money(amounts.max())
+        yield _strength("even_entries", None, count=len(amounts), least=least, most=most)
+
+
+def _few_trades(history: History) -> Iterator[Strength]:
+    """Between the first trade and the last, which is all that the export is known to cover."""
+    days = history.portfolio.grid.days[history.tape.rows[history.decided]]
+    months = int(np.ptp(days)) * 12 // 365 if len(days) else 0
+    if months >= _FEWEST_MONTHS and _FEWEST <= len(days) <= _CALM_MONTH * months:
+        yield _strength("few_trades", Rule("max_weekly_trades", 3), count=len(days), months=months)
+
+
+def _low_fees(history: History) -> Iterator[Strength]:
+    """A file that shows no fee may just not list them."""
+    tape = history.tape
+    traded = float(np.nansum(tape.amounts[tape.decided]))
+    fees = float(np.nansum((tape.fees * tape.rates)[tape.decided]))
+    is_listed = (tape.fees[tape.entries] > 0).sum() >= max(_FEWEST, tape.entries.sum() / 2)
+    if is_listed and 0 < fees <= _LOW_FEES * traded and history.share(fees) < MATERIAL / 4:
+        yield _strength("low_fees", None, fees=history.money(fees), amount=history.money(traded))
+
+
 _FACTS: tuple[tuple[Callable[[History], Iterator[Strength]], tuple[str, ...]], ...] = (
     (_steady_plan, ()),
     (_small_losses, ("exits", "holding")),
@@ -144,4 +173,7 @@ _FACTS: tuple[tuple[Callable[[History], Iterator[Strength]], tuple[str, ...]], .
     (_even_sizes, ("sizing",)),
     (_patience, ("overtrading", "exits", "holding", "averaging_down")),
     (_wins_outweigh, ("diversification",)),
+    (_even_entries, ("revenge",)),
+    (_few_trades, ("overtrading",)),
+    (_low_fees, ("overtrading",)),
 )
