@@ -4,7 +4,7 @@
 
 The right answer for a file is its reading by its broker's own layout. For a file of no known
 layout it is the list of trades in NAME.expected.json; with neither, the file is left out.
-Trades are compared by day, side, quantity, currency and price.
+Trades are compared by day, side, quantity, currency, symbol and price.
 """
 
 import json
@@ -36,16 +36,19 @@ class Fill(NamedTuple):
     side: str
     quantity: Decimal
     currency: str
+    symbol: str
     price: Decimal
 
     def matches(self, other: "Fill") -> bool:
         near = abs(self.price - other.price) <= _ROUNDING * other.price
-        return self[:3] == other[:3] and self.currency == other.currency and near
+        return self[:-1] == other[:-1] and near
 
 
 def _fills(statement: Statement) -> list[Fill]:
     trades = (event for event in statement.events if isinstance(event, Trade))
-    return sorted(Fill(str(t.day), t.side, t.quantity, t.currency, t.price) for t in trades)
+    return sorted(
+        Fill(str(t.day), t.side, t.quantity, t.currency, t.symbol, t.price) for t in trades
+    )
 
 
 def _right_answer(path: Path, options: ReadOptions) -> list[Fill] | None:
@@ -53,7 +56,8 @@ def _right_answer(path: Path, options: ReadOptions) -> list[Fill] | None:
     if beside.exists():
         trades = json.loads(beside.read_bytes(), parse_float=Decimal, parse_int=Decimal)["trades"]
         return sorted(
-            Fill(t["date"], t["side"], t["quantity"], t["currency"], t["price"]) for t in trades
+            Fill(t["date"], t["side"], t["quantity"], t["currency"], t["symbol"], t["price"])
+            for t in trades
         )
     try:
         statement = read_statement(path, options)

@@ -20,7 +20,7 @@ CLOCK = re.compile(
     r" ?(?P<half>[ap]m|[ap]\.m\.)?"
     rf" ?(?P<zone>(?:{'|'.join(_ZONES)})\b)?"
     r" ?(?:(?P<sign>[-+])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?"
-    r"(?: ?\([^()]{1,30}\)| ?\[?[a-z]+/[a-z_]+\]?)?"
+    r"(?: ?\([^()]{1,30}\)|,? ?\[?[a-z]+/[a-z_]+\]?)?"
 )
 _USUAL = re.compile(r"((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:\.\d{1,9})?(Z)?", re.ASCII)
 _WITHOUT_COLONS = re.compile(r"(\d\d?)(\d\d)(\d\d)(z?)|(\d\d?)\.(\d\d)\.(\d\d)")

@@ -40,6 +40,7 @@ _TO_PLAIN_COMMA = str.maketrans(",", ".", ".'’ ")
 _PLAIN_CELLS = re.compile(r"(?:-?\d{1,15}(?:\.\d{1,20})?\0)*+", re.ASCII)
 _DOLLARS = re.compile(r"(-?)\$?(\d{1,12}|[1-9]\d{0,2}(?:,\d{3}){1,3})(\.\d\d)", re.ASCII)
 _PROVES_POINT = re.compile(r"\.(?!\d{3}\0)")
+_DOTTED_DATE = re.compile(r"\d\d\.\d\d\.\d{4}\b")
 _LARGEST = 10**15
 _MOST_DECIMALS = 30
 _LONGEST = 60
@@ -186,4 +187,9 @@ def _prevailing(proofs: Counter[DecimalMark]) -> DecimalMark | None:
 def _customary(table: Table, text: str) -> DecimalMark | None:
     """Where commas part the cells, and in East Asia, Britain and America, decimals are points."""
     by_sign = "R$" not in text and any(sign in text for sign in "$£¥₹")
-    return "point" if table.separator == "," or by_sign or table.is_east_asian() else None
+    if by_sign or table.is_east_asian():
+        return "point"
+    # Those who write 31.12.2025 seldom mark thousands with a comma.
+    if "," in text and any(map(_DOTTED_DATE.match, table.sample())):
+        return "comma" if table.separator == ";" else None
+    return "point" if table.separator == "," else None

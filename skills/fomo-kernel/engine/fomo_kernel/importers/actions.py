@@ -100,7 +100,8 @@ def _phrases(words: Sequence[str]) -> Iterator[tuple[int, Meaning | None]]:
                 yield at, _PHRASES[phrase]
                 break
         else:
-            code = _CODES.get(phrase) if at == 0 else None
+            # One letter is a side only by itself: "S&P 500" is no sale.
+            code = _CODES.get(phrase) if at == 0 and (len(phrase) > 1 or len(words) == 1) else None
             if meaning := code or next((_STEMS[stem] for stem in _STEMS if stem in phrase), None):
                 yield at, meaning
         at += size
@@ -128,4 +129,6 @@ def _agreed(meanings: list[Meaning]) -> Meaning | None:
     for overriding in (Meaning.CANCEL, Meaning.SPLIT, Meaning.MERGER, Meaning.CONVERSION):
         if overriding in telling:
             return overriding
+    if set(telling) == {Meaning.BUY, Meaning.DIVIDEND}:
+        return Meaning.REINVEST
     return _fill(telling)

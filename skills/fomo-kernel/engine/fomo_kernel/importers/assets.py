@@ -43,7 +43,9 @@ _BOND_TEXT = re.compile(
     r"\b(TREAS(URY)? (BILLS?|BIL\w*|NOTES?|NTS?|BONDS?|BDS?)|T[- ]BILLS?|ZERO CPN|CPN|BTP|BOT ZC)\b"
     r"|\d ?%.*\b(DUE|MTD|\d\d/\d\d/\d\d(\d\d)?|20[2-7]\d)\b|\bDUE \d"
 )
-_FUND_TEXT = re.compile(r"\b(ETF|ETN|ETP|UCITS|FUND|FDS?|ISHARES|SPDR|INDEX|TRUST|PFD|PREFERRED)\b")
+_FUND_TEXT = re.compile(
+    r"\b(ETF|ETN|ETP|UCITS|FUND|FDS?|ISHARES|SPDR|INDEX|TRUST|PFD|PREFERRED|COVERED CALL)\b"
+)
 _COINS = "BTC|ETH|SOL|XRP|ADA|DOGE|DOT|LTC|BCH|AVAX|LINK|SHIB|BNB|XLM|MATIC|USDT|USDC"
 _COIN_PAIR = re.compile(rf"({_COINS})[-/]?(USD[TC]?|EUR|GBP|CAD|AUD|JPY|TWD)|[A-Z]{{2,6}}[-/]USDT")
 _COIN = re.compile(rf"{_COINS}|BITCOIN|ETHEREUM|XF000\w{{7}}")
@@ -51,7 +53,7 @@ _CURRENCY_PAIR = re.compile(r"([A-Z]{3})[./]?([A-Z]{3})(=X)?")
 _MONEY_FUND = re.compile(r"[A-Z]{3}XX|QACDS|MMDA\d*|#\d+")
 _MONEY_TEXT = re.compile(
     r"MONEY (MARKET|MKT|FUND)|\bMMF\b|CASH FUND|FDIC INSURED|DEPOSIT SWEEP|SWEEP +DEPOSIT|\bMRF\b"
-    r"|BANKACCOUNT|^CASH$"
+    r"|BANKACCOUNT|DEPOSIT PROGRA?M|^CASH$"
 )
 
 
@@ -74,12 +76,16 @@ def other_asset(symbol: str, text: str) -> OtherAsset | None:
         return OtherAsset.CRYPTO
     if (pair := _CURRENCY_PAIR.fullmatch(symbol)) and {pair[1], pair[2]} <= CURRENCY_CODES:
         return OtherAsset.CURRENCY
-    if _FUND_TEXT.search(text) and not text.startswith(("CALL ", "PUT ")):
+    if names_a_fund(text) and not text.startswith(("CALL ", "PUT ")):
         return None
     if _OPTION_TEXT.search(text) and not is_delivery(text):
         return OtherAsset.OPTION
     has_ticker = symbol and not CUSIP.fullmatch(symbol)
     return OtherAsset.BOND if not has_ticker and _BOND_TEXT.search(text) else None
+
+
+def names_a_fund(text: str) -> bool:
+    return _FUND_TEXT.search(text) is not None
 
 
 def is_delivery(text: str) -> bool:
@@ -88,7 +94,7 @@ def is_delivery(text: str) -> bool:
 
 def is_coin(symbol: str, text: str) -> bool:
     """Some are stock tickers too, so this is asked only of a broker that is not known."""
-    return _COIN.fullmatch(symbol or text) is not None and not _FUND_TEXT.search(text)
+    return _COIN.fullmatch(symbol or text) is not None and not names_a_fund(text)
 
 
 def is_money_fund(symbol: str, text: str) -> bool:

@@ -1,15 +1,19 @@
-"""Rows that amend another row: a cancellation, or a fee that is listed apart from its trade."""
+"""Rows that amend another row: a cancellation, a split's other leg, or a fee listed apart."""
 
 from collections import defaultdict
 from collections.abc import Hashable
+from datetime import timedelta
 from decimal import Decimal
 
 from fomo_kernel.importers.cash import cash_currency
 from fomo_kernel.importers.entries import Entry
 from fomo_kernel.importers.layout import BUYS, FILLS, Field, Meaning
 from fomo_kernel.importers.outcome import Outcome
-from fomo_kernel.importers.pricing import rounded
+from fomo_kernel.importers.pricing import ZERO, from_amount, from_price, rounded
 from fomo_kernel.importers.sheet import Sheet
+from fomo_kernel.model.statement import Cancellation
+
+_NOTICED_WITHIN = timedelta(days=14)  # of a fill that a later export cancels
 
 
 def undo_cancelled(entries: list[Entry], outcome: Outcome) -> list[Entry]:
@@ -28,10 +32,25 @@ def undo_cancelled(entries: list[Entry], outcome: Outcome) -> list[Entry]:
             outcome.leave(fill.line, "cancelled", other=cancellation.line)
             outcome.leave(cancellation.line, "cancels", other=fill.line)
             dropped |= {fill.row, cancellation.row}
+            _take_back(fill, timedelta(), outcome)
         elif cancellation.meaning is Meaning.CANCEL:
             outcome.leave(cancellation.line, "cancels_nothing")
             dropped.add(cancellation.row)
+            _take_back(cancellation, _NOTICED_WITHIN, outcome)
     return [entry for entry in entries if entry.row not in dropped]
+
+
+def _take_back(entry: Entry, within: timedelta, outcome: Outcome) -> None:
+    """An earlier export may have put the fill in memory."""
+    if entry.fault or entry.security.asset or not (entry.moment and entry.quantity):
+        return
+    quantity, day = abs(entry.quantity), entry.moment.day
+    if entry.price:
+        priced = from_price(entry, abs(entry.price), quantity)
+    else:
+        priced = from_amount(entry, quantity, entry.meaning in BUYS)
+    terms = entry.account, entry.security.symbol, quantity, priced.price
+    outcome.cancellations.append(Cancellation(*terms, day - within, day))
 
 
 def _cancels(entry: Entry) -> bool:
@@ -56,6 +75,24 @@ def _cancelled_by(cancellation: Entry, fills: list[Entry]) -> Entry | None:
 
 def _day(entry: Entry) -> int:
     return entry.moment.day.toordinal() if entry.moment else 0
+
+
+def unmask_splits(entries: list[Entry], any_symbol: bool) -> None:
+    """A sale and a buy at one moment, for the same sum and no fee, exchange old shares for new."""
+    free = [entry for entry in entries if entry.cash and entry.quantity and not entry.charges]
+    sales = {_sum_and_moment(entry): entry for entry in free if entry.meaning is Meaning.SELL}
+    for buy in (entry for entry in free if entry.meaning is Meaning.BUY) if sales else ():
+        if (sale := sales.get(_sum_and_moment(buy))) is None or sale.leaves:
+            continue
+        fewer, more = sorted(abs(leg.quantity or ZERO) for leg in (sale, buy))
+        same = sale.security.symbol == buy.security.symbol
+        if 2 * more >= 3 * fewer if same else any_symbol:
+            sale.meaning = buy.meaning = Meaning.SPLIT if same else Meaning.MERGER
+            sale.leaves = True
+
+
+def _sum_and_moment(entry: Entry) -> Hashable:
+    return entry.account, entry.moment, abs(entry.cash or 0)
 
 
 def attach_fees(sheet: Sheet, entries: list[Entry], outcome: Outcome) -> list[Entry]:

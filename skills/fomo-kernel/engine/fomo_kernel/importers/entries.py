@@ -36,7 +36,7 @@ class Entry(Struct, gc=False):
     charges: Charges
     rate: Decimal | None
     fault: Message | None = None
-    leaves: bool = False  # the old shares of a split or merger that is booked as a sale and a buy
+    leaves: bool = False  # the shares go out, though their quantity has no sign
 
     @property
     def word(self) -> str:
@@ -64,20 +64,33 @@ def read_entries(sheet: Sheet) -> list[Entry]:
             sheet.numbers(Field.PRICE),
             _amounts(sheet),
             sheet.numbers(Field.GROSS),
-            cash_currencies,
+            first_given(cash_currencies, [sheet.layout.cash_currency] * len(words)),
             _charges(sheet),
             sheet.numbers(Field.RATE),
         )
     )
     for row, fault in sheet.faults.items():
         entries[row].fault = fault
-    descriptions = sheet.texts(Field.DESCRIPTION)
-    for entry in entries if sheet.has(Field.DESCRIPTION) else ():
-        if entry.meaning is None and not entry.quantity:
-            # Only cash moved, so a guess from the description cannot make a false trade.
+    if sheet.has(Field.DESCRIPTION):
+        _go_by_descriptions(entries, sheet.texts(Field.DESCRIPTION))
+    return entries
+
+
+def _go_by_descriptions(entries: list[Entry], descriptions: list[str]) -> None:
+    """A description can neither make nor hide a trade."""
+    reinvested = {text for text in set(descriptions) if "DIVIDEND REINV" in text.upper()}
+    for entry in entries if reinvested else ():
+        if entry.meaning is Meaning.BUY and descriptions[entry.row] in reinvested:
+            entry.meaning = Meaning.REINVEST
+    for entry in [entry for entry in entries if entry.meaning in (None, Meaning.TRADE)]:
+        wordless = not (entry.word or entry.price or entry.fault)
+        if not entry.quantity and (entry.meaning is None or wordless):
             guess = meaning_of(descriptions[entry.row])
             entry.meaning = None if guess in FILLS or guess is Meaning.TRADE else guess
-    return entries
+        elif wordless and entry.meaning is None and (entry.cash or 0) > 0:
+            # The quantity beside a dividend is the holding that earned it.
+            guess = meaning_of(descriptions[entry.row])
+            entry.meaning = guess if guess is Meaning.DIVIDEND else None
 
 
 def _meanings(sheet: Sheet, words: list[tuple[str, ...]]) -> Iterator[Meaning | None]:

@@ -23,6 +23,7 @@ _LARGEST_FIGURE = Decimal("1e11")  # of shares, or for one share
 _LARGEST_VALUE = Decimal("1e14")
 _LEVY = Decimal("0.0005")
 _OPENS, _CLOSES = set(keys(vocabulary.OPENS)), set(keys(vocabulary.CLOSES))
+_DELIVERS = set(keys(vocabulary.DELIVERS))
 _KINDS = {
     Meaning.REINVEST: TradeKind.REINVESTMENT,
     Meaning.SHORT: TradeKind.SHORT,
@@ -39,6 +40,7 @@ class Fills:
         )
         self._effects = sheet.texts(Field.EFFECT)
         self._opening = {text: _opens(text) for text in set(self._effects)}
+        self._delivering = {text for text in self._opening if _codes(text) & _DELIVERS}
         self._usual = TradeKind.SIGNED if sheet.layout.shorts_by_sign else TradeKind.ORDINARY
 
     def add(self, entry: Entry, day: date, time: str, quantity: Decimal) -> None:
@@ -115,7 +117,7 @@ class Fills:
         opening = self._opening[self._effects[entry.row]]
         if opening is not None and opening != buying:
             return TradeKind.SHORT
-        if entry.security.delivered:
+        if entry.security.delivered or self._effects[entry.row] in self._delivering:
             return TradeKind.DELIVERY
         return self._usual if opening is None else TradeKind.ORDINARY
 
@@ -130,8 +132,12 @@ def _amounts_hold_fees(entries: Sequence[Entry]) -> bool:
     return gaps[True] > _LEVY or gaps[False] <= _LEVY
 
 
+def _codes(text: str) -> set[str]:
+    return {key(code) for code in text.split(";")}
+
+
 def _opens(text: str) -> bool | None:
     """None if the cell says neither, or both, as for a sale that goes through zero."""
-    codes = {key(code) for code in text.split(";")}
+    codes = _codes(text)
     opens, closes = bool(codes & _OPENS), bool(codes & _CLOSES)
     return None if opens == closes else opens

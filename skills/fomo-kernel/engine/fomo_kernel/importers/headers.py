@@ -1,10 +1,11 @@
 """What the names in a header suggest, before any value is looked at."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
 from fomo_kernel.importers.layout import Field
-from fomo_kernel.importers.spelling import header_key, keys, short_header_key
+from fomo_kernel.importers.spelling import header_key, is_unspaced, keys, short_header_key
 from fomo_kernel.importers.vocabulary import columns as vocabulary
 
 _RANKS = {
@@ -21,7 +22,13 @@ _CURRENCY_STEMS = tuple(keys(vocabulary.CURRENCY_STEMS))
 
 @lru_cache(maxsize=4096)
 def is_column_name(name: str) -> bool:
-    return header_key(name) in _KNOWN or short_header_key(name) in _KNOWN
+    return bool(_known_as(name))
+
+
+def _known_as(name: str) -> str:
+    """The whole name, or else without its brackets, or else the first of `単価/返済単価`."""
+    first = short_header_key(re.split("/(?![^(（]*[)）])", name)[0]) if is_unspaced(name) else ""
+    return next(filter(_KNOWN.__contains__, (header_key(name), short_header_key(name), first)), "")
 
 
 def named_like(field: Field, header: Sequence[str]) -> list[int]:
@@ -29,9 +36,7 @@ def named_like(field: Field, header: Sequence[str]) -> list[int]:
     ranks = _RANKS[field]
     found = []
     for at, name in enumerate(header):
-        whole = header_key(name)
-        rank = ranks.get(whole if whole in _KNOWN else short_header_key(name))
-        if rank is not None:
+        if (rank := ranks.get(_known_as(name))) is not None:
             found.append((rank, at))
     return [at for _, at in sorted(found)]
 
@@ -39,7 +44,11 @@ def named_like(field: Field, header: Sequence[str]) -> list[int]:
 def fee_columns(header: Sequence[str]) -> tuple[int, ...]:
     """Every column named like a fee or a tax, or their total where there is one."""
     fees = tuple(at for at, name in enumerate(header) if _is_fee(name) and not _is_currency(name))
-    return tuple(at for at in fees if header_key(header[at]) in _ALL_FEES)[:1] or fees
+    names = {at: header_key(header[at]) for at in fees}
+    # "Brokerage + GST" already holds "GST".
+    held = {tax for tax in ("gst", "vat") for name in names.values() if name[1:].endswith(tax)}
+    total = tuple(at for at in fees if names[at] in _ALL_FEES)[:1]
+    return total or tuple(at for at in fees if names[at] not in held)
 
 
 def _is_fee(name: str) -> bool:

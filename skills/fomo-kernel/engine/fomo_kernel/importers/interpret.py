@@ -1,5 +1,6 @@
 """Every row of a section becomes an event, or is set aside with its reason."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
@@ -7,7 +8,8 @@ from decimal import Decimal
 from fomo_kernel.importers import pricing
 from fomo_kernel.importers.actions import meaning_of
 from fomo_kernel.importers.cash import CASH_KINDS, add_cash_flow, add_other_trade
-from fomo_kernel.importers.corrections import attach_fees, undo_cancelled
+from fomo_kernel.importers.corrections import attach_fees, undo_cancelled, unmask_splits
+from fomo_kernel.importers.currencies import currency_named
 from fomo_kernel.importers.entries import Entry
 from fomo_kernel.importers.fills import Fills
 from fomo_kernel.importers.layout import BUYS, FILLS, SALES, Field, Meaning
@@ -23,6 +25,10 @@ _MOVES = (
     *REORGANISATIONS, Meaning.TRANSFER, Meaning.TRANSFER_IN, Meaning.TRANSFER_OUT, Meaning.SPIN_OFF,
 )  # fmt: skip
 _PER_HUNDRED = Decimal(100)
+_DEAREST_BOND = 250
+_MARGIN_MARKETS = ("TWD", "JPY")  # where the cash of a trade on margin can be any part of its value
+_FUND_UNITS = 10_000  # that a Japanese fund is priced for
+_REINVESTED = re.compile(r"\b(REINV?|DRIP)\b", re.IGNORECASE)
 
 
 def interpret(sheet: Sheet, entries: list[Entry]) -> Outcome:
@@ -30,6 +36,8 @@ def interpret(sheet: Sheet, entries: list[Entry]) -> Outcome:
     outcome = Outcome(sheet.section.table.file)
     entries = screen(sheet, entries, outcome)
     entries = undo_cancelled(entries, outcome)
+    if sheet.layout.trades_hide_splits:
+        unmask_splits(entries, any_symbol=sheet.layout.is_known)
     _Interpreter(sheet, attach_fees(sheet, entries, outcome), outcome).run()
     return outcome
 
@@ -62,6 +70,8 @@ class _Interpreter:
             return self._ignore
         if meaning in (Meaning.DIVIDEND, None) and self._is_reinvestment(entry):
             entry.meaning = meaning = Meaning.REINVEST
+        if meaning in (Meaning.DEPOSIT, Meaning.WITHDRAWAL) and _moves_only_shares(entry):
+            return self._move
         is_cash_leg = meaning is Meaning.REINVEST and not entry.quantity and not entry.price
         if is_cash_leg or (meaning in CASH_KINDS and meaning not in (*_MOVES, Meaning.REINVEST)):
             return self._cash
@@ -81,7 +91,7 @@ class _Interpreter:
         if not (entry.quantity and entry.quantity > 0 and entry.cash and entry.cash < 0):
             return False
         described = meaning_of(self._descriptions[entry.row]) is Meaning.REINVEST
-        described |= " REIN " in f" {self._descriptions[entry.row].upper()} "
+        described |= _REINVESTED.search(self._descriptions[entry.row]) is not None
         return described or (self._layout.dividends_reinvest and entry.meaning is not None)
 
     def _fill(self, entry: Entry, day: date) -> None:
@@ -108,12 +118,18 @@ class _Interpreter:
             return None
         if entry.security.currency == "USD" and pricing.is_near(ratio, _PER_HUNDRED, Decimal(7)):
             return OtherAsset.OPTION
+        if entry.security.currency == "JPY" and pricing.is_near(1 / ratio, Decimal(_FUND_UNITS)):
+            entry.price = entry.price and entry.price / _FUND_UNITS
+            return None
         by_face_value = pricing.is_near(1 / ratio, _PER_HUNDRED, Decimal(2))
         if by_face_value and entry.security.currency == "GBP":
             entry.price = entry.price and entry.price / 100
             self._outcome.note("pence", entry)
             return None
-        return OtherAsset.BOND if by_face_value else None
+        may_be_bond = (
+            entry.security.currency not in _MARGIN_MARKETS and (entry.price or 0) < _DEAREST_BOND
+        )
+        return OtherAsset.BOND if by_face_value and may_be_bond else None
 
     def _move(self, entry: Entry, day: date) -> None:
         shares = None if entry.fault else entry.quantity or None
@@ -139,7 +155,18 @@ class _Interpreter:
         if not (entry.quantity and entry.security.symbol):
             self._outcome.leave(entry.line, "no_shares", word=entry.word[:40])
         elif entry.cash or (entry.price and entry.cash is None and not self._signed):
-            self._outcome.unknown_words.append(entry)
+            if entry.word:
+                self._outcome.unknown_words.append(entry)
+            else:  # no mapping could give a meaning to an empty cell
+                self._outcome.cannot_read(entry, bad_cell("missing", Field.ACTION, ""))
         else:
             self._outcome.leave(entry.line, "unclear_move", word=entry.word[:40])
             self._outcome.note("unclear_move", entry)
+
+
+def _moves_only_shares(entry: Entry) -> bool:
+    security = entry.security
+    is_stock = not (security.is_cash or security.asset or currency_named(security.written))
+    return (
+        bool(entry.quantity and not entry.cash and (security.written or security.isin)) and is_stock
+    )

@@ -95,6 +95,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     date_order: DateOrder | None = None
     decimal: DecimalMark | None = None
     currency: str = "USD"
+    cash_currency: str = ""  # of an amount that names none, whatever market the row is about
     market: str = ""
     lot_size: int = 1
     newest_first: bool = False  # when the dates themselves do not show it
@@ -103,6 +104,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     shorts_by_sign: bool = False
     dividends_reinvest: bool = False  # a dividend that brings shares and takes cash is a buy
     foreign_prices: bool = False  # a price may be in a currency that the row does not name
+    trades_hide_splits: bool = False  # a split is a sale and a buy, with nothing to mark them
     legs_share_date: bool = False  # a row with no date continues the one above
     unnamed_are_currency: bool = False  # a trade in nothing that is named converts currency
     funds_per: int = 1  # what has no code is a fund, priced for so many units

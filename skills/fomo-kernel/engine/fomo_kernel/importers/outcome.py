@@ -7,7 +7,7 @@ from fomo_kernel.importers.entries import Entry
 from fomo_kernel.model.events import Event
 from fomo_kernel.model.message import Message, Value, message
 from fomo_kernel.model.source import Source
-from fomo_kernel.model.statement import SetAside
+from fomo_kernel.model.statement import Cancellation, SetAside
 
 
 @dataclass
@@ -17,6 +17,7 @@ class Outcome:
     set_aside: list[SetAside] = field(default_factory=list)
     unreadable: list[SetAside] = field(default_factory=list)  # they look like trades
     unknown_words: list[Entry] = field(default_factory=list)  # so do these
+    cancellations: list[Cancellation] = field(default_factory=list)
     assumed: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))  # note: lines
 
     def source(self, entry: Entry) -> Source:
@@ -36,5 +37,6 @@ class Outcome:
         self.set_aside += other.set_aside
         self.unreadable += other.unreadable
         self.unknown_words += other.unknown_words
+        self.cancellations += other.cancellations
         for name, lines in other.assumed.items():
             self.assumed[name] += lines

@@ -9,7 +9,7 @@ from fomo_kernel.importers.actions import meaning_of
 from fomo_kernel.importers.entries import Entry
 from fomo_kernel.importers.layout import FILLS, SALES, Field, Meaning
 from fomo_kernel.importers.outcome import Outcome
-from fomo_kernel.importers.share_moves import REORGANISATIONS
+from fomo_kernel.importers.share_moves import REORGANISATIONS, SPLITS
 from fomo_kernel.importers.sheet import Sheet, bad_cell
 from fomo_kernel.importers.spelling import key, keys, tokens
 from fomo_kernel.importers.vocabulary import actions as vocabulary
@@ -18,6 +18,7 @@ from fomo_kernel.model.message import message
 EXECUTED = frozenset(keys(vocabulary.EXECUTED))
 NOT_EXECUTED = frozenset(keys(vocabulary.NOT_EXECUTED))
 _TOTALS = frozenset(keys(vocabulary.TOTALS))
+_UNSIGNED_MOVES = frozenset({*REORGANISATIONS, Meaning.TRANSFER})
 _EARLIEST = date(1950, 1, 1)
 
 
@@ -37,8 +38,8 @@ def screen(sheet: Sheet, entries: list[Entry], outcome: Outcome) -> list[Entry]:
     for entry in entries:
         if entry.meaning is Meaning.TRADE:
             entry.meaning = _side_by_sign(entry, sheet.layout.side_from)
-        elif entry.meaning in REORGANISATIONS:
-            said = (*entry.words, effects[entry.row] * (entry.meaning is Meaning.MERGER))
+        elif entry.meaning in _UNSIGNED_MOVES:
+            said = (*entry.words, effects[entry.row] * (entry.meaning not in SPLITS))
             entry.leaves = any(meaning_of(word) in SALES for word in said)
     return entries
 

@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from fomo_kernel.files.cells import excerpt
+from fomo_kernel.files.numbers import CURRENCY_CODES, parse_number
 from fomo_kernel.importers import assets
 from fomo_kernel.importers.currencies import PENCE, whole_unit
 from fomo_kernel.importers.layout import Layout
@@ -13,7 +14,7 @@ from fomo_kernel.model.events import OtherAsset
 
 _CODE_THEN_NAME = re.compile(r"(\d{4,6}[A-Z]?) ?([^\x00-\x7f].*|(?<= )\D.*[^\x00-\x7f].*)")
 _NAME_THEN_CODE = re.compile(r"(.+?) ?[(（]([A-Z]{1,5}|\d{4,6}[A-Z]?)[)）]")
-_TICKER_THEN_NAME = re.compile(r"([A-Z][A-Z\d.]{0,7}) \((.+)\)")
+_TICKER_THEN_NAME = re.compile(r"([A-Z][A-Z\d.]{0,7}) (?:\((.+)\)|[-–] (.+))")
 _NOT_TICKERS = {"ACC", "DIST", "INC", "USD", "EUR", "GBP", "CHF", "DE", "ADR", "THE", "A", "B", "C"}
 _LONGEST_NAME = 80
 
@@ -82,19 +83,22 @@ def _is_bare_ticker(name: str) -> bool:
 
 
 def _ticker_and_name(symbol: str, name: str) -> tuple[str, str]:
-    """One cell may hold both: `2330 台積電`, `Acme World ETF (ACME)`, `ACME (Acme Inc)`."""
+    """One cell may hold both: `2330 台積電`, `Acme World ETF (ACME)`, `ACME/USD`."""
     text = (symbol or name)[:200]
+    code, slash, quoted_in = text.partition("/")
+    if slash and quoted_in in CURRENCY_CODES and not assets.other_asset(text, ""):
+        return code, name if symbol else ""
     if both := _CODE_THEN_NAME.fullmatch(text):
         return both[1], both[2]
     if (both := _NAME_THEN_CODE.fullmatch(text)) and both[2] not in _NOT_TICKERS:
         return both[2], both[1]
     if symbol and (both := _TICKER_THEN_NAME.fullmatch(text)):
-        return both[1], both[2]
+        return both[1], both[2] or both[3]
     return symbol, name
 
 
 def _asset(labels: Labels, ticker: str, text: str) -> OtherAsset | None:
-    if labels.strike.strip("0.,"):
+    if labels.strike and parse_number(labels.strike) != 0 and labels.strike.strip("0.,"):
         return OtherAsset.OPTION
     shaped = assets.other_asset(ticker, text)
     stated = assets.asset_class(labels.asset)

@@ -6,6 +6,11 @@ _UNITS = r"(?: ?(?:shares?|units?|stk\.?|stück|st|x)\b)?(?: of\b)?"
 
 WITH_PRICE = (
     rf"{_LEAD}(?P<quantity>{NUMBER})(?:/[\d.,]+)?{_UNITS} ?(?P<name>[^@]*?) ?(?:@| at | à | zu )"
-    rf" ?(?P<price>[$€£]?{NUMBER})(?: ?(?P<currency>(?-i:[A-Z]{{3}}))\b)?"
+    rf" ?(?!\d+[-/:]\d)(?P<price>[$€£]?{NUMBER})(?: ?(?P<currency>(?-i:[A-Z]{{3}}))\b)?"
 )
 WITHOUT_PRICE = rf"^(?:bought|sold) (?P<quantity>{NUMBER}){_UNITS} (?P<name>[^@]+)$"
+SYMBOL_FIRST = (
+    rf"^(?P<symbol>[\w.]+) - [^:]+: (?:bought|sold) (?P<quantity>{NUMBER}){_UNITS}"
+    r"(?:.*executed at (?P<date>\d{4}-\d\d-\d\d))?"
+)
+NAME_BEFORE_FIGURES = r"^(?P<name>.+?) [\d.,]+ ?@"

@@ -73,6 +73,8 @@ class ShareMoves:
                 unit_cost=abs(entry.price) if granted and entry.price else None,
             )
             self._record(move, transfer, "transfer")
+            if entry.meaning is Meaning.MERGER and move.shares < 0:
+                self._outcome.note("taken_over", entry)
         else:
             self._outcome.leave(entry.line, "unclear_move", word=entry.word[:40])
         if move.shares is None:

@@ -100,7 +100,8 @@ class Sheet:
 
     def _read(self, texts: list[str], field: Field) -> list[Decimal | None]:
         table = self.section.table
-        usual = self.layout.decimal or (None if table.separator == ";" else "point")
+        # A workbook's own numbers have decimal points, and only text files have a separator.
+        usual = self.layout.decimal or (None if table.separator else "point")
         numbers = read_numbers(Column(table, texts, self.lines), self.options.decimal, usual)
         if field is not Field.RATE:
             for row in [row for row, number in enumerate(numbers) if number is None and texts[row]]:

@@ -94,6 +94,7 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
         events=_under_traded_symbols(outcome.events),
         set_aside=tuple(sorted(outcome.set_aside, key=lambda row: row.line)),
         mapping=reading.mapping,
+        cancellations=tuple(outcome.cancellations),
         notes=(*reading.notes, *(_note(outcome.file, *pair) for pair in outcome.assumed.items())),
     )
 

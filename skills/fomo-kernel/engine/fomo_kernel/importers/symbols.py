@@ -37,6 +37,8 @@ def yahoo_symbol(symbol: str, market: str, currency: str, isin: str = "", name: 
         suffix = _BY_NAME.get(key(market))
         if suffix == "TW":  # people write TW for both of Taiwan's exchanges
             return taiwan.coded_symbol(code)
+        if suffix == "BO" and not code.isdigit():  # bought on one exchange, sold on the other
+            suffix = "NS"
     if suffix is None:
         suffix = _likely_suffix(whole_unit(currency), isin, name)
         if suffix == "TW":
@@ -85,6 +87,8 @@ def _spelled(code: str, suffix: str) -> str:
         return _CLASS_RUN_TOGETHER.get(code, code)
     if code.isdigit() and suffix == "HK":
         code = code.lstrip("0").zfill(4)
+    elif suffix == "T" and len(code) == 5 and code[0].isdigit():
+        code = code.removesuffix("0")  # the exchange's own fifth digit
     elif code.isdigit() and suffix in ("SS", "SZ", "KS", "KQ"):
         code = code.zfill(6)
         if suffix == "SS" and code[0] in "0123":

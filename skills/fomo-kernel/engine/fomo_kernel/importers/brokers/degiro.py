@@ -44,6 +44,7 @@ LAYOUTS = (
         currency="EUR",
         newest_first=True,
         costs_negative=True,
+        trades_hide_splits=True,
     ),
     Layout(
         id="degiro_account",

@@ -13,7 +13,7 @@ LAYOUTS = (
             Field.QUANTITY: "Units|Units / Contracts",
             Field.AMOUNT: "Amount",
         },
-        extracts=(("Details", r"^(?P<symbol>[^/ ]+)/[A-Z]{3}(?: |$)"),),
+        extracts=(("Details", r"^(?P<symbol>[^/ ]+)/(?P<currency>[A-Z]{3})(?: |$)"),),
         actions={
             "Overnight refund": Meaning.FEE,
             "corp action: Split": Meaning.SPLIT,
@@ -24,5 +24,6 @@ LAYOUTS = (
         },
         date_order="dmy",
         decimal="point",
+        cash_currency="USD",
     ),
 )

@@ -25,7 +25,7 @@ LAYOUTS = (
             Field.AMOUNT: "Amount",
             Field.ACCOUNT: "Account Number|Account",
         },
-        extracts=(("Action", _ACTION),),
+        extracts=(("Action", _ACTION), ("Action", r"^YOU \w+ (?P<effect>ASSIGNED|EXERCISED)")),
         actions={
             "DISTRIBUTION": Meaning.SPIN_OFF,
             "IN LIEU OF": Meaning.DIVIDEND,

@@ -1,6 +1,7 @@
 """Hargreaves Lansdown: the transaction summary. It gives names only, and prices in pence."""
 
 from fomo_kernel.importers.layout import Field, Layout, Meaning
+from fomo_kernel.importers.sentences import NAME_BEFORE_FIGURES
 
 LAYOUTS = (
     Layout(
@@ -15,7 +16,7 @@ LAYOUTS = (
         },
         extracts=(
             ("Reference", r"^(?P<action>[BS])\d+$"),
-            ("Description", r"^(?P<name>.+?) [\d.,]+ ?@"),
+            ("Description", NAME_BEFORE_FIGURES),
         ),
         preamble=(r"Client Number:,? ?(?P<account>\d+)",),
         actions={

@@ -16,6 +16,7 @@ LAYOUTS = (
         columns={
             Field.DATE: "Date|日期",
             Field.ACTION: "Transaction Type|交易類型|交易类型",
+            Field.EFFECT: "Transaction Type|交易類型|交易类型",
             Field.SYMBOL: "Symbol|代碼|代码",
             Field.DESCRIPTION: "Description|說明|说明",
             Field.QUANTITY: "Quantity|交易量",

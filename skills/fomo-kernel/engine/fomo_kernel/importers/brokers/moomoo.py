@@ -1,6 +1,6 @@
 """moomoo and Futu: order history. An order is read as one trade, at its average price."""
 
-from fomo_kernel.importers.layout import Field, Layout
+from fomo_kernel.importers.layout import Field, Layout, Meaning
 from fomo_kernel.importers.sentences import NUMBER
 
 _WHOLE_ORDER = "Filled@Avg Price|已成交@均价|已成交@均價"
@@ -19,6 +19,7 @@ _SIGNATURE = (
     "Order Qty|订单数量|訂單數量",
     "Order Time|下单时间|下單時間",
 )
+_ACTIONS = {"Buy Back": Meaning.COVER}
 _FILLED = "Fill Qty|成交数量|成交數量"
 
 LAYOUTS = (
@@ -27,6 +28,7 @@ LAYOUTS = (
         signature=(*_SIGNATURE, _WHOLE_ORDER),
         columns=_COLUMNS,
         extracts=((_WHOLE_ORDER, rf"(?P<filled>{NUMBER}) ?@ ?(?P<price>{NUMBER})"),),
+        actions=_ACTIONS,
         date_order="mdy",
         decimal="point",
         newest_first=True,
@@ -35,6 +37,7 @@ LAYOUTS = (
         id="moomoo",
         signature=(*_SIGNATURE, _FILLED),
         columns={**_COLUMNS, Field.FILLED: _FILLED, Field.PRICE: "Fill Price|成交价格|成交價格"},
+        actions=_ACTIONS,
         date_order="mdy",
         decimal="point",
         newest_first=True,

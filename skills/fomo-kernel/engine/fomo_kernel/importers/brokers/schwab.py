@@ -23,7 +23,7 @@ LAYOUTS = (
             "Funds Paid": Meaning.TRANSFER,
             "Misc Cash Entry": Meaning.IGNORE,
             "Adjustment": Meaning.IGNORE,
-            "Cash Merger Adj": Meaning.IGNORE,
+            "Cash Merger Adj": Meaning.MERGER,
             "Div Adjustment": Meaning.DIVIDEND,
             "Pr Yr Non-Qual Div": Meaning.DIVIDEND,
             "Special Non Qual Div": Meaning.DIVIDEND,

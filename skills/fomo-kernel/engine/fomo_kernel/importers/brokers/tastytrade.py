@@ -18,13 +18,13 @@ LAYOUTS = (
         columns={
             Field.DATE: "Date",
             Field.ACTION: ("Sub Type", "Action", "Description"),
+            Field.EFFECT: "Type",
             Field.SYMBOL: "Symbol",
             Field.ASSET: "Instrument Type",
             Field.QUANTITY: "Quantity",
-            Field.GROSS: "Value",
+            Field.GROSS: "Value",  # gives the price, since Average Price is rounded to the cent
             Field.CURRENCY: "Currency",
         },
-        # Average Price is rounded to the cent, so the price comes from Value.
         actions={
             "Symbol Change": Meaning.MERGER,
             "Stock Merger": Meaning.MERGER,

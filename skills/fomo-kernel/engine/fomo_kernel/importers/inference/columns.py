@@ -18,6 +18,8 @@ from fomo_kernel.importers.symbols import ISIN, is_ticker
 _MONEY = (Field.AMOUNT, Field.GROSS)
 _MOST_FIGURE_COLUMNS = 12  # past this, some product would fit by chance
 _SETTLEMENT = re.compile("settle|valu|liqui|règlement|expir|交割|受渡", re.IGNORECASE)
+_INITIAL = re.compile(r"[A-Za-z](?![A-Za-z ])")  # a side, or only how a reference begins
+_SHORT_TICKER = re.compile(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?")
 
 
 def _is_text(cell: str) -> bool:
@@ -108,7 +110,7 @@ class ColumnSearch:
             for at in self._free()
             if not is_column_name(self._header[at])
             and self._all.mostly(at, lambda cell: self._glossary.meaning([cell]))
-            and (max(map(len, self._all.values(at))) > 1 or len(self._meanings(at) & FILLS) > 1)
+            and (not self._all.mostly(at, _INITIAL.match) or len(self._meanings(at) & FILLS) > 1)
         ]
         return [at for at in (*others, *self._free(texts)) if self._meanings(at) & FILLS]
 
@@ -136,7 +138,9 @@ class ColumnSearch:
             self._take(Field.QUANTITY, self._figures(Field.QUANTITY))
         self._take(Field.PRICE, self._figures(Field.PRICE))
         if not self._has(Field.QUANTITY, Field.FILLED):
-            self._find_sentence()
+            self._find_sentence(
+                sentences.SYMBOL_FIRST, sentences.WITH_PRICE, sentences.WITHOUT_PRICE
+            )
         if not self._has(Field.QUANTITY, Field.FILLED) and self._has(Field.PRICE):
             self._find_by_product(Field.QUANTITY, self.columns[Field.PRICE][0])
         for field in _MONEY:
@@ -163,8 +167,8 @@ class ColumnSearch:
         }
         self._take(field, self._free(fitting) if len(fitting) == 1 else ())
 
-    def _find_sentence(self) -> None:
-        for pattern in (sentences.WITH_PRICE, sentences.WITHOUT_PRICE):
+    def _find_sentence(self, *patterns: str) -> None:
+        for pattern in patterns:
             search = re.compile(pattern, re.IGNORECASE).search
             for at in range(len(self._header)):
                 if self.trades.mostly(at, lambda cell: search(cell[:200])):  # noqa: B023
@@ -175,12 +179,22 @@ class ColumnSearch:
         self._take(Field.ISIN, (at for at in self._free() if rows.mostly(at, ISIN.fullmatch)))
         self._take(Field.SYMBOL, self._named(Field.SYMBOL, _is_anything, rows))
         if not self._has(Field.SYMBOL):
-            self._take(Field.SYMBOL, self._named(Field.NAME, _is_code, rows))
+            self._take(
+                Field.SYMBOL, filter(self._holds_codes, self._named(Field.NAME, _is_code, rows))
+            )
         self._take(Field.NAME, self._named(Field.NAME, _is_text, rows))
         if not self._has(Field.SYMBOL) and not self.sentence:
             self._take(Field.NAME, self._named(Field.DESCRIPTION, _is_name, rows))
+        if not self._has(Field.SYMBOL, Field.ISIN, Field.NAME) and not self.sentence:
+            self._find_sentence(sentences.NAME_BEFORE_FIGURES)
         texts = named_like(Field.DESCRIPTION, self._header)
         self._take(Field.DESCRIPTION, (at for at in texts if self._all.mostly(at, _is_text)))
+
+    def _holds_codes(self, at: int) -> bool:
+        """A name in capitals passes for a ticker, and an ISIN is surer than that."""
+        return not self._has(Field.ISIN) or all(
+            map(_SHORT_TICKER.fullmatch, self.trades.values(at))
+        )
 
     def _find_currency(self) -> None:
         """Not one that belongs to another figure, such as the fee."""
@@ -212,7 +226,7 @@ def _is_code(cell: str) -> bool:
 
 def _is_name(cell: str) -> bool:
     """A description that has no figures of its row stays the same from trade to trade."""
-    return _is_text(cell) and not re.search(r"@|\d[.,/]\d|^\W*\w+ \d", cell)
+    return _is_text(cell) and not re.search(r"@|\d[.,/]\d|^\W*\w+ \d|[$€£]\d", cell)
 
 
 def _is_money(cell: str) -> bool:

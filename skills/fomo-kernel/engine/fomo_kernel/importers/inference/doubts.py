@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from fomo_kernel.importers import pricing
+from fomo_kernel.importers.actions import meaning_of
+from fomo_kernel.importers.assets import names_a_fund
 from fomo_kernel.importers.entries import Entry
-from fomo_kernel.importers.layout import Meaning
+from fomo_kernel.importers.layout import FILLS, Field, Meaning
 from fomo_kernel.importers.outcome import Outcome
 from fomo_kernel.importers.recognise import Binding
 from fomo_kernel.importers.spelling import keys
 from fomo_kernel.importers.vocabulary.columns import ROUND_TRIPS
-from fomo_kernel.model.events import CashFlow, Trade
+from fomo_kernel.model.events import CashFlow, Trade, TradeKind
 from fomo_kernel.model.message import Message, message, some_of
 
 _TOLERATED = 0.3  # of the trades
@@ -27,14 +29,32 @@ def doubt_about(binding: Binding, outcome: Outcome) -> Message | None:
         return _on_lines("unreadable", [row.line for row in outcome.unreadable])
     if not fills and not outcome.unreadable:
         return message("import.doubts.no_trades")
-    # "10 @ 12.50" leaves no doubt which figure is which.
-    astray = {} if binding.extracts else _unexplained([entry for entry, _ in fills])
+    # The cash of a short is its margin or its profit.
+    fills = [(entry, trade) for entry, trade in fills if trade.kind is not TradeKind.SHORT]
+    astray = _unexplained([entry for entry, _ in fills])
     in_other_units = any(max(ratio, 1 / ratio) > _OTHER_UNITS for ratio in astray.values())
-    if in_other_units or len(astray) > _TOLERATED * len(fills):
+    # "10 @ 12.50" leaves no doubt which figure is which.
+    priced_in_words = any("?P<price>" in pattern for _, pattern in binding.extracts)
+    if in_other_units or (len(astray) > _TOLERATED * len(fills) and not priced_in_words):
         return _on_lines("amounts_disagree", list(astray))
     if against := _against_their_side(fills) or _dividends_that_buy(outcome):
         return _on_lines("signs_disagree", against)
+    if described := _described_otherwise(binding, [entry for entry, _ in fills]):
+        return _on_lines("signs_disagree", described)
     return None
+
+
+def _described_otherwise(binding: Binding, fills: Sequence[Entry]) -> list[int]:
+    """With only signs to go by, a dividend of so much a share looks like a sale."""
+    if binding.layout.every_row is not Meaning.TRADE or Field.DESCRIPTION not in binding.columns:
+        return []
+    texts = binding.section.column(binding.columns[Field.DESCRIPTION][0]).cells
+    return [
+        entry.line
+        for entry in fills
+        if meaning_of(texts[entry.row]) not in (None, Meaning.TRADE, *FILLS)
+        and not names_a_fund(texts[entry.row].upper())
+    ]
 
 
 def _on_lines(doubt: str, lines: Sequence[int]) -> Message:

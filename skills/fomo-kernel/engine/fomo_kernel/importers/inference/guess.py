@@ -1,6 +1,5 @@
 """A layout for one section, and what had to be assumed for it."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
@@ -8,17 +7,21 @@ from msgspec import Struct
 from fomo_kernel.files.dates import DateOrder, parse_date, read_dates
 from fomo_kernel.files.numbers import parse_number
 from fomo_kernel.importers.actions import Glossary
-from fomo_kernel.importers.currencies import whole_unit
-from fomo_kernel.importers.headers import currency_column
+from fomo_kernel.importers.headers import named_like
 from fomo_kernel.importers.inference.columns import ColumnSearch
+from fomo_kernel.importers.inference.currency import (
+    account_currency_of,
+    hinted_currency,
+    names_currency,
+    names_price_currency,
+)
 from fomo_kernel.importers.inference.sample import Sample
 from fomo_kernel.importers.layout import FILLS, INFERRED, Columns, Field, Layout, Meaning, SideFrom
 from fomo_kernel.importers.options import ReadOptions
 from fomo_kernel.importers.recognise import Binding
 from fomo_kernel.importers.sections import Section
 from fomo_kernel.importers.sheet import Sheet
-from fomo_kernel.importers.spelling import header_currency, is_unspaced, keys
-from fomo_kernel.importers.symbols import ISIN, home_currency, isin_currency
+from fomo_kernel.importers.spelling import is_unspaced, keys
 from fomo_kernel.importers.vocabulary.columns import HOME_CURRENCIES
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.message import Message, message
@@ -30,8 +33,6 @@ NEEDED = (
     (Field.QUANTITY, Field.FILLED),
     (Field.PRICE, Field.AMOUNT, Field.GROSS, Field.PAID),
 )
-_NEARBY = 40  # rows
-_MAJOR = ("USD", "EUR", "GBP", "CAD", "AUD", "CHF", "JPY", "HKD", "SGD", "NZD", "INR", "TWD")
 _SHARES_A_LOT = 1000  # in Taiwan
 _NAMED_IN_NOTE = (
     Field.DATE, Field.ACTION, *SECURITY, Field.QUANTITY, Field.FILLED, Field.PRICE, Field.FEE,
@@ -48,12 +49,15 @@ class Guess(Struct, frozen=True):
 def guess(
     section: Section, options: ReadOptions, given: Columns, actions: Mapping[str, Meaning]
 ) -> Guess:
-    search = ColumnSearch(Sample.of(section), given, Glossary(actions))
+    sample = Sample.of(section)
+    actions = {**_initials(sample), **actions}
+    search = ColumnSearch(sample, given, Glossary(actions))
     columns = {field: places for field, places in search.columns.items() if places}
     extracts = (_without_fields_of(columns, *search.sentence),) if search.sentence else ()
     sheet = Sheet(Binding(section, Layout(id=INFERRED), columns, extracts), options)
     missing = tuple(group[0] for group in NEEDED if not any(map(sheet.has, group)))
-    hinted = _hinted_currency(sheet)
+    account_currency = account_currency_of(sheet)
+    hinted = account_currency or hinted_currency(sheet)
     currency = hinted or "USD"
     side_from = _side_from(search.trades, columns, Glossary(actions))
     date_order = _likely_date_order(sheet, currency)
@@ -64,12 +68,15 @@ def guess(
         side_from=side_from,
         levels=("Order", "Execution", "Trade"),
         date_order=date_order,
+        trades_hide_splits=True,
         currency=currency,
+        cash_currency=account_currency,
+        dividends_reinvest=_dividends_reinvest(sample, columns, Glossary(actions)),
         lot_size=_lot_size(search.trades, columns),
-        foreign_prices=not _names_price_currency(search.trades, columns),
+        foreign_prices=not names_price_currency(search.trades, columns),
     )
     file, assumed = section.table.file, {"columns": _columns_note(section, columns)}
-    if not _names_currency(sheet):
+    if not names_currency(sheet):
         assumed["currency"] = message("import.notes.currency", file=file, currency=currency)
     if side_from:
         assumed["side_from"] = message(f"import.notes.side_from_{side_from}", file=file)
@@ -79,6 +86,27 @@ def guess(
     # Dollars are a fair default for an American file, and no American file puts the day first.
     unknown = "currency" in assumed and not hinted and _puts_day_first(search.trades, columns)
     return Guess(Binding(section, layout, columns, extracts), missing, assumed, unknown)
+
+
+def _initials(sample: Sample) -> dict[str, Meaning]:
+    """Beside V for a sale, A is achat or acquisto, and C is compra."""
+    for at in named_like(Field.ACTION, sample.header):
+        letters = {cell.upper() for cell in sample.values(at)}
+        if letters in ({"A", "V"}, {"C", "V"}):
+            return {min(letters): Meaning.BUY}
+    return {}
+
+
+def _dividends_reinvest(sample: Sample, columns: Columns, glossary: Glossary) -> bool:
+    """Where no dividend that is paid out has a quantity, one that has is a purchase."""
+    actions, cash = columns.get(Field.ACTION, ()), columns.get(Field.AMOUNT, ())
+    paid = sample.where(
+        lambda row: (
+            glossary.meaning([row[at] for at in actions]) is Meaning.DIVIDEND
+            and any((parse_number(row[at]) or 0) > 0 for at in cash)
+        )
+    )
+    return bool(paid.rows) and not _signs(paid, columns.get(Field.QUANTITY, ()))
 
 
 def _without_fields_of(columns: Columns, at: int, pattern: str) -> tuple[int, str]:
@@ -106,6 +134,9 @@ def _side_from(trades: Sample, columns: Columns, glossary: Glossary) -> SideFrom
         return None
     shares = _signs(trades, columns.get(Field.QUANTITY, ()))
     cash = _signs(trades, columns.get(Field.AMOUNT) or columns.get(Field.GROSS, ()))
+    if not cash:
+        halves = ((Field.PAID, False), (Field.RECEIVED, True))
+        cash = {sign for field, sign in halves if _signs(trades, columns.get(field, ()))}
     if len(shares) == 2 or (shares and cash and shares != cash and len(cash) == 1):
         return "quantity"
     return "amount" if len(cash) == 2 else None
@@ -123,60 +154,16 @@ def _lot_size(trades: Sample, columns: Columns) -> int:
         return 1
     amounts = columns.get(Field.GROSS) or columns.get(Field.AMOUNT)
     prices = columns.get(Field.PRICE)
-    shown = (
-        amounts and prices and trades.multiply_to(counts[0], prices[0], amounts[0], _SHARES_A_LOT)
-    )
-    return _SHARES_A_LOT if shown or "張" in trades.header[counts[0]] else 1
-
-
-def _names_price_currency(trades: Sample, columns: Columns) -> bool:
-    """A lone currency column that never changes may be the account's."""
-    for at in columns.get(Field.PRICE, ()):
-        beside = currency_column(trades.header, at)
-        if header_currency(trades.header[at]) or (beside or 0) in range(1, len(trades.header)):
-            return True
-    varies = any(len(set(trades.values(at))) > 1 for at in columns.get(Field.CURRENCY, ()))
-    return varies or (Field.CURRENCY in columns and Field.CASH_CURRENCY in columns)
-
-
-def _names_currency(sheet: Sheet) -> bool:
-    figures = (Field.PRICE, Field.AMOUNT, Field.GROSS, Field.PAID)
-    if any(any(sheet.currencies(field)) for field in figures):
-        return True
-    places = set(zip(sheet.texts(Field.SYMBOL), sheet.texts(Field.MARKET), strict=True))
-    by_market = all(home_currency(symbol, market) for symbol, market in places if symbol)
-    stated = any(sheet.texts(Field.CURRENCY)) or any(sheet.texts(Field.CASH_CURRENCY))
-    return stated or (by_market and sheet.has(Field.SYMBOL))
+    # "1,000" can be read as one, so shares are tried before lots.
+    for size in (1, _SHARES_A_LOT) if "張" not in trades.header[counts[0]] else ():
+        if amounts and prices and trades.multiply_to(counts[0], prices[0], amounts[0], size):
+            return size
+    return _SHARES_A_LOT if "張" in trades.header[counts[0]] else 1
 
 
 def _puts_day_first(trades: Sample, columns: Columns) -> bool:
     cells = (cell for at in columns.get(Field.DATE, ()) for cell in trades.values(at))
     return any(parse_date(cell, "dmy") and not parse_date(cell, "mdy") for cell in cells)
-
-
-def _hinted_currency(sheet: Sheet) -> str:
-    header, names = sheet.section.header, set(sheet.section.names)
-    table, at = sheet.section.table, sheet.section.at
-    above = [cell for row in table.rows[max(at - _NEARBY, 0) : at] for cell in row]
-    below = [cell for row in table.rows[at + 1 : at + _NEARBY] for cell in row]
-    for mentioned in (map(header_currency, header), _codes_in(above), _codes_in(below)):
-        if len(found := set(map(whole_unit, mentioned)) - {""}) == 1:
-            return found.pop()
-    codes = set(sheet.texts(Field.SYMBOL)[:500]) - {""}
-    asian = is_unspaced("".join(header))
-    if asian and codes and all(re.fullmatch("[A-Z.-]{1,6}", code) for code in codes):
-        return "USD"
-    for currency, listing in HOME_CURRENCIES.items():
-        if names.intersection(keys(listing)):
-            return currency
-    homes = {isin_currency(cell) for cell in sheet.texts(Field.ISIN)[:500] if ISIN.fullmatch(cell)}
-    return "TWD" if asian else homes.pop() if len(homes) == 1 else ""
-
-
-def _codes_in(cells: Sequence[str]) -> list[str]:
-    """A code alone or after a mark, as in "Currency: GBP" and "ABC/USD", but not within a name."""
-    ends = (re.search(r"(?:^|[:/(] ?|\d )([A-Z]{3})\)?$", cell[-12:]) for cell in cells)
-    return [end[1] for end in ends if end and end[1] in _MAJOR]
 
 
 def _likely_date_order(sheet: Sheet, currency: str) -> DateOrder | None:

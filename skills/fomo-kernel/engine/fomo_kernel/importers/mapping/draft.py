@@ -15,7 +15,7 @@ from fomo_kernel.model.statement import ColumnMapping
 
 _DRAFTED = (
     Field.DATE, Field.ACTION, Field.SYMBOL, Field.ISIN, Field.NAME, Field.QUANTITY, Field.FILLED,
-    Field.PRICE, Field.AMOUNT, Field.GROSS, Field.CURRENCY, Field.FEE,
+    Field.PRICE, Field.AMOUNT, Field.GROSS, Field.PAID, Field.RECEIVED, Field.CURRENCY, Field.FEE,
 )  # fmt: skip
 _MOST_WORDS = 30
 _MOST_LINES = 1000

@@ -4,20 +4,21 @@ from fomo_kernel.importers.layout import Meaning
 
 PHRASES = {
     Meaning.BUY: """
-        buy, bought, buys, purchase, purchased, buy to open, bought to open, open buy, opening buy,
-        open position, savings plan, saving plan, recurring investment, regular investment,
-        kauf, kaufen, gekauft, ankauf, zukauf, wertpapierkauf, fondskauf, aktienkauf, sparplan,
-        sparplanausführung, wertpapiersparplan, koop, kopen, aankoop, gekocht, achat, acheter,
-        acheté, acquisto, acquista, compra, comprar, comprado, köp, köpt, kjøp, kjøpt, køb, købt,
-        osto, kupno, zakup, nákup, cumpărare, 매수,
-        買, 买, 買進, 買入, 买入, 買付, 買建, 定期定額, 積立, 申購, 申购""",
+        buy, bought, buys, purchase, purchased, buy to open, bought to open, open buy,
+        opening buy, open position, savings plan, saving plan, recurring investment,
+        regular investment, kauf, kaufen, gekauft, ankauf, zukauf, wertpapierkauf, fondskauf,
+        aktienkauf, sparplan, sparplanausführung, wertpapiersparplan, koop, kopen, aankoop,
+        gekocht, achat, acheter, acheté, acquisto, acquista, compra, comprar, comprado, köp,
+        köpt, kjøp, kjøpt, køb, købt, souscription, sottoscrizione, suscripción, subscrição,
+        auto invest, osto, kupno, zakup, nákup, cumpărare, 매수, 買, 买, 買進, 買入, 买入, 買付,
+        買建, 定期定額, 積立, 申購, 申购""",
     Meaning.SELL: """
         sell, sold, sells, sale, sell to close, sold to close, close buy, position closed,
         close position, verkauf, verkaufen, verkauft, wertpapierverkauf, fondsverkauf,
         aktienverkauf, verkoop, verkopen, verkocht, vente, vendre, vendu, vendita, vendi, venta,
         vender, venda, vendido, sälj, sålt, sälja, försäljning, salg, solgt, selg, sælg, myynti,
-        sprzedaż, prodej, vânzare, 매도,
-        賣, 卖, 売, 賣出, 卖出, 売付, 売却, 売埋, 解約, 贖回, 赎回""",
+        rachat de parts, rachat d'opc, reembolso de participaciones, sprzedaż, prodej, vânzare,
+        매도, 賣, 卖, 売, 賣出, 卖出, 売付, 売却, 売埋, 解約, 贖回, 赎回""",
     Meaning.SHORT: """
         sell short, sold short, short sell, short sale, sell to open, sold to open, open sell,
         leerverkauf, vente à découvert, vendita allo scoperto, venta en corto, blankning,
@@ -30,8 +31,8 @@ PHRASES = {
         wiederanlage, ertragswiederanlage, herbelegging, herbeleggen, réinvestissement,
         reinvestimento, reinversión, återinvestering, reinvestering, 再投資, 再投资""",
     Meaning.TRADE: """
-        trade, trades, order, fill, execution, receive deliver, transactie, handel, orderausführung,
-        compravendita, compraventa, buy sell, 買賣, 买卖, 売買""",
+        trade, trades, order, fill, execution, receive deliver, transactie, handel,
+        orderausführung, ausführung, compravendita, compraventa, buy sell, 買賣, 买卖, 売買""",
     Meaning.CANCEL: """
         cancel, cancelled, canceled, cancellation, cxl, reversal, reversed, bust, busted, storno,
         stornierung, storniert, annulation, annulé, annulering, geannuleerd, annullato,
@@ -41,9 +42,9 @@ PHRASES = {
         dividend, dividends, distribution, distributions, cap gain, capital gain, capital gains,
         cash div, qual div, qualified div, special div, yr div, payment in lieu, cash in lieu,
         return of capital, tax exempt dividend, taxable dividends, substitute payment, divident,
-        ausschüttung, erträge, ertrag, uitkering, provento, proventi, rendimento, utdelning,
-        utbytte, udbytte, osinko, dywidenda, 배당, 股息, 股利, 配息, 紅利, 红利, 派息, 除息,
-        配当, 分配金""",
+        coupons, kapitalrückzahlung, kapitalgewinn, ausschüttung, erträge, ertrag, uitkering,
+        provento, proventi, rendimento, utdelning, utbytte, udbytte, osinko, dywidenda, 배당,
+        股息, 股利, 配息, 紅利, 红利, 派息, 除息, 配当, 分配金""",
     Meaning.INTEREST: """
         interest, coupon, lending income, lending rebate, stock lending, zinsen, zins, rente,
         intérêt, intérêts, interessi, interesse, cedola, interés, intereses, juros, ränta, renter,
@@ -72,11 +73,11 @@ PHRASES = {
         轉帳, 轉賬, 转账, 匯撥, 振替""",
     Meaning.TRANSFER_IN: """
         transfer in, transferred in, incoming transfer, transfer incoming, delivery inbound,
-        stock plan activity, vest, vesting, einlieferung, einbuchung, deponering,
+        stock plan activity, vest, vesting, wp eingang, einlieferung, einbuchung, deponering,
         入庫, 匯入, 轉入, 转入""",
     Meaning.TRANSFER_OUT: """
         transfer out, transferred out, outgoing transfer, transfer outgoing, delivery outbound,
-        auslieferung, ausbuchung, lichting, 出庫, 匯出, 轉出, 转出""",
+        wp ausgang, auslieferung, ausbuchung, lichting, 出庫, 匯出, 轉出, 转出""",
     Meaning.SPLIT: """
         split, splits, stock dividend, stock div, bonus issue, bonus shares, consolidation,
         aktiensplit, splitt, splitsing, aandelensplitsing, fractionnement, regroupement,
@@ -112,10 +113,11 @@ CODES = {
     Meaning.SHORT: "short, ss",
     Meaning.COVER: "cover, bc",
     Meaning.REINVEST: "drip, drp, rei",
+    Meaning.TRADE: "open, close",
     Meaning.DIVIDEND: "div, cdiv",
     Meaning.INTEREST: "int",
     Meaning.TAX: "wht, rit",
-    Meaning.DEPOSIT: "dep",
+    Meaning.DEPOSIT: "dep, cont",
     Meaning.TRANSFER: "ach, eft",
     Meaning.OPTION: "bto, stc, sto, btc, oexp, oasgn, oexcs",
 }
@@ -141,13 +143,14 @@ DOUBTS = """
     adjustment, request, rights, offer, tender, wash, 委託, 委托, 失敗, 失败, 未成交, 預約, 更正"""
 
 OPENS = "o, open, to open, opening"
+DELIVERS = "a, ex, assigned, assignment, exercised, exercise, receive deliver"
 CLOSES = "c, close, to close, closing"
 
 EXECUTED = """
     filled, executed, complete, completed, done, settled, unsettled, confirmed, traded, success,
-    successful, booked, ok, fully filled, all filled, ausgeführt, abgerechnet, uitgevoerd,
-    exécuté, eseguito, ejecutada, ejecutado, executada, executado, utförd, 成交, 已成交,
-    全部成交, 完全成交, 約定"""
+    successful, finalizada, booked, ok, fully filled, all filled, ausgeführt, abgerechnet,
+    uitgevoerd, exécuté, eseguito, ejecutada, ejecutado, executada, executado, utförd, 成交,
+    已成交, 全部成交, 完全成交, 約定"""
 NOT_EXECUTED = """
     cancelled, canceled, rejected, failed, expired, pending, open, working, queued, submitted,
     replaced, deleted, void, storniert, abgelehnt, gestrichen, offen, geannuleerd, annulé,

@@ -1,0 +1,130 @@
+"""Every invented export gives its expected output, however it is saved again."""
+
+import csv
+import json
+import random
+from collections import Counter
+from datetime import date
+
+import pytest
+
+from fomo_kernel.files.table import read_tables
+from fomo_kernel.importers.read import ReadOptions, read_statement
+from fomo_kernel.importers.recognise import known_layouts, recognise
+from fomo_kernel.importers.sections import find_sections
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.events import Trade
+from fomo_kernel.render.words import Words
+from support.product import FIXTURES
+from support.statements import other_events_of, trades_of
+
+OPTIONS = ReadOptions(date(2025, 12, 31))
+KNOWN = sorted((FIXTURES / "brokers").glob("*.csv"))
+EVERY = [*KNOWN, *sorted((FIXTURES / "inference").glob("*.csv"))]
+# In these, what a cell means depends on where it stands.
+BY_POSITION = ("degiro", "ibkr_activity", "ibkr_history")
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def expected(path):
+    return json.loads(path.with_suffix(".expected.json").read_bytes())
+
+
+def output(path):
+    statement = read_statement(path, OPTIONS)
+    return {
+        "broker": statement.broker,
+        "trades": trades_of(statement),
+        "other_events": other_events_of(statement),
+    }
+
+
+def saved(folder, rows, encoding="utf-8", **dialect):
+    with (folder / "again.csv").open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return folder / "again.csv"
+
+
+def in_any_order(trades):
+    return Counter(tuple(trade.values()) for trade in trades)
+
+
+@each(EVERY)
+def test_a_fixture_gives_its_expected_output(path):
+    assert output(path) == expected(path)
+
+
+def test_every_known_layout_has_a_fixture_and_a_name():
+    layouts = {layout.id for layout in known_layouts()}
+    assert layouts == {expected(path)["broker"] for path in KNOWN}
+    for language in ("en", "zh-TW"):
+        assert all(Words(language).say(f"import.layouts.{name}") for name in layouts)
+
+
+@each(EVERY)
+def test_every_row_is_a_header_a_trade_or_set_aside_once(path):
+    (table,) = read_tables(path)
+    statement = read_statement(path, OPTIONS)
+    lines = [event.source.line for event in statement.events if isinstance(event, Trade)]
+    lines += [row.line for row in statement.set_aside]
+    headers = {table.lines[at] for each in find_sections(table) for at in (each.at, *each.repeats)}
+    assert len(lines) == len(set(lines))
+    assert set(lines) | headers == set(table.lines)
+
+
+@each([path for path in KNOWN if not path.stem.startswith(BY_POSITION)])
+def test_columns_go_by_name_when_reordered_or_added(path, tmp_path):
+    (table,) = read_tables(path)
+    rows = list(table.rows)
+    for binding in recognise(find_sections(table), known_layouts()):
+        section, width = binding.section, len(binding.section.header)
+        for at in (section.at, *section.rows):
+            cells = [*rows[at], *[""] * width][:width]
+            rows[at] = ["Colour" if at == section.at else "green", *reversed(cells)]
+    assert output(saved(tmp_path, rows)) == expected(path)
+
+
+@each(EVERY)
+@pytest.mark.parametrize(
+    "form",
+    [
+        {"encoding": "utf-16", "delimiter": "\t"},
+        {"encoding": "utf-8-sig", "delimiter": ";", "quoting": csv.QUOTE_ALL},
+    ],
+    ids=["tabs", "semicolons"],
+)
+def test_another_encoding_and_separator_change_nothing(path, form, tmp_path):
+    assert output(saved(tmp_path, read_tables(path)[0].rows, **form)) == expected(path)
+
+
+# thinkorswim dates the later legs of a spread by the row above them.
+@each([path for path in EVERY if path.stem != "thinkorswim"])
+def test_shuffled_rows_give_the_same_trades(path, tmp_path):
+    (table,) = read_tables(path)
+    chance, rows = random.Random(1), list(table.rows)
+    for _ in range(3):
+        for section in find_sections(table):
+            for at, other in zip(
+                section.rows, chance.sample(section.rows, len(section.rows)), strict=True
+            ):
+                rows[at] = table.rows[other]
+        assert in_any_order(output(saved(tmp_path, rows))["trades"]) == in_any_order(
+            expected(path)["trades"]
+        )
+
+
+@each(KNOWN)
+def test_without_its_layout_a_file_is_read_right_or_asked_about(path):
+    def terms(trades):
+        names = ("date", "side", "quantity", "symbol", "currency", "price")
+        return [[trade[name] for name in names] for trade in trades]
+
+    try:
+        inferred = read_statement(path, OPTIONS, layouts=())
+    except Refusal as refusal:
+        assert refusal.code in ("needs_mapping", "unreadable_rows")
+    else:
+        assert terms(trades_of(inferred)) == terms(expected(path)["trades"])

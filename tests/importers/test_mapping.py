@@ -1,0 +1,113 @@
+"""A file that cannot be guessed is asked about once, without showing whose it is."""
+
+import io
+import json
+
+import pytest
+
+from fomo_kernel.cli.mapping_dialogue import complete_mapping
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.render.words import Words
+from support.coach import FIRST
+from support.statements import trades_of
+
+HEADER = "When,Owner,Deal,What,Lots,Each,Remark"
+ROWS = [
+    "2025-01-06,Example Holder,Acquired,QZAA,60,100,to 123456789012 for holder@example.com",
+    "2025-02-03,Example Holder,Disposed,QZAA,20,100,",
+    "2025-02-04,Example Holder,Acquired,QZBA,5,100,",
+]
+COLUMNS = {"date": "When", "action": "Deal", "symbol": "What", "quantity": "Lots", "price": "Each"}
+ACTIONS = {"Acquired": "buy", "Disposed": "sell"}
+TRADES = [("buy", 60, "QZAA"), ("sell", 20, "QZAA"), ("buy", 5, "QZBA")]
+
+
+def terms(trades):
+    return [(trade["side"], float(trade["quantity"]), trade["symbol"]) for trade in trades]
+
+
+def refusal_of(read, *lines, **options):
+    with pytest.raises(Refusal) as refused:
+        read(*lines, **options)
+    return refused.value
+
+
+@pytest.fixture
+def mapping(tmp_path):
+    def write(document):
+        (tmp_path / "mapping.json").write_text(json.dumps(document))
+        return tmp_path / "mapping.json"
+
+    return write
+
+
+def test_the_refusal_shows_the_shape_of_the_file_and_nothing_private(product):
+    refusal = product.refusal("read", product.trades(*ROWS, header=HEADER), "--json")
+    assert (refusal["code"], refusal["header"]) == ("needs_mapping", HEADER.split(","))
+    assert ["2025-02-03", "***", "Disposed", "QZAA", "20", "100", ""] in refusal["rows"]
+    assert refusal["draft_mapping"]["columns"]["quantity"] is None
+    for private in ("Example", "Holder", "123456789012", "example.com"):
+        assert private not in json.dumps(refusal)
+
+
+def test_a_completed_draft_is_saved_with_the_review_and_found_again(coach, product, mapping):
+    file = product.trades(*ROWS, header=HEADER)
+    draft = product.refusal("read", file, "--json")["draft_mapping"] | {"columns": COLUMNS}
+    draft = product.refusal("read", file, "--json", "--mapping", mapping(draft))["draft_mapping"]
+    assert draft["actions"] == dict.fromkeys(ACTIONS)
+    completed = mapping(draft | {"actions": ACTIONS})
+    coach.session = coach.ask("prepare", FIRST, file, "--mapping", completed)["session_id"]
+    assert product.refusal("read", file, "--json")["code"] == "needs_mapping"
+    coach.finalize("skip")
+    completed.unlink()
+
+    later = product.trades("7,2025-03-10,Disposed,QZAA,99", header="Lots,When,Deal,What,Each")
+    read = product.json("read", later, "--json")
+    assert read["files"][0]["broker"] == "mapped"
+    assert terms(read["trades"]) == [("sell", 7, "QZAA")]
+
+
+def test_a_new_word_in_a_known_layout_needs_only_its_meaning(read, mapping):
+    lines = "Symbol,Action,Quantity,Price,TradeDate", "QZAA,Scooped,3,100,2025-01-06"
+    draft = refusal_of(read, *lines).details["draft_mapping"]
+    assert (draft["layout"], draft["actions"]) == ("plain", {"Scooped": None})
+    statement = read(*lines, mapping=mapping(draft | {"actions": {"Scooped": "buy"}}))
+    assert terms(trades_of(statement)) == [("buy", 3, "QZAA")]
+
+
+def test_a_mapping_settles_sides_lots_dates_and_market(read, mapping):
+    document = {
+        "columns": {"date": 1, "symbol": 2, "quantity": 3, "price": 4},
+        "side_from": "all_buys",
+        "lot_size": 1000,
+        "date_order": "dmy",
+        "currency": "TWD",
+        "market": "TW",
+    }
+    (trade,) = trades_of(read("A,B,C,D", "03/04/2025,2330,2,900", mapping=mapping(document)))
+    assert list(trade.values())[:6] == ["2025-04-03", "buy", 2000, "2330.TW", 900, "TWD"]
+
+
+def test_a_misspelt_column_is_named(read, mapping):
+    misspelt = mapping({"columns": COLUMNS | {"price": "Eahc"}})
+    refusal = refusal_of(read, HEADER, *ROWS, mapping=misspelt)
+    assert (refusal.code, refusal.message.values["column"]) == ("mapping_mismatch", "Eahc")
+
+
+def test_the_dialogue_asks_for_columns_then_words_and_never_takes_enter_for_an_answer(
+    read, mapping, monkeypatch, capsys
+):
+    def answered(refusal, *replies):
+        monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(replies) + "\n"))
+        return mapping(complete_mapping(refusal, Words("en")))
+
+    # Not as guessed; date (twice out of range), symbol, quantity, price, action, no fee, currency.
+    replies = "n", "", "99", "1", "4", "5", "6", "3", "0", "cad"
+    columns = answered(refusal_of(read, HEADER, *ROWS), *replies)
+    words = answered(refusal_of(read, HEADER, *ROWS, mapping=columns), "", "1", "2")
+    trades = trades_of(read(HEADER, *ROWS, mapping=words))
+    assert terms(trades) == [(side, shares, f"{symbol}.TO") for side, shares, symbol in TRADES]
+    shown = capsys.readouterr().out
+    assert shown.count("Give a number from 1 to 7.") == 2
+    assert shown.count('What does "Acquired" mean?') == 2
+    assert "Holder" not in shown

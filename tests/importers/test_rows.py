@@ -1,0 +1,215 @@
+"""What rows mean, and what happens to those that cannot be read."""
+
+import pytest
+
+from fomo_kernel.model.errors import Refusal
+from support.coach import FIRST, SECOND
+from support.product import HEADER
+from support.statements import other_events_of, trades_of
+
+SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
+FIDELITY = "Run Date,Action,Symbol,Description,Quantity,Price,Amount"
+ROBINHOOD = "Activity Date,Instrument,Description,Trans Code,Quantity,Price,Amount"
+TASTYTRADE = "Date,Type,Sub Type,Action,Symbol,Instrument Type,Value,Quantity,Average Price"
+IBKR = "Trades,Header,DataDiscriminator,Currency,Symbol,Date/Time,Quantity,T. Price,Code"
+DEGIRO = "Date,Time,Product,ISIN,Quantity,Price,,Local value,,Transaction fees,Total,"
+CATHAY = "股名,日期,成交股數,淨收付金額,買賣別,成交價,手續費,交易稅"
+ETORO = "Date,Type,Details,Amount,Units,Position ID,Asset type"
+UNKNOWN = "Date,Type,Ticker,Shares,Price,Amount"
+DESCRIBED = "Date,Description,Ticker,Shares,Price,Amount"
+BOUGHT = "01/14/2025,Buy,ALDR,ALDER MILLS,10,$12.50,,-$125.00"
+CANCELLED = "01/21/2025,Cancel Buy,ALDR,ALDER MILLS,-10,$12.50,,$125.00"
+
+
+def told(statement):
+    shown = "{side} {quantity:g} {symbol} at {price:g} {currency} {kind}"
+    trades = [shown.format(**trade).removesuffix(" ordinary") for trade in trades_of(statement)]
+    return trades + [event.partition(" ")[2] for event in other_events_of(statement)]
+
+
+MEANINGS = {
+    "a fund with a call in its name": (
+        [SCHWAB, "01/14/2025,Buy,FIRC,FIR 500 COVERED CALL,5,$30.00,,-$150.00"],
+        ["buy 5 FIRC at 30 USD"],
+    ),
+    "a name that starts like a sale": (
+        [DESCRIBED, "2025-01-14,S&P 500 ETF,FIRS,2,50,-100"],
+        ["buy 2 FIRS at 50 USD"],
+    ),
+    "a bill, priced per hundred": (
+        [SCHWAB, "01/14/2025,Buy,912797AB1,,10000,$98.00,,-$9800.00"],
+        ["OtherTrade bond 912797AB1 -9800.00 USD"],
+    ),
+    "a sale on margin, whose cash is small": (
+        [CATHAY, "聯電,2025/02/20,1000,500,資賣,50,20,150"],
+        ["sell 1000 2303.TW at 50 TWD"],
+    ),
+    "an option under its stock's ticker": (
+        [UNKNOWN, "2025-01-14,Buy,ALDR,10,12.5,-125", "2025-01-15,Buy,ALDR,2,0.5,-101.3"],
+        ["buy 10 ALDR at 12.5 USD", "OtherTrade option ALDR -101.3 USD"],
+    ),
+    "a reinvestment into a money fund": (
+        [FIDELITY, "01/14/2025,REINVESTMENT FIR (FIRXX),FIRXX,FIR MONEY MARKET,2,1,-2"],
+        [],
+    ),
+    "a reinvestment that is called a buy": (
+        [ROBINHOOD, "1/14/2025,ALDR,Alder Dividend Reinvestment,Buy,0.04,$12.50,($0.50)"],
+        ["buy 0.04 ALDR at 12.5 USD reinvestment"],
+    ),
+    "a dividend that opens a position": (
+        [TASTYTRADE, "2025-01-14,Receive Deliver,Dividend,BUY_TO_OPEN,ALDR,Equity,-5,0.4,-12.5"],
+        ["buy 0.4 ALDR at 12.5 USD reinvestment"],
+    ),
+    "shares received and delivered": (
+        [
+            TASTYTRADE,
+            "2025-01-17,Receive Deliver,Buy to Open,BUY_TO_OPEN,ALDR,Equity,-1500,100,-15",
+            "2025-02-21,Receive Deliver,Sell to Close,SELL_TO_CLOSE,ALDR,Equity,1600,100,16",
+        ],
+        ["buy 100 ALDR at 15 USD delivery", "sell 100 ALDR at 16 USD delivery"],
+    ),
+    "an assignment in a sentence": (
+        [FIDELITY, "01/17/2025,YOU BOUGHT ASSIGNED PUTS ALDER (ALDR),ALDR,ALDER,100,15,-1500"],
+        ["buy 100 ALDR at 15 USD delivery"],
+    ),
+    "an assignment in a code": (
+        [IBKR, "Trades,Data,Order,USD,ALDR,2025-01-17,100,15,A;O"],
+        ["buy 100 ALDR at 15 USD delivery"],
+    ),
+    "a journal with a price": (
+        [SCHWAB, "01/14/2025,Journaled Shares,ALDR,ALDER MILLS,-5,$80.00,,"],
+        ["Transfer ALDR -5 USD"],
+    ),
+    "a transfer out with no sign": (
+        [TASTYTRADE, "2025-01-14,Receive Deliver,ACAT,SELL_TO_CLOSE,ALDR,Equity,0,4,0"],
+        ["Transfer ALDR -4 USD"],
+    ),
+    "a deposit of shares": (
+        [UNKNOWN, "2025-01-14,Deposit,ALDR,7,,", "2025-01-15,Sell,ALDR,7,10,70"],
+        ["sell 7 ALDR at 10 USD", "Transfer ALDR 7 USD"],
+    ),
+    "a split as a sale and a buy": (
+        [
+            DEGIRO,
+            "10-06-2025,00:00,ELM,NL00000ELM01,100,1.25,EUR,-125,EUR,,-125,EUR",
+            "10-06-2025,00:00,ELM,NL00000ELM01,-10,12.5,EUR,125,EUR,,125,EUR",
+        ],
+        ["Conversion NL00000ELM01 NL00000ELM01 10 100"],
+    ),
+    "a sale and a buy back for the same sum": (
+        [UNKNOWN, "2025-01-14,Sell,ALDR,10,10,100", "2025-01-14,Buy,ALDR,10.101,9.9,-100"],
+        ["sell 10 ALDR at 10 USD", "buy 10.101 ALDR at 9.9 USD"],
+    ),
+    "a London stock paid for in dollars": (
+        [ETORO, "14/01/2025 15:05:00,Open Position,IVYP/GBX,190.00,100,1,Stocks"],
+        ["buy 100 IVYP.L at 1.9 USD"],
+    ),
+    "a symbol is text": (
+        [f"{HEADER},Market", "NA,BUY,1,5,2025-01-14,", "0050,BUY,1,190,2025-01-15,TW"],
+        ["buy 1 NA at 5 USD", "buy 1 0050.TW at 190 TWD"],
+    ),
+    "equal rows": ([SCHWAB, BOUGHT, BOUGHT], ["buy 10 ALDR at 12.5 USD"] * 2),
+    "one of two equal fills cancelled": (
+        [SCHWAB, CANCELLED, BOUGHT, BOUGHT],
+        ["buy 10 ALDR at 12.5 USD"],
+    ),
+    "one day, newest first": (
+        [SCHWAB, "01/14/2025,Sell,ALDR,ALDER MILLS,10,$13.00,,$130.00", BOUGHT],
+        ["buy 10 ALDR at 12.5 USD", "sell 10 ALDR at 13 USD"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("lines", "events"), MEANINGS.values(), ids=MEANINGS)
+def test_what_rows_mean(read, lines, events):
+    assert told(read(*lines)) == events
+
+
+def test_a_takeover_for_cash_ends_the_holding_and_says_so(read):
+    statement = read(
+        SCHWAB,
+        "04/09/2025,Cash Merger,ALDR,ALDER MILLS,,,,$500.00",
+        "04/09/2025,Cash Merger Adj,ALDR,ALDER MILLS,-10,,,",
+    )
+    assert told(statement) == ["Transfer ALDR -10 USD"]
+    assert [note.key for note in statement.notes] == ["import.notes.taken_over"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Date,Ref,Ticker,Shares,Price", "2025-01-14,B0IVY00,IVYP,2,50"],
+        ["Date,Type,Details,Amount", "2025-01-14,Buy,Got 2 ALDR at 2025-01-13,-100"],
+        [DESCRIBED, "2025-01-14,ALDER,ALDR,10,12.5,-125", "2025-02-28,Dividend,ALDR,10,0.5,5"],
+    ],
+    ids=["a reference is no side", "a date is no price", "a dividend is no sale"],
+)
+def test_a_lookalike_is_asked_about(read, lines):
+    with pytest.raises(Refusal) as asked:
+        read(*lines)
+    assert asked.value.code == "needs_mapping"
+
+
+def test_three_decimals_or_thousands_is_told_by_the_dates_or_asked(read):
+    rows = (
+        ("Datum", "Typ", "ISIN", "Stück", "Kurs"),
+        ("14.01.2025", "Kauf", "DE00000ULME1", "100,000", "12,500"),
+    )
+    assert told(read(*map(";".join, rows))) == ["buy 100 DE00000ULME1 at 12.5 EUR"]
+    with pytest.raises(Refusal) as asked:
+        read(*map("\t".join, rows))
+    assert asked.value.code == "ambiguous_decimal"
+
+
+@pytest.mark.parametrize(
+    "later", [[CANCELLED], [CANCELLED, BOUGHT]], ids=["alone", "with its fill"]
+)
+def test_a_cancellation_takes_a_remembered_fill_out_of_memory(coach, product, later):
+    def export(name, *rows):
+        rows = [row.replace("ALDR", "QZAA") for row in rows]
+        return product.trades(*rows, name=name, header=SCHWAB)
+
+    kept = "01/06/2025,Buy,QZBA,BIRCH,5,$100.00,,-$500.00"
+    coach.session = coach.ask("prepare", FIRST, export("first.csv", BOUGHT, kept))["session_id"]
+    coach.finalize("skip")
+    assert "QZAA" in str(coach.ask("positions", SECOND))
+    coach.session = coach.ask("prepare", SECOND, export("next.csv", *later))["session_id"]
+    coach.finalize("skip")
+    held = str(coach.ask("positions", SECOND))
+    assert "QZBA" in held
+    assert "QZAA" not in held
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("ALDR,BUY,ten,5,2025-01-15", "bad_number"),
+        ("ALDR,BUY,10,,2025-01-15", "missing"),
+        (",BUY,10,5,2025-01-15", "missing"),
+        ("ALDR,,10,5,2025-01-15", "missing"),
+        ("ALDR,BUY,-10,5,2025-01-15", "not_positive"),
+        ("ALDR,BUY,10,0,2025-01-15", "not_positive"),
+        ("ALDR,BUY,10,5,2025-02-30", "bad_date"),
+        ("ALDR,BUY,10,5,2052-01-15", "future_date"),
+        ("ALDR,BUY,1000000000000,5,2025-01-15", "absurd"),
+    ],
+)
+def test_an_unreadable_trade_stops_the_reading_unless_it_is_skipped(read, row, cause):
+    lines = HEADER, "ALDR,BUY,1,5,2025-01-14", row
+    with pytest.raises(Refusal) as stopped:
+        read(*lines)
+    assert (stopped.value.code, stopped.value.details["lines"]) == ("unreadable_rows", [3])
+    statement = read(*lines, skip_unreadable=True)
+    assert told(statement) == ["buy 1 ALDR at 5 USD"]
+    assert statement.set_aside[0].reason.values["cause"].key == f"import.causes.{cause}"
+
+
+def test_the_command_lists_every_unreadable_line_and_the_way_on(product):
+    file = product.trades("ALDR,BUY,1,5,2025-01-14", *["ALDR,BUY,ten,5,2025-01-15"] * 12)
+    refusal = product.refusal("read", file, "--json")
+    assert refusal["lines"] == list(range(3, 15))
+    assert 'line 3: the quantity "ten" is not a number' in refusal["error"]
+    assert "--skip-unreadable" in refusal["error"]
+    read = product.json("read", file, "--json", "--skip-unreadable")
+    assert len(read["trades"]) == 1
+    assert "12 rows of trades.csv" in read["notes"][0]
