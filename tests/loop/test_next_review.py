@@ -173,3 +173,17 @@ def test_demo_weeks_plays_a_first_visit_a_breach_and_a_kept_rule(product):
     played = product.json("demo-weeks", "--json")
     assert [review["verdict"] for review in played["reviews"]] == [None, "broken", "kept"]
     assert not list(product.home.iterdir()) and not list((product.folder / "temp").iterdir())
+
+
+def test_a_cap_is_not_called_broken_on_part_of_a_book(coach):
+    older_shares = "QZUP,SELL,500,100,2025-01-06"
+    coach.review([*CALM, older_shares], FIRST, "max_position:20")
+    assert "not all of them" in coach.ask("consider", FIRST, "buy", 900, "QZNW")["lines"][0]
+    assert outcome(coach.prepare(["QZNW,BUY,900,100,2025-03-10"], SECOND))[0] == "unknown"
+
+
+def test_progress_counts_an_exit_that_was_overdue_before_the_rule(coach):
+    coach.review([*CALM, "QZLO,BUY,100,100,2025-01-06"], "2025-03-12", "loss_limit:20")
+    coach.review([], THIRD)
+    history = coach.ask("history", THIRD)
+    assert history["reviews"][-1]["breaches"] == history["rules"][0]["after"]["times"] == 1

@@ -23,10 +23,10 @@ from fomo_kernel.diagnoses.position_questions import about_recent_sales
 from fomo_kernel.diagnoses.report import Report, untested
 from fomo_kernel.diagnoses.strengths import strengths
 from fomo_kernel.diagnoses.tendency import Outcome
-from fomo_kernel.diagnoses.weights import is_partial
 from fomo_kernel.model.finding import Diagnosis, Finding, Level, Question
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.rule import Replay, Rule
+from fomo_kernel.rules.unseen import is_partial
 
 EXAMINERS: Mapping[str, Callable[[History, Outcome], Report]] = {
     sizing.NAME: sizing.examine,
@@ -119,4 +119,4 @@ def _calm(history: History, findings: Iterable[Finding]) -> Message:
         key = "unpriced"
     else:
         key = "nothing"
-    return message(f"findings.mirrors.{key}", count=len(history.portfolio.book.trades))
+    return message(f"findings.mirrors.{key}", count=count)

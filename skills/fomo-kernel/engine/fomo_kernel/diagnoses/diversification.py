@@ -11,8 +11,6 @@ from fomo_kernel.diagnoses.report import Case, Report, Wording, by_symbol, plain
 from fomo_kernel.diagnoses.sizing import RULE as POSITION_RULE
 from fomo_kernel.diagnoses.tendency import Outcome
 from fomo_kernel.diagnoses.weights import (
-    is_over,
-    is_partial,
     single_bets,
     weight_of,
     whole,
@@ -21,6 +19,7 @@ from fomo_kernel.diagnoses.weights import (
 from fomo_kernel.model.finding import Exposure, Level
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.rule import Rule
+from fomo_kernel.rules.unseen import is_over, is_partial
 
 NAME = "diversification"
 CAP = 0.4

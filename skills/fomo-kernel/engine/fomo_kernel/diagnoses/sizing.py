@@ -18,7 +18,7 @@ from fomo_kernel.diagnoses.report import (
     worded,
 )
 from fomo_kernel.diagnoses.tendency import Outcome
-from fomo_kernel.diagnoses.weights import is_over, single_bets, weight_of, whole, why_untrusted
+from fomo_kernel.diagnoses.weights import single_bets, weight_of, whole, why_untrusted
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.finding import Level
 from fomo_kernel.model.market import Floats
@@ -26,6 +26,7 @@ from fomo_kernel.model.message import message
 from fomo_kernel.model.performance import Position
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.rules.sizes import sizes_of
+from fomo_kernel.rules.unseen import is_over
 
 NAME = "sizing"
 CAP = 0.2
@@ -63,7 +64,7 @@ def examine(history: History, _: Outcome) -> Report:
 def _oversized_buys(history: History, weights: Floats) -> list[Step]:
     sizes = sizes_of(history.portfolio)
     tape = sizes.tape
-    judged = tape.entries & ~tape.exempt & ~sizes.too_early(CAP) & (tape.until_rows > tape.rows)
+    judged = tape.entries & ~tape.exempt & ~sizes.cannot_judge(CAP) & (tape.until_rows > tape.rows)
     return [tape.steps[at] for at in np.flatnonzero(judged & (weights > TOO_LARGE)).tolist()]
 
 

@@ -16,6 +16,7 @@ from fomo_kernel.analytics.grid import carried
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.rules.tape import Tape, once_per_portfolio, tape_of
+from fomo_kernel.rules.unseen import is_partial
 
 ROUNDING = 1.02  # 20.4% reads as 20%, so it is not past a cap of 20
 BUILT_NAMES = 8  # a book is being built until it first holds this many names,
@@ -49,9 +50,11 @@ class Sizes:
                 closing[number] = np.nan_to_num(value)
         return closing, float(self.book[row] - np.abs(values).sum() + np.abs(closing).sum())
 
-    def too_early(self, cap: float) -> Flags:
-        """New positions in a book of unknown cash that is too thin to judge by this cap."""
+    def cannot_judge(self, cap: float) -> Flags:
+        """Every buy in a book seen only in part, and openings in a thin one of unknown cash."""
         tape, rows = self.tape, self.tape.rows
+        if is_partial(tape.portfolio):
+            return np.ones(len(rows), dtype=bool)
         if tape.portfolio.cash is not None:
             return np.zeros(len(rows), dtype=bool)
         names, most = self.names[rows], np.maximum.accumulate(self.names)

@@ -14,6 +14,7 @@ from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.rule import Order
 from fomo_kernel.rules.catalogue import describe
+from fomo_kernel.rules.unseen import is_partial
 from fomo_kernel.rules.vet import vet
 from fomo_kernel.workflow.analysis import OnProgress, load_portfolio
 from fomo_kernel.workflow.memory import Memory, recall_some
@@ -43,7 +44,7 @@ def consider(intention: Intention, settings: Settings, progress: OnProgress) -> 
     rule, thesis = memory.rule, open_theses(portfolio.book, memory.theses).get(symbol)
     verdict = vet(rule, portfolio, order) if rule else "unknown"
     lines = (
-        *_weight_lines(shift, order),
+        *_weight_lines(shift, order, is_partial(portfolio)),
         message(f"memory.consider.{verdict}", rule=describe(rule))
         if rule
         else message("memory.consider.no_rule"),
@@ -84,13 +85,14 @@ def _order(intention: Intention, symbol: str, portfolio: Portfolio) -> Order:
     return Order(book.as_of, symbol, sign * float(intention.quantity), price)
 
 
-def _weight_lines(shift: Shift | None, order: Order) -> tuple[Message, Message]:
+def _weight_lines(shift: Shift | None, order: Order, partial: bool) -> tuple[Message, Message]:
     if shift is None:
         no_weight = message("memory.consider.no_weight", symbol=order.symbol)
         return no_weight, message("memory.consider.no_exposure", symbol=order.symbol)
     before, after = shift.position
+    key = "weight_of_part" if partial else "weight"
     weight = message(
-        "memory.consider.weight", symbol=order.symbol, price=order.price, before=before, after=after
+        f"memory.consider.{key}", symbol=order.symbol, price=order.price, before=before, after=after
     )
     if not shift.driver:
         return weight, message("memory.consider.no_exposure", symbol=order.symbol)

@@ -46,12 +46,14 @@ def _rule_progress(memory: Memory, portfolio: Portfolio) -> Iterator[RuleProgres
         if result is None or result.verdict is RuleVerdict.UNKNOWN:
             continue
         days = [breach.day for breach in result.breaches]
+        # An exit that was already overdue is missed anew once the rule has been chosen.
+        since_then = check(commitment.rule, portfolio, since) if result.missed_exits else result
         yield RuleProgress(
             rule=commitment.rule,
             since=since,
             until=max(since, until),
             times_before=sum(day <= since for day in days),
             weeks_before=max(0, (since - steps[0].day).days) / 7,
-            times_after=sum(since < day <= until for day in days),
+            times_after=sum(since < breach.day <= until for breach in since_then.breaches),
             weeks_after=max(0, (until - since).days) / 7,
         )

@@ -16,7 +16,7 @@ class MaxPosition(Policy):
         share_price = np.where(tape.prices > 0, tape.prices * tape.rates, np.nan)
         self.most_shares: list[float] = (self.cap * self.sizes.book_after / share_price).tolist()
         self.uncosted: list[float] = np.abs(tape.uncosted_beside).tolist()
-        self.too_early: list[bool] = self.sizes.too_early(self.cap).tolist()
+        self.cannot_judge: list[bool] = self.sizes.cannot_judge(self.cap).tolist()
 
     def watched(self) -> Flags:
         return self.tape.entries & ~self.tape.exempt
@@ -28,7 +28,7 @@ class MaxPosition(Policy):
         most, held = self.most_shares[step.number], stake.held + self.uncosted[step.number]
         if held + shares <= most * ROUNDING:
             return shares
-        if self.too_early[step.number] or math.isnan(most):
+        if self.cannot_judge[step.number] or math.isnan(most):
             return None
         return max(0.0, most - held)
 

@@ -54,7 +54,7 @@ class MaxSector(Policy):
         for group in self.groups:
             for place, symbol in enumerate(group.symbols):
                 self.places.setdefault(symbol, []).append((group, place))
-        self.too_early: list[bool] = self.sizes.too_early(self.cap).tolist()
+        self.cannot_judge: list[bool] = self.sizes.cannot_judge(self.cap).tolist()
         self.book: list[float] = self.sizes.book.tolist()
 
     def watched(self) -> Flags:
@@ -71,7 +71,7 @@ class MaxSector(Policy):
         if places is None or math.isnan(self.book[row]):
             return None
         fraction = min([group.fraction_allowed(row) for group, _ in places])
-        return None if fraction < 1 and self.too_early[step.number] else shares * fraction
+        return None if fraction < 1 and self.cannot_judge[step.number] else shares * fraction
 
     def record(self, step: Step, shares: float, stake: Stake) -> None:
         if step.symbol in self.places and step.shares > 0 and step.held_after > 0:
