@@ -200,4 +200,4 @@ def test_switching_into_what_then_lags():
 def test_two_trades_are_too_few():
     verdict = settle(diagnosed(round_trip("AA", 0, 30, 90)), [])
     assert verdict.focus is None
-    assert said(verdict.mirror).startswith("2 trades are too few")
+    assert said(verdict.mirror).startswith("2 decisions to buy or sell are too few")

@@ -26,7 +26,7 @@ def moving_with(common, count):
 def test_a_calm_book_has_no_leak_and_a_habit_to_keep():
     verdict = settle(diagnosed(WIDE), [])
     assert verdict.focus is None
-    assert said(verdict.mirror) == "Across 9 trades, no leak stands out."
+    assert said(verdict.mirror) == "Across 9 decisions to buy or sell, no leak stands out."
     assert "9 stocks is only 11%" in said(verdict.strength.fact)
     assert [replay.rule.id for replay in verdict.candidates] == ["max_position:20"]
 
@@ -124,7 +124,7 @@ def test_stocks_of_unknown_sector_are_one_bet_only_if_they_move_as_one():
     common = np.exp(np.random.default_rng(5).normal(0, 0.01, len(DAYS)))
     spread = finding(diagnosed(WIDE, prices=moving_with(common, 6)), "diversification")
     assert (spread.level, len(spread.symbols)) == ("event", 6)
-    assert "1.0 independent bets" in said(spread.fact)
+    assert "1.0 unrelated stocks" in said(spread.fact)
     assert finding(diagnosed(WIDE), "diversification").level == "none"
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
+from rich.padding import Padding
 from rich.rule import Rule
 from rich.table import Table as RichTable
 from rich.text import Text
@@ -57,12 +58,10 @@ def styled(cell: Cell) -> Text:
     return Text(one_line(cell.text), cell.tone)
 
 
-def grid(table: Table) -> RichTable:
+def grid(table: Table) -> Padding:
     """Figures are never cut or folded; text columns give way first."""
-    drawn = RichTable(
-        box=box.SIMPLE_HEAD, show_edge=False, header_style="muted", padding=(0, 0, 0, 1)
-    )
-    drawn.border_style = "muted"
+    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+    drawn.header_style = drawn.border_style = "muted"
     for column, header in enumerate(table.headers):
         numeric = column in table.numeric
         drawn.add_column(
@@ -70,7 +69,7 @@ def grid(table: Table) -> RichTable:
         )
     for row in table.rows:
         drawn.add_row(*map(styled, row))
-    return drawn
+    return Padding.indent(drawn, 2)
 
 
 def bar(share: float, width: int) -> str:

@@ -27,8 +27,9 @@ def number(value: float | Decimal, style: str = "") -> str:
     """Styles: `pct` or `points` for a fraction, with `signed` or `abs`; or one of Python's."""
     if "pct" in style or "points" in style:
         size = abs(float(value)) * 100
-        digits = f"{size:,.0f}" if size >= 9.95 else f"{size:.1f}".removesuffix(".0")
-        return _signed(digits + ("%" if "pct" in style else ""), value, style)
+        digits = f"{size:,.0f}" if size >= 9.95 else f"{size:.1f}"
+        # Points keep their decimal, so that no sentence says "1 points".
+        return _signed(f"{digits.removesuffix('.0')}%" if "pct" in style else digits, value, style)
     if style in ("", "signed", "abs"):
         return _signed(f"{abs(value):,.4f}".rstrip("0").rstrip("."), value, style)
     return format(value, style)

@@ -16,7 +16,7 @@ _CLEAR_CHANGE = 0.25
 
 class Rate(Struct, frozen=True):
     name: str
-    share: float  # of the larger rate
+    share: float | None  # of the larger rate; None while it is too early to compare them
     text: str
 
 
@@ -56,6 +56,8 @@ def _summary(progress: Progress, words: Words) -> str:
     kept, broken = verdicts.count(RuleVerdict.KEPT), verdicts.count(RuleVerdict.BROKEN)
     if not kept + broken:
         return words.say("history.untested")
+    if kept + broken == 1:
+        return words.say("history.kept_once" if kept else "history.broken_once")
     return words.say("history.summary", kept=kept, count=kept + broken)
 
 
@@ -88,17 +90,20 @@ def _change(rule: RuleProgress, voice: Voice) -> Change:
     }
     weekly = {name: times / weeks for name, (times, weeks) in spans.items() if weeks > 0}
     most = max(weekly.values(), default=0) or 1
-    rates = tuple(
-        Rate(say(f"history.{name}"), rate / most, _rate(*spans[name], voice.words))
-        for name, rate in weekly.items()
-    )
-    return Change(sentence, period, rates, say(f"history.change.{_direction(rule, weekly)}"))
+    direction, rates = _direction(rule, weekly), []
+    for name, rate in weekly.items():
+        label, times = say(f"history.{name}"), _times(*spans[name], voice.words)
+        if direction in ("too_early", "never"):
+            rates.append(Rate(label, None, times))
+        else:
+            text = say("history.rate", times=times, monthly=rate * _WEEKS_A_MONTH)
+            rates.append(Rate(label, rate / most, text))
+    return Change(sentence, period, tuple(rates), say(f"history.change.{direction}"))
 
 
-def _rate(times: int, weeks: float, words: Words) -> str:
+def _times(times: int, weeks: float, words: Words) -> str:
     span = words.say("history.weeks", count=round(weeks, 1 if weeks < 2 else None))
-    monthly = times / weeks * _WEEKS_A_MONTH
-    return words.say("history.rate", count=times, span=span, monthly=monthly)
+    return words.say("history.times", count=times, span=span)
 
 
 def _direction(rule: RuleProgress, weekly: dict[str, float]) -> str:

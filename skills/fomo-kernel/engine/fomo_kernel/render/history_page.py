@@ -5,7 +5,7 @@ from markupsafe import Markup
 from fomo_kernel.model.progress import PastReview, Progress
 from fomo_kernel.render import svg
 from fomo_kernel.render.frame import masthead, page, panel
-from fomo_kernel.render.history import Change, history_text, verdict_name
+from fomo_kernel.render.history import Change, Rate, history_text, verdict_name
 from fomo_kernel.render.markup import tag
 from fomo_kernel.render.tables import Table, html_table
 from fomo_kernel.render.words import Words
@@ -25,7 +25,7 @@ def history_page(progress: Progress, words: Words) -> str:
         tag("div", map(_change, reversed(text.changes)), class_="row") if text.changes else None,
         panel(words.say("history.exit_reasons"), reasons) if text.exit_reasons else None,
         panel(words.say("history.reviews"), html_table(newest_first)) if reviews else None,
-        tag("footer", words.say("history.footer"), " ", words.say("card.disclaimer")),
+        tag("footer", map(words.say, ("history.footer", "card.space", "card.disclaimer"))),
     )
     return page(text.title, body, words, ("history",))
 
@@ -45,16 +45,16 @@ def _strip(reviews: tuple[PastReview, ...], words: Words) -> Markup:
 
 
 def _change(change: Change) -> Markup:
-    marks = []
-    for row, rate in enumerate(change.rates):
-        top = row * 44
-        marks += [
-            svg.label((0, top + 14), (tag("tspan", rate.name, font_weight=700), " ", rate.text)),
-            svg.bar(0, rate.share * 100, top + 21, 14, "accent-fill" if row else "muted-fill"),
-        ]
     return panel(
         change.conclusion,
         tag("p", change.rule),
-        svg.chart(change.conclusion, 44 * len(change.rates), marks) if marks else None,
+        map(_rate, change.rates, ("muted-fill", "accent-fill")),
         tag("p", change.period, class_="muted"),
     )
+
+
+def _rate(rate: Rate, fill: str) -> Markup:
+    text = tag("p", tag("b", rate.name), " ", rate.text)
+    if rate.share is None:
+        return text
+    return tag("div", text, svg.chart(rate.text, 14, svg.bar(0, rate.share * 100, 0, 14, fill)))

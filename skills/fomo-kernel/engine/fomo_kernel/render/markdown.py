@@ -21,7 +21,10 @@ def _blocks(text: CardText, words: Words) -> Iterator[str]:
     yield from _section(text.last_rule, words)
     if text.news:
         yield from (f"## {markdown(text.news.title)}", _figure(text.news), _list(text.news.lines))
-    yield f"## {markdown(text.mirror)}"
+    mirror = text.mirror
+    if text.mirror_scope:
+        mirror = words.say("card.labelled", label=text.mirror_scope, text=mirror)
+    yield f"## {markdown(mirror)}"
     yield from _asides(text.mirror_asides, words)
     for section in (text.strength, text.leak, text.answers):
         yield from _section(section, words, "###")
@@ -30,6 +33,7 @@ def _blocks(text: CardText, words: Words) -> Iterator[str]:
         yield f"### {markdown(text.numbers_title)}"
         yield "\n".join(_number(section, words) for section in numbers)
     if text.holdings and text.holdings.table:
+        yield f"### {markdown(text.holdings.title)}"
         yield from (markdown_table(text.holdings.table), _paragraph(text.holdings.lines, words))
     if text.notes:
         yield from (f"### {markdown(text.notes.title)}", _list(text.notes.lines))

@@ -40,7 +40,8 @@ def private_page(card: Card, words: Words) -> str:
         ),
         tag(
             "div",
-            tag("p", text.mirror, class_="lead"),
+            _paragraphs([text.mirror_scope], "muted scope"),
+            tag("p", _unbroken(text.mirror), class_="lead"),
             _asides(text.mirror_asides),
             class_="mirror",
         ),
@@ -100,14 +101,21 @@ def _section(section: Section | None, words: Words, kind: str) -> Markup | None:
     if section is None:
         return None
     figure = section.figure
+    paragraphs: Iterable[str]
     big = (
         tag("span", _unbroken(figure.text), class_=f"big {figure.tone}".strip()) if figure else None
     )
-    is_list = kind in ("news", "plain")
+    join_up = words.say("card.space").join
+    if kind in ("news", "plain"):
+        paragraphs = section.lines
+    elif kind == "leak":
+        paragraphs = section.lines[0], join_up(section.lines[1:])
+    else:
+        paragraphs = (join_up(section.lines),)
     return panel(
         section.title,
         big and tag("p", big, " ", section.caption, class_="figure"),
-        _paragraphs(section.lines if is_list else [words.say("card.space").join(section.lines)]),
+        _paragraphs(paragraphs),
         html_table(section.table) if section.table else None,
         _asides(section.asides),
         _trail(section.trail, words),

@@ -7,12 +7,13 @@ from msgspec import Struct
 from fomo_kernel.model.finding import Level
 from fomo_kernel.model.review import Card, Route
 from fomo_kernel.render.card.compose import is_demo
-from fomo_kernel.render.card.findings import shown_findings
+from fomo_kernel.render.card.findings import is_too_early, shown_findings
 from fomo_kernel.render.escaping import markdown
 from fomo_kernel.render.words import Words
 
 _MOST_POINTS = 999
 _MOST_BETA = 9.9
+_LEAST_COVERED = 0.8  # the private card says how much of the money returns cover; this one cannot
 
 
 class PublicFacts(Struct, frozen=True):
@@ -22,6 +23,7 @@ class PublicFacts(Struct, frozen=True):
     levels: dict[str, Level]
     beta: float | None  # to one decimal
     points: int | None  # against the benchmark
+    too_early: bool
     snapshot: bool
     demo: bool
 
@@ -41,13 +43,14 @@ def allowed_facts(card: Card, words: Words) -> PublicFacts:
     focus = card.verdict.focus.id if card.verdict.focus else None
     snapshot = card.review.route is Route.SNAPSHOT
     beta = points = None
-    if (returns := card.review.returns) and not snapshot:
+    if (returns := card.review.returns) and not snapshot and returns.covered >= _LEAST_COVERED:
         beta = _rounded(returns.beta, 1, _MOST_BETA)
         if returns.benchmark is not None:
             points = _rounded((returns.twr - returns.benchmark) * 100, 0, _MOST_POINTS)
     whole_points = None if points is None else int(points)
     focus = focus if focus in levels else None
-    return PublicFacts(focus, levels, beta, whole_points, snapshot, is_demo(card.review))
+    too_early = focus is None and is_too_early(card)
+    return PublicFacts(focus, levels, beta, whole_points, too_early, snapshot, is_demo(card.review))
 
 
 def _rounded(value: float | None, digits: int, most: float) -> float | None:
@@ -60,7 +63,7 @@ def _rounded(value: float | None, digits: int, most: float) -> float | None:
 def public_text(facts: PublicFacts, words: Words) -> PublicText:
     figures = []
     if facts.points is not None:
-        points = words.say("public.points", points=facts.points)
+        points = words.say("public.points", points=facts.points, count=abs(facts.points))
         figures.append((words.say("public.against_market"), points))
     if facts.beta is not None:
         figures.append((words.say("public.beta"), f"{facts.beta:.1f}×"))
@@ -87,8 +90,7 @@ def _kicker(facts: PublicFacts) -> str:
 def _pattern_key(facts: PublicFacts) -> str:
     if facts.focus:
         return f"public.patterns.{facts.focus}"
-    tested = sum(level is not Level.UNTESTED for level in facts.levels.values())
-    return "public.nothing" if tested * 2 > len(facts.levels) else "public.too_early"
+    return "public.too_early" if facts.too_early else "public.nothing"
 
 
 def public_card(card: Card, words: Words) -> str:

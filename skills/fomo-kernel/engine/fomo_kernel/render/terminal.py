@@ -66,7 +66,10 @@ def _opening(text: CardText, words: Words) -> Parts:
     yield from _section(text.last_rule, words)
     yield from _section(text.news, words)
     mirror = Group(Prose(text.mirror, "bold"), *_asides(text.mirror_asides, words, "│ "))
-    yield from ("", Panel(mirror, border_style="accent"))
+    yield from (
+        "",
+        Panel(mirror, title=text.mirror_scope, title_align="left", border_style="accent"),
+    )
 
 
 def _asides(asides: Iterable[Aside], words: Words, lead: str = "  │ ") -> Parts:
@@ -82,7 +85,7 @@ def _section(section: Section | None, words: Words) -> Parts:
         yield Prose(section.caption, lead=Text.assemble(_INDENT, _big(section.figure), " "))
     yield from (Prose(line, lead=_INDENT) for line in section.lines)
     if section.table:
-        yield grid(section.table)
+        yield from ("", grid(section.table))
     yield from _asides(section.asides, words)
 
 
@@ -115,11 +118,11 @@ def _sparklines(card: Card, voice: Voice) -> Parts:
     }
     scale = Scale.around((*returns.gain_curve, *returns.index_curve), 0, 1)
     widest = max(map(cell_len, named))
-    yield ""
+    yield from ("", Prose(voice.words.say("charts.money.note"), lead=_INDENT))
     for name, curve in named.items():
         line, gap = sparkline(curve, 44, scale), " " * (widest - cell_len(name) + 2)
         yield Text.assemble(
-            _INDENT, name, gap, (line, "accent"), " ", _big(voice.result(curve[-1]))
+            _INDENT * 2, name, gap, (line, "accent"), " ", _big(voice.result(curve[-1]))
         )
 
 
@@ -211,9 +214,8 @@ def _history(text: history.HistoryText, words: Words) -> Parts:
         widest = max((cell_len(rate.name) for rate in change.rates), default=0)
         for rate in change.rates:
             name = rate.name + " " * (widest - cell_len(rate.name))
-            yield Text.assemble(
-                _INDENT, name, " ", (f"{bar(rate.share, 16):<16} ", "accent"), rate.text
-            )
+            drawn = "" if rate.share is None else f"{bar(rate.share, 16):<16}"
+            yield Text.assemble(_INDENT, name, " ", (drawn, "accent"), " ", rate.text)
         yield Prose(change.conclusion, lead=_INDENT)
     if text.exit_reasons:
         yield from ("", heading(words.say("history.exit_reasons")))

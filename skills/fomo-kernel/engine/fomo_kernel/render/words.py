@@ -18,6 +18,7 @@ from fomo_kernel.model.message import Message
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.source import Source
 from fomo_kernel.render import figures
+from fomo_kernel.render.wrapping import run_together
 
 DEFAULT_LANGUAGE = "en"
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
@@ -41,6 +42,7 @@ def _page(language: str, name: str) -> dict[str, Any]:
 class Words:
     language: str = DEFAULT_LANGUAGE
     escape: Callable[[str], str] = one_line  # applied to every text value, never to the copy
+    backticks: bool = True  # around the commands in the copy
 
     def entry(self, key: str) -> Any:
         name, *path = key.split(".")
@@ -55,9 +57,12 @@ class Words:
             raise KeyError(f"{key} is not in copy/{self.language}")
         if isinstance(template, dict):
             template = template["one" if values["count"] == 1 else "other"]
-        return "".join(
-            literal + ("" if name is None else self.show(values[name], style or ""))
+        if not self.backticks:
+            template = template.replace("`", "")
+        return run_together(
+            piece
             for literal, name, style, _ in Formatter().parse(template)
+            for piece in (literal, "" if name is None else self.show(values[name], style or ""))
         )
 
     def tell(self, message: Message) -> str:

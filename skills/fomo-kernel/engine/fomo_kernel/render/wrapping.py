@@ -1,13 +1,26 @@
-"""Line breaks for text that may have no spaces, as Chinese has none."""
+"""Spaces and line breaks for text that may have no spaces, as Chinese has none."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _OPENING = "（「『"
 _CLOSING = "，。、；：！？）」』"
 # Punctuation stays with its word, so that no line starts with a full stop.
 _PIECE = re.compile(rf"[{_OPENING}]*(?:[{_WIDE}]|[^\s{_WIDE}]+)[{_CLOSING}]*\s*")
+_SPACED_CHINESE = re.compile(f"[{_WIDE}] [{_WIDE}]")
+
+
+def run_together(pieces: Iterable[str]) -> str:
+    """Chinese copy sets a value off with spaces, which are wrong if the value is Chinese too."""
+    text = last = ""
+    for piece in filter(None, pieces):
+        if _SPACED_CHINESE.fullmatch(last[-2:] + piece[0]):
+            text = text[:-1]
+        elif _SPACED_CHINESE.fullmatch(last[-1:] + piece[:2]):
+            piece = piece[1:]
+        text, last = text + piece, piece
+    return text
 
 
 def wrap(text: str, width: float, measure: Callable[[str], float]) -> list[str]:

@@ -43,7 +43,9 @@ def _option(rule: Rule, card: Card, voice: Voice) -> RuleOption:
 
 def _effect(replay: Replay, voice: Voice) -> str:
     if not replay.decisions:
-        return voice.say("rule.changes_nothing")
+        return voice.say(
+            "rule.changes_nothing_seen" if replay.cost is None else "rule.changes_nothing"
+        )
     action = "rule.forced" if replay.forced_exits else "rule.stopped"
     change = voice.say(action, count=replay.decisions, amount=voice.money(replay.amount))
     if replay.cost is None or abs(replay.cost) < LEAST_MONEY:

@@ -31,6 +31,7 @@ def compose(card: Card, words: Words) -> CardText:
         banner=voice.say("demo") if is_demo(review) else "",
         last_rule=weekly.last_rule(review.reconciliation, voice) if review.reconciliation else None,
         news=weekly.news(review, voice),
+        mirror_scope=voice.say("whole_record") if review.week else "",
         mirror=voice.tell(card.verdict.mirror),
         mirror_asides=voice.narrated(
             voice.say("space").join(filter(None, (card.narrative.headline, card.narrative.mirror)))

@@ -8,6 +8,9 @@ from fomo_kernel.render.tables import Cell
 
 # All that a list of holdings can show; the other findings are about behaviour.
 OF_HOLDINGS = ("sizing", "diversification")
+_MIRRORS_OF_NO_LEAK = {
+    f"findings.mirrors.{key}" for key in ("nothing", "holdings_only", "explained")
+}
 
 
 def strength(card: Card, voice: Voice) -> Section | None:
@@ -26,16 +29,22 @@ def leak(card: Card, voice: Voice) -> Section:
     title, figure, caption, money = "leak.title", None, "", told.money
     if _has_cost(focus) and focus.stake == focus.cost:
         figure = Cell(voice.words.show(voice.money(focus.stake)), "loss")
-        caption = voice.say("leak.cost_caption")
+        caption = voice.say("leak.replayed_caption" if focus.rule else "leak.cost_caption")
         money = (*_luck_lines(focus, voice), *_risk_lines(focus, voice))
+    elif focus.cost is None and focus.stake == focus.lost >= LEAST_MONEY:
+        figure = Cell(voice.words.show(voice.money(focus.lost)), "loss")
+        caption, money = voice.say("leak.lost_caption"), tuple(_risk_lines(focus, voice))
     elif focus.at_risk:
         title, figure = "leak.risk", Cell(voice.words.show(voice.money(focus.at_risk)))
         caption = _at_risk(focus, "caption", voice)
         money = tuple(_cost_lines(focus, card, voice))
-    habit = [voice.say("leak.habit")] if focus.level is Level.HABIT else []
+    if focus.level is Level.HABIT:
+        lucky = voice.say("leak.beyond_luck")
+        habit = voice.say("leak.habit_beyond_luck" if lucky in money else "leak.habit")
+        money = (habit, *(line for line in money if line != lucky))
     return Section(
         voice.say(title, name=told.name),
-        (told.fact, *habit, *money),
+        (told.fact, *money),
         figure,
         caption,
         asides=(*told.asides, *voice.narrated(card.narrative.leak)),
@@ -47,13 +56,21 @@ def _no_leak(card: Card, voice: Voice) -> Section:
     """Finding nothing is told apart from having too little to look at."""
     findings = shown_findings(card)
     untested = sum(finding.level is Level.UNTESTED for finding in findings)
-    if card.review.route is Route.SNAPSHOT:
+    if any(finding.flagged for finding in card.review.diagnosis.findings):
+        why = "left"
+    elif card.review.route is Route.SNAPSHOT:
         why = "in_snapshot"
     else:
         why = "tested" if untested == len(findings) else "yet" if untested else "at_all"
     line = voice.say(f"leak.nothing_{why}", count=untested, all=len(findings))
-    title = "leak.nothing" if untested * 2 < len(findings) else "leak.too_early"
+    title = "leak.too_early" if is_too_early(card) else "leak.nothing"
     return Section(voice.say(title), (line,))
+
+
+def is_too_early(card: Card) -> bool:
+    """Whether finding no leak says nothing. It follows the mirror, so that the two agree."""
+    nothing_tested = all(finding.level is Level.UNTESTED for finding in shown_findings(card))
+    return nothing_tested or card.verdict.mirror.key not in _MIRRORS_OF_NO_LEAK
 
 
 def _has_cost(finding: Finding) -> bool:

@@ -35,6 +35,8 @@ def holdings(card: Card, voice: Voice) -> Section | None:
     large = sum(p.weight is None or abs(p.weight) >= _SMALL_LOT for p in positions[:_SHOWN])
     shown, rest = positions[: large or _SHOWN], positions[large or _SHOWN :]
     lines = [_rest(rest, voice)] if rest else []
+    if review.partial:
+        lines.append(voice.say("holdings.no_weights"))
     if review.cash:
         lines.append(voice.say("holdings.cash", cash=voice.money(review.cash)))
     if not all(position.priced for position in shown):
@@ -58,15 +60,18 @@ def _rest(rest: Sequence[Position], voice: Voice) -> str:
 def holdings_table(
     positions: Sequence[Position], patterns: Mapping[str, Pattern], voice: Voice
 ) -> Table:
-    """A column that would be empty is left out."""
+    """A column that would be empty is left out. Shares stand in for missing weights."""
     columns = {
         "symbol": [Cell(name_of(position, voice)) for position in positions],
+        "shares": [Cell(voice.words.show(position.shares)) for position in positions],
         "value": [value_of(position, voice) for position in positions],
         "weight": [weight_of(position, voice) for position in positions],
         "unrealized": [unrealized_of(position, voice) for position in positions],
         "pattern": [_pattern(patterns.get(position.symbol), voice) for position in positions],
     }
     kept = {name: cells for name, cells in columns.items() if set(cells) != {MISSING}}
+    if "weight" in kept:
+        del kept["shares"]
     numeric = tuple(i for i, name in enumerate(kept) if name not in ("symbol", "pattern"))
     return Table(voice.headers(*kept), tuple(zip(*kept.values(), strict=True)), numeric)
 
@@ -109,10 +114,11 @@ def exposure(review: Review, voice: Voice) -> Section | None:
     held = [position for position in review.positions if position.symbol in members]
     move = "exposure.rise" if held and all(p.shares < 0 for p in held) else "exposure.fall"
     tables = (holdings_table(held[:MOST_TRADES], {}, voice),) if held else ()
+    kind = "fund_" if held and all(position.instrument.exempt for position in held) else ""
     return Section(
-        voice.say("exposure.title"),
+        voice.say(f"exposure.{kind}title"),
         (voice.say(move, fall=bet.fall, loss=voice.money(bet.loss)),),
         Cell(voice.words.show(bet.weight, "abs pct")),
         voice.say("exposure.caption", name=name),
-        trail=Trail(voice.say("exposure.method"), tables),
+        trail=Trail(voice.say(f"exposure.{kind}method"), tables),
     )

@@ -6,6 +6,10 @@ from fomo_kernel.render.card.voice import LEAST_MONEY, MOST_TRADES, Voice, clipp
 from fomo_kernel.render.tables import Cell, Table, signed
 
 
+def is_partly_covered(returns: Returns) -> bool:
+    return returns.covered < 0.995
+
+
 def against_market(returns: Returns, voice: Voice) -> Section:
     trail = _trail(returns, voice)
     if returns.benchmark is None:
@@ -14,7 +18,8 @@ def against_market(returns: Returns, voice: Voice) -> Section:
             voice.say("market.alone"), (voice.say("market.no_index"),), figure, trail=trail
         )
     lead = signed(returns.twr - returns.benchmark, voice.words, "points")
-    index = tuple(map(clipped, returns.benchmarks))
+    names = voice.words.entry("card.index_names")
+    index = tuple(names.get(symbol) or clipped(symbol) for symbol in returns.benchmarks)
     lines = [voice.say("market.returns", you=returns.twr, market=returns.benchmark, index=index)]
     if (gap := returns.index_gap) is not None and abs(gap) >= LEAST_MONEY:
         side = "ahead" if gap > 0 else "behind"
@@ -22,7 +27,7 @@ def against_market(returns: Returns, voice: Voice) -> Section:
         agrees = (gap > 0) == (returns.twr > returns.benchmark)
         lines.append(voice.say(f"market.{side if agrees else f'yet_{side}'}", gap=voice.money(gap)))
     figure = Cell(voice.say("market.points", points=lead.text), lead.tone)
-    title = "market.partial" if returns.covered < 0.995 else "market.title"
+    title = "market.partial" if is_partly_covered(returns) else "market.title"
     return Section(voice.say(title, covered=returns.covered), tuple(lines), figure, trail=trail)
 
 

@@ -35,13 +35,15 @@ def profit(review: Review, voice: Voice) -> Section | None:
     if realized and unrealized:
         parts = {"realized": _monies(realized), "unrealized": _monies(unrealized)}
         lines.append(voice.say("profit.parts", **parts))
+    elif unrealized and unknown:
+        lines.append(voice.say("profit.all_open"))
     if unknown:
         lines.append(voice.say("profit.left_out", count=unknown))
     if len(total) > 1:
         lines.append(voice.say("profit.apart"))
     if not lines:
         lines.append(voice.say("profit.all_open" if unrealized else "profit.all_closed"))
-    title = _title(bool(realized), bool(unrealized), bool(unknown))
+    title = _title(bool(realized), bool(unrealized), bool(unknown) or review.partial)
     return Section(
         voice.say(title), tuple(lines), _figure(total, voice), trail=_trail(review, voice)
     )
@@ -90,9 +92,8 @@ def income(review: Review, voice: Voice) -> Section | None:
     if not dividends:
         figure = Cell(voice.words.show(fees))
         return Section(voice.say("income.fees_alone"), (voice.say("income.apart"), *lines), figure)
-    lines += [voice.say("income.fees", amounts=fees)] if fees else []
-    lines.append(voice.say("income.apart"))
-    return Section(voice.say("income.title"), tuple(lines), _figure(dividends, voice))
+    apart = voice.say("income.fees", amounts=fees) if fees else voice.say("income.apart")
+    return Section(voice.say("income.title"), (apart, *lines), _figure(dividends, voice))
 
 
 def payoff(review: Review, voice: Voice) -> Section | None:

@@ -60,6 +60,7 @@ class CardText(Struct, frozen=True):
     banner: str
     last_rule: Section | None
     news: Section | None
+    mirror_scope: str  # said above the mirror, where it could be taken for news
     mirror: str
     mirror_asides: tuple[Aside, ...]
     strength: Section | None

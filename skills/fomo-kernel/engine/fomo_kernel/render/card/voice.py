@@ -1,7 +1,7 @@
 """The card's wording helpers, for one language and one currency of totals."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.money import Money
@@ -33,8 +33,7 @@ class Voice:
         return clipped(self.words.say(f"card.{key}", **values), LONGEST_SENTENCE)
 
     def tell(self, message: Message) -> str:
-        # Copy sets commands in backticks, which a card would show as they are.
-        return clipped(self.words.tell(message).replace("`", ""), LONGEST_SENTENCE)
+        return clipped(replace(self.words, backticks=False).tell(message), LONGEST_SENTENCE)
 
     def rule(self, rule: Rule) -> str:
         """With the investor's own words for it, where they differ from the sentence."""

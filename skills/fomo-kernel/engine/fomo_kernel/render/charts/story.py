@@ -96,7 +96,12 @@ def _title(story: PositionStory, card: Card, voice: Voice) -> str:
         side = "at_cost" if abs(move) < 0.005 else "above" if move > 0 else "below"
         cost = Money.of(held.average_cost, held.currency)
         return say(side if held.priced else "cost_only", move=move, cost=cost)
-    last = max(story.trades, key=lambda trade: trade.day)
+    first, last = (pick(story.trades, key=lambda trade: trade.day) for pick in (min, max))
+    is_round_trip = len(story.trades) == 2 and first.shares == -last.shares > 0
+    about_exits = card.verdict.focus and card.verdict.focus.id == "exits"
+    if is_round_trip and first.price and not held and not about_exits:
+        move = last.price / first.price - 1
+        return say("round_trip", move=move, count=(last.day - first.day).days)
     if not held and story.prices and last.price and story.prices[-1][0] > last.day:
         end, price = story.prices[-1]
         return say("closed", move=price / last.price - 1, day=last.day, count=(end - last.day).days)

@@ -11,6 +11,7 @@ from fomo_kernel.model.review import Card
 from fomo_kernel.model.rule import Replay
 from fomo_kernel.render import svg
 from fomo_kernel.render.card.commitment import replay_of
+from fomo_kernel.render.card.market import is_partly_covered
 from fomo_kernel.render.card.voice import LEAST_MONEY, Voice
 from fomo_kernel.render.frame import panel
 from fomo_kernel.render.markup import tag
@@ -57,6 +58,8 @@ def money_chart(card: Card, voice: Voice) -> Markup | None:
 def _against_index(card: Card, returns: Returns, voice: Voice) -> Markup:
     say, yours = voice.words.say, returns.gain_curve
     lines, notes = [Series(say("charts.money.you"), "main-line", yours)], [say("charts.money.note")]
+    if is_partly_covered(returns):
+        notes.append(say("charts.money.covered", covered=returns.covered))
     title = say("charts.money.alone", total=voice.money(yours[-1]))
     if len(returns.index_curve) == len(yours) and (gap := returns.index_gap) is not None:
         lines.append(Series(say("charts.money.index"), "dotted-line", returns.index_curve))

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from fomo_kernel.model.finding import Exposure
+from fomo_kernel.model.message import Message
 from fomo_kernel.model.performance import Position
 from fomo_kernel.model.review import Card
 from fomo_kernel.model.rule import Rule
@@ -40,7 +42,7 @@ def weights_chart(card: Card, voice: Voice) -> Markup | None:
         return None
     rule, is_yours = _cap(card)
     cap = (rule.value or 0) / 100
-    groups = _groups(held, voice)
+    groups = _groups(held, _is_a_sector(card.review.diagnosis.exposure), voice)
     across = svg.Scale(0, max(_size(held[0]), cap) * 1.02, 26, 86)
     shown = {position.symbol for position in held[:_MOST_BARS]}
     marks, y = [], 0.0
@@ -70,13 +72,18 @@ def _cap(card: Card) -> tuple[Rule, bool]:
     return parse_rule("max_position"), False
 
 
-def _groups(held: list[Position], voice: Voice) -> list[Group]:
+def _is_a_sector(bet: Exposure | None) -> bool:
+    return bool(bet and isinstance(bet.label, Message) and bet.label.key.endswith(".sector"))
+
+
+def _groups(held: list[Position], by_sector: bool, voice: Voice) -> list[Group]:
+    """By theme first, unless the card names a sector as the largest bet."""
     members: dict[tuple[str, bool], list[Position]] = defaultdict(list)
     for position in held:
         instrument = position.instrument
         if instrument.exempt:
             key = voice.words.say("charts.weights.broad"), False
-        elif driver := instrument.theme or instrument.sector:
+        elif driver := (by_sector and instrument.sector) or instrument.theme or instrument.sector:
             key = clipped(voice.words.show(driver, "driver")), True
         else:
             key = voice.words.say("charts.weights.unknown"), False
@@ -89,7 +96,9 @@ def _group_rows(
     group: Group, members: list[Position], across: svg.Scale, cap: float, y: float, voice: Voice
 ) -> list[Markup]:
     share = voice.words.show(group.weight, "pct")
-    marks = [svg.label((0, y + 15), f"{group.name} · {share}", "strong")]
+    marks = [
+        svg.label((0, y + 15), f"{group.name[:1].upper()}{group.name[1:]} · {share}", "strong")
+    ]
     for row, position in enumerate(members, 1):
         top, size = y + row * _PITCH, _size(position)
         capped = not position.instrument.exempt
