@@ -42,7 +42,7 @@ def measure_patterns(
         else:
             samples.append(_sample(entries, sighting, judged, groups))
     standing = holm({sample.sighting.id: sample.loses_by_chance for sample in samples})
-    results = (_result(entries, s, worst, s.sighting.id in standing) for s in samples)
+    results = (_result(entries, s, worst, s.sighting.id in standing, len(samples)) for s in samples)
     ranked = sorted(results, key=lambda r: (not r.is_leak, r.p_value, -r.in_worst))
     return tuple(ranked), tuple(unmeasured)
 
@@ -63,14 +63,18 @@ def _sample(entries: Entries, sighting: Sighting, judged: Flags, groups: Ints) -
     return _Sample(sighting, judged, flagged, groups, chance)
 
 
-def _earns_less(entries: Entries, sample: _Sample) -> bool:
+def _earns_less(entries: Entries, sample: _Sample, tested: int) -> bool:
     """An exit rule alone can make some entries lose more often, by less each time."""
     results = np.array([trade.result for trade in entries.trades])[sample.judged]
     shown = sample.flagged[sample.judged]
-    return comparison.chance_of_earning_so_little(shown, results, sample.groups) <= ALPHA
+    # A pattern in the exit rule is sure to, which leaves this test to allow for the others.
+    level = ALPHA / tested if sample.sighting.shapes_exit else ALPHA
+    return comparison.chance_of_earning_so_little(shown, results, sample.groups) <= level
 
 
-def _result(entries: Entries, sample: _Sample, worst: Ints, stands: bool) -> PatternResult:
+def _result(
+    entries: Entries, sample: _Sample, worst: Ints, stands: bool, tested: int
+) -> PatternResult:
     sighting, judged, flagged = sample.sighting, sample.judged, sample.flagged
     among_worst = entries.pnl[worst][sighting.flags[worst] == 1]
     return PatternResult(
@@ -83,7 +87,7 @@ def _result(entries: Entries, sample: _Sample, worst: Ints, stands: bool) -> Pat
         in_winners=float(flagged[judged & (entries.outcome > 0)].mean()),
         p_value=sample.loses_by_chance,
         loses_more_often=stands,
-        beyond_chance=stands and _earns_less(entries, sample),
+        beyond_chance=stands and _earns_less(entries, sample, tested),
         filter=_filter(entries, sample),
     )
 

@@ -17,6 +17,7 @@ class Sighting:
     needs: str = "warm_up"  # what is missing when no flag is known: a key of `losses.unmeasured`
     variant: str = ""  # its block in copy/, if not `id`
     hindsight: Flags | None = None  # flags known only through the outcome: shown, never compared
+    shapes_exit: bool = False  # it makes a trade lose more often by design, as a near stop does
 
     @property
     def wording(self) -> str:

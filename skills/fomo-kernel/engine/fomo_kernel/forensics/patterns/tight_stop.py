@@ -22,7 +22,8 @@ def sight(entries: Entries) -> Sighting:
     hit = np.array([stop is not None and stop.origin is StopOrigin.EXIT for stop in entries.stops])
     flags = where_known(tight, entries.stop_atrs + usual)
     pine = _PINE.format(distance=_distance(entries))
-    return Sighting("tight_stop", flags, pine, needs=_missing(entries, hit), hindsight=hit)
+    needs = _missing(entries, hit)
+    return Sighting("tight_stop", flags, pine, needs=needs, hindsight=hit, shapes_exit=True)
 
 
 def _missing(entries: Entries, hit: Flags) -> str:
