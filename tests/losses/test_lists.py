@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.losses.lists import list_csv
 from benchmarks.losses.strategies import at_opens, pyramid
+from fomo_kernel.workflow.losses import DEMO_LIST
 from support.strategies import SHORT_HEADER, invent, short_list
 
 MARKET, CLOSED = invent(count=30)
@@ -100,6 +101,21 @@ def test_net_is_the_running_total_unless_rows_are_missing(desk):
 
     assert net(2.01) == (2.01, [])
     assert net(950) == (2, ["losses.notes.cumulative_differs"])
+
+
+def test_rows_rounded_past_use_are_pointed_out(desk):
+    head, *rows = short_list(("long", "2025-03-03", 1.01, "2025-03-04", 1.0)).splitlines()
+    text = "\n".join([f"{head},Cumulative P&L USD", *(f"{row},-0.014" for row in rows)])
+    history = desk.review(text).history
+    assert (history.net, [n.key for n in history.notes]) == (-0.014, ["losses.notes.coarse_rows"])
+
+
+@pytest.mark.parametrize("lost", ["Type", "Price USD", "Net P&L USD"])
+def test_a_deleted_column_is_not_read_from_its_neighbour(desk, lost):
+    rows = [line.split(",") for line in DEMO_LIST.read_text(encoding="utf-8-sig").splitlines()]
+    place = rows[0].index(lost)
+    text = "\n".join(",".join(row[:place] + row[place + 1 :]) for row in rows)
+    assert desk.refusal(text)[0] == "missing_column"
 
 
 def test_nothing_after_the_as_of_date_is_used(desk):

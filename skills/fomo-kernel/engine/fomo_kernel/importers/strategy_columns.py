@@ -9,6 +9,8 @@ from fomo_kernel.files.cells import Table, folded
 from fomo_kernel.files.dates import looks_like_date, parse_date
 from fomo_kernel.files.numbers import looks_like_number
 from fomo_kernel.importers.bars_columns import STOP_TITLE
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.source import Source
 
 _RESULT = r"(?:net )?(?:p&l|pnl|p/l|profit)"
 _UNIT = r"(?:[ ,]*\(?[a-z$€£¥]{1,6}\)?)?"
@@ -26,7 +28,15 @@ _NAMES = {
     "adverse": rf"(?:drawdown|adverse excursion){_PERCENT}",
     "stop": rf"{STOP_TITLE}{_UNIT}",
 }
-_REQUIRED = {"number", "type", "time", "price", "pnl"}
+_TITLES = {
+    "number": "Trade #",
+    "type": "Type",
+    "time": "Date and time",
+    "price": "Price",
+    "pnl": "Net P&L",
+}
+_REQUIRED = set(_TITLES)
+_SIZE = re.compile(r"(?:position )?size.*|contracts")
 _TRADE_NUMBER = re.compile(r"#?(\d{1,9})(?:[.,]00?)?|(\d{1,3}(?:[.,' \u00a0\u202f]\d{3}){1,2})")
 _CURRENCY = re.compile(r"(?<![A-Z&])(?!PNL|NET)[A-Z]{3,5}(?=\)?$)")
 _ROWS_SEARCHED = 40
@@ -51,7 +61,11 @@ def find_list(tables: Sequence[Table]) -> ListColumns | None:
         for place, header in enumerate(table.rows[:_ROWS_SEARCHED]):
             places = _named(header)
             if not places.keys() >= _REQUIRED:
-                places |= _by_shape(header, table.rows[place + 1 : place + 1 + _ROWS_SEARCHED])
+                shape = _by_shape(header, table.rows[place + 1 : place + 1 + _ROWS_SEARCHED])
+                if shape and (lost := _lost_column(header, places, shape)):
+                    source = Source(table.file, table.lines[place])
+                    raise Refusal("losses.missing_column", source=source, column=lost)
+                places |= shape
             if places.keys() >= _REQUIRED:
                 return ListColumns(table, place, places)
     return None
@@ -90,6 +104,15 @@ def _by_shape(header: list[str], rows: list[list[str]]) -> dict[str, int]:
     cumulative, favourable, adverse = others if oldest_layout else (others[2], *others[:2])
     figures = {"result": result, "favourable": favourable, "adverse": adverse}
     return places | figures | {"pnl": result - 1, "cumulative": cumulative - 1}
+
+
+def _lost_column(header: list[str], named: dict[str, int], shape: dict[str, int]) -> str:
+    """The title of one that was deleted, so that another column has slid into its place."""
+    sizes = (place for place, title in enumerate(header) if _SIZE.fullmatch(folded(title)))
+    taken = {*named.values(), *sizes}
+    return next(
+        (t for name, t in _TITLES.items() if name not in named and shape[name] in taken), ""
+    )
 
 
 def _is_priced(row: list[str]) -> bool:

@@ -30,6 +30,7 @@ _OPEN = re.compile(
 _STOP = re.compile(r"(?<![a-z])(?:sl|stop(?:ped|loss)?)(?![a-z])|[停止][損损]|損切|손절")
 _NO_PRICE_STOP = re.compile(r"trail|time|revers|break ?even|session|移動|追[蹤踪]")
 _ROUNDING = 0.005
+_COARSE = 0.01  # of all that was won and lost
 
 
 @dataclass(frozen=True)
@@ -171,6 +172,8 @@ def _net(trades: Sequence[RoundTrip], cumulative: float | None, notes: list[Mess
     whole_units = all(trade.pnl.is_integer() for trade in trades)
     slack = (len(trades) + 1) * (0.5 if whole_units else _ROUNDING) + 1e-6 * abs(total)
     if abs(cumulative - total) <= slack:
+        if abs(cumulative - total) > _COARSE * sum(abs(trade.pnl) for trade in trades):
+            notes.append(message("losses.notes.coarse_rows", total=total))
         return cumulative
     notes.append(message("losses.notes.cumulative_differs", cumulative=cumulative))
     return total

@@ -54,14 +54,17 @@ def verdict(report: LossReport, words: Words) -> tuple[str, list[str]]:
         return words.say("losses.verdict.too_few"), [words.say("losses.verdict.too_few_because")]
     backing_up = [words.say("losses.verdict.nothing_because", count=len(report.patterns))]
     tempting = max(report.patterns, key=lambda pattern: pattern.in_worst)
-    if tempting.in_worst >= _TEMPTING * len(report.worst) and tempting.in_winners:
+    if tempting.in_worst >= max(2, _TEMPTING * len(report.worst)) and tempting.in_winners:
         backing_up.append(words.say("losses.verdict.tempting", **_values(tempting, report)))
     return words.say("losses.verdict.nothing"), backing_up
 
 
 def comparison_of(pattern: PatternResult, report: LossReport, words: Words) -> Comparison:
     values = {"count": pattern.in_worst, "worst": len(report.worst)}
-    if pattern.average_in_worst is None:
+    if len(report.worst) == 1:
+        key = "in_the_one" if pattern.in_worst else "not_in_the_one"
+        in_worst = words.say(f"losses.compare.{key}")
+    elif pattern.average_in_worst is None:
         in_worst = words.say("losses.compare.in_none", **values)
     else:
         average = amount(pattern.average_in_worst, report)
