@@ -14,6 +14,7 @@ from fomo_kernel.model.source import Source
 _BLANKS = frozenset(
     ("", "-", "--", "---", "–", "—", "－", "n/a", "#n/a", "nan", "null", "none", "not available")
 )
+_BLANK_CELL = re.compile(f"\0(?:{'|'.join(sorted(filter(None, _BLANKS)))})\0")
 _EAST_ASIAN = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 _SAMPLED_ROWS = 2_000
 
@@ -52,6 +53,14 @@ class Column(Struct, frozen=True):
 
 def is_blank(text: str) -> bool:
     return text.lower() in _BLANKS
+
+
+def without_blanks(cells: list[str]) -> list[str]:
+    """With "--" and its like made empty. Few columns have any, which one search can tell."""
+    if _BLANK_CELL.search("\0".join(["", *cells, ""]).lower()) is None:
+        return cells
+    blanks = set(filter(is_blank, set(cells)))
+    return ["" if cell in blanks else cell for cell in cells]
 
 
 def folded(text: str) -> str:

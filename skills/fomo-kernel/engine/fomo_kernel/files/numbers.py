@@ -38,7 +38,10 @@ _WITH_COMMA = re.compile(r"(?:\d*|[1-9]\d{0,2}([.'’ ])\d{3}(?:\1\d{3})*)(?:,\d
 _TO_PLAIN_POINT = str.maketrans("", "", ",'’ ")
 _TO_PLAIN_COMMA = str.maketrans(",", ".", ".'’ ")
 _PLAIN_CELLS = re.compile(r"(?:-?\d{1,15}(?:\.\d{1,20})?\0)*+", re.ASCII)
-_DOLLARS = re.compile(r"(-?)\$?(\d{1,12}|[1-9]\d{0,2}(?:,\d{3}){1,3})(\.\d\d)", re.ASCII)
+_CENTS = r"\$?(?:\d{1,12}|[1-9]\d{0,2}(?:,\d{3}){1,3})\.\d\d"
+_MONEY = re.compile(rf"-?{_CENTS}|\({_CENTS}\)", re.ASCII)
+_MONEY_CELLS = re.compile(rf"(?:(?:{_MONEY.pattern})\0)*+", re.ASCII)
+_TO_PLAIN_MONEY = str.maketrans("(", "-", "$,)")
 _PROVES_POINT = re.compile(r"\.(?!\d{3}\0)")
 _DOTTED_DATE = re.compile(r"\d\d\.\d\d\.\d{4}\b")
 _LARGEST = 10**15
@@ -85,10 +88,15 @@ def read_numbers(
     column: Column, chosen: DecimalMark | None = None, usual: DecimalMark | None = None
 ) -> list[Decimal | None]:
     """None for a cell that is blank or no number. `chosen` is the user's, `usual` the layout's."""
-    texts = [text for text in dict.fromkeys(column.cells) if text]
+    if _MONEY_CELLS.fullmatch(every := "\0".join([*column.cells, ""])):  # sums seldom repeat
+        return list(_money(every))
+    texts = list(filter(None, dict.fromkeys(column.cells)))
     values: dict[str, Decimal | None]
-    if _are_plain(texts):
+    joined = "\0".join([*texts, ""])
+    if _are_plain(joined):
         values = dict(zip(texts, map(Decimal, texts), strict=True))
+    elif _MONEY_CELLS.fullmatch(joined):
+        values = dict(zip(texts, _money(joined), strict=True))
     else:
         readings = {text: _readings(text) for text in texts}
         mark = _settle(column, readings, chosen, usual)
@@ -96,9 +104,12 @@ def read_numbers(
     return list(map(values.get, column.cells))
 
 
-def _are_plain(texts: list[str]) -> bool:
+def _money(joined: str) -> Iterable[Decimal]:
+    return map(Decimal, joined.translate(_TO_PLAIN_MONEY).split("\0")[:-1])
+
+
+def _are_plain(joined: str) -> bool:
     """Most columns are bare digits and points, which one pass can tell."""
-    joined = "\0".join([*texts, ""])
     unambiguous = "." not in joined or _PROVES_POINT.search(joined)
     return bool(unambiguous and _PLAIN_CELLS.fullmatch(joined))
 
@@ -132,8 +143,8 @@ def _sign(before: str, after: str) -> str | None:
 
 
 def _readings(text: str) -> _Readings:
-    if usual := _DOLLARS.fullmatch(text):
-        return _Readings(Decimal(usual[1] + usual[2].replace(",", "") + usual[3]))
+    if _MONEY.fullmatch(text):
+        return _Readings(Decimal(text.translate(_TO_PLAIN_MONEY)))
     parts = _parts(text)
     if parts is None:
         return _Readings()

@@ -56,8 +56,8 @@ def _take_back(entry: Entry, within: timedelta, outcome: Outcome) -> None:
 def _cancels(entry: Entry) -> bool:
     """Some brokers write a cancelled purchase as a purchase of minus so many shares."""
     if entry.meaning in BUYS:
-        return entry.quantity is not None and entry.quantity < 0 and (entry.cash or 0) > 0
-    return entry.meaning is Meaning.CANCEL
+        return entry.quantity is not None and entry.quantity < ZERO and (entry.cash or 0) > 0
+    return entry.meaning not in FILLS and entry.meaning is Meaning.CANCEL
 
 
 def _terms(entry: Entry) -> Hashable:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 
 from msgspec import Struct
 
@@ -17,6 +18,7 @@ from fomo_kernel.model.message import Message
 
 Charges = tuple[tuple[Decimal, str], ...]  # a cost is positive; "" is the row's own currency
 
+_UNDECIDED = frozenset({None, Meaning.TRADE})
 _CURRENCY_CODE = re.compile("[A-Za-z]{3}")
 
 
@@ -82,7 +84,7 @@ def _go_by_descriptions(entries: list[Entry], descriptions: list[str]) -> None:
     for entry in entries if reinvested else ():
         if entry.meaning is Meaning.BUY and descriptions[entry.row] in reinvested:
             entry.meaning = Meaning.REINVEST
-    for entry in [entry for entry in entries if entry.meaning in (None, Meaning.TRADE)]:
+    for entry in [entry for entry in entries if entry.meaning in _UNDECIDED]:
         wordless = not (entry.word or entry.price or entry.fault)
         if not entry.quantity and (entry.meaning is None or wordless):
             guess = meaning_of(descriptions[entry.row])
@@ -126,9 +128,17 @@ def _securities(sheet: Sheet, cash_currencies: list[str]) -> Iterator[Security]:
         Field.SYMBOL, Field.ISIN, Field.NAME, Field.DESCRIPTION, Field.MARKET, Field.ASSET,
         Field.STRIKE,
     )  # fmt: skip
-    labels = list(map(Labels, *map(sheet.texts, fields), currencies))
-    securities = {cells: identify(cells, sheet.layout) for cells in set(labels)}
-    return map(securities.__getitem__, labels)
+    texts = {field: sheet.texts(field) for field in fields}
+    if sheet.has(Field.NAME) and not sheet.has(Field.SYMBOL):
+        texts[Field.NAME] = _in_one_spelling(texts[Field.NAME])
+    identified = cache(lambda *cells: identify(Labels(*cells), sheet.layout))
+    return map(identified, *texts.values(), currencies)
+
+
+def _in_one_spelling(names: list[str]) -> list[str]:
+    """Names that differ only in letter case are one holding."""
+    spellings = {name.casefold(): name for name in sorted(set(names), reverse=True)}
+    return [spellings[name.casefold()] for name in names]
 
 
 def _accounts(sheet: Sheet) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -24,6 +25,7 @@ _LARGEST_VALUE = Decimal("1e14")
 _LEVY = Decimal("0.0005")
 _OPENS, _CLOSES = set(keys(vocabulary.OPENS)), set(keys(vocabulary.CLOSES))
 _DELIVERS = set(keys(vocabulary.DELIVERS))
+_SIDES = Side.SELL, Side.BUY
 _KINDS = {
     Meaning.REINVEST: TradeKind.REINVESTMENT,
     Meaning.SHORT: TradeKind.SHORT,
@@ -39,8 +41,7 @@ class Fills:
             sheet.layout.is_known or _amounts_hold_fees(entries)
         )
         self._effects = sheet.texts(Field.EFFECT)
-        self._opening = {text: _opens(text) for text in set(self._effects)}
-        self._delivering = {text for text in self._opening if _codes(text) & _DELIVERS}
+        self._kinds = cache(self._kind)
         self._usual = TradeKind.SIGNED if sheet.layout.shorts_by_sign else TradeKind.ORDINARY
 
     def add(self, entry: Entry, day: date, time: str, quantity: Decimal) -> None:
@@ -49,17 +50,18 @@ class Fills:
         if isinstance(priced, Message):
             return self._outcome.cannot_read(entry, priced)
         source, security = Source(self._outcome.file, entry.line), entry.security
+        effect = self._effects[entry.row]
         trade = Trade(
             day=day,
             source=source,
             account=entry.account,
             symbol=security.symbol,
-            side=Side.BUY if buying else Side.SELL,
+            side=_SIDES[buying],
             quantity=quantity,
             price=priced.price,
             currency=priced.currency,
             fee=priced.fee,
-            kind=self._kind(entry, buying),
+            kind=self._kinds(entry.meaning, effect, security.delivered),
             time="" if time == "00:00:00" else time,
             isin=security.isin,
             name=security.name,
@@ -82,7 +84,7 @@ class Fills:
         price = entry.price
         if not _FEWEST_SHARES <= quantity < _LARGEST_FIGURE:
             return bad_cell("absurd", Field.QUANTITY, str(quantity))
-        if price is not None and price <= 0 and self._layout.typed_by_hand:
+        if price is not None and price <= pricing.ZERO and self._layout.typed_by_hand:
             return bad_cell("not_positive", Field.PRICE, str(price))
         if price and not (self._layout.foreign_prices and self._is_abroad(entry)):
             if not entry.security.written:
@@ -101,7 +103,10 @@ class Fills:
                 )
         else:
             return bad_cell("missing", Field.PRICE, "")
-        if not 0 < priced.price < _LARGEST_FIGURE or priced.price * quantity >= _LARGEST_VALUE:
+        if (
+            not pricing.ZERO < priced.price < _LARGEST_FIGURE
+            or priced.price * quantity >= _LARGEST_VALUE
+        ):
             return bad_cell("absurd", Field.PRICE, str(priced.price))
         if priced.fee and abs(priced.fee) >= _LARGEST_FIGURE:
             return bad_cell("absurd", Field.FEE, str(priced.fee))
@@ -111,13 +116,13 @@ class Fills:
         unexplained = pricing.value_ratio(entry) and not pricing.amount_agrees(entry)
         return pricing.is_priced_abroad(entry) or bool(unexplained and self._layout.is_known)
 
-    def _kind(self, entry: Entry, buying: bool) -> TradeKind:
-        if entry.meaning in _KINDS:
-            return _KINDS[entry.meaning]
-        opening = self._opening[self._effects[entry.row]]
-        if opening is not None and opening != buying:
+    def _kind(self, meaning: Meaning | None, effect: str, delivered: bool) -> TradeKind:
+        if meaning in _KINDS:
+            return _KINDS[meaning]
+        opening = _opens(effect)
+        if opening is not None and opening != (meaning in BUYS):
             return TradeKind.SHORT
-        if entry.security.delivered or self._effects[entry.row] in self._delivering:
+        if delivered or _codes(effect) & _DELIVERS:
             return TradeKind.DELIVERY
         return self._usual if opening is None else TradeKind.ORDINARY
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from fomo_kernel.importers.layout import Field
-from fomo_kernel.importers.spelling import header_key, is_unspaced, keys, short_header_key
+from fomo_kernel.importers.spelling import header_key, is_unspaced, keys, short_header_key, tokens
 from fomo_kernel.importers.vocabulary import columns as vocabulary
 
 _RANKS = {
@@ -13,6 +13,7 @@ _RANKS = {
     for field, listing in vocabulary.NAMES.items()
 }
 _KNOWN = {name for ranks in _RANKS.values() for name in ranks}
+_ANOTHER_THING = frozenset(keys(vocabulary.ANOTHER_THING))
 _FEE_STEMS = keys(vocabulary.FEE_STEMS)
 _FEE_NAMES = keys(vocabulary.FEE_NAMES)
 _NOT_FEES = keys(vocabulary.NOT_FEES)
@@ -39,6 +40,17 @@ def named_like(field: Field, header: Sequence[str]) -> list[int]:
         if (rank := ranks.get(_known_as(name))) is not None:
             found.append((rank, at))
     return [at for _, at in sorted(found)]
+
+
+def mentioning(field: Field, header: Sequence[str]) -> list[int]:
+    """Columns whose unknown name has a word for the field in it, as `Dealt Price` has."""
+    found = []
+    for at, name in enumerate(header):
+        words = set(tokens(name))
+        words |= {word.removesuffix("s") for word in words}
+        if words & _RANKS[field].keys() and not words & _ANOTHER_THING and not _known_as(name):
+            found.append(at)
+    return found
 
 
 def fee_columns(header: Sequence[str]) -> tuple[int, ...]:

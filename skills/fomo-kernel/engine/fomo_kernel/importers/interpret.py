@@ -25,6 +25,7 @@ _MOVES = (
     *REORGANISATIONS, Meaning.TRANSFER, Meaning.TRANSFER_IN, Meaning.TRANSFER_OUT, Meaning.SPIN_OFF,
 )  # fmt: skip
 _PER_HUNDRED = Decimal(100)
+_LESS, _MORE = Decimal("0.5"), Decimal(2)  # times the value: no other unit is that close
 _DEAREST_BOND = 250
 _MARGIN_MARKETS = ("TWD", "JPY")  # where the cash of a trade on margin can be any part of its value
 _FUND_UNITS = 10_000  # that a Japanese fund is priced for
@@ -52,8 +53,13 @@ class _Interpreter:
         self._signed = any(entry.cash and entry.cash < 0 for entry in entries)
 
     def run(self) -> None:
+        add_fill = self._fills.add
         for entry in self._entries:
-            if moment := entry.moment:
+            if (moment := entry.moment) is None:
+                continue
+            if shares := _ordinary_shares(entry):
+                add_fill(entry, moment.day, moment.time, shares)
+            else:
                 self._handler(entry)(entry, moment.day)
         if self._moves:
             names = {
@@ -162,6 +168,17 @@ class _Interpreter:
         else:
             self._outcome.leave(entry.line, "unclear_move", word=entry.word[:40])
             self._outcome.note("unclear_move", entry)
+
+
+def _ordinary_shares(entry: Entry) -> Decimal | None:
+    """The quantity of a fill that raises no question, as nearly all rows of a long export are."""
+    security, quantity, price = entry.security, entry.quantity, entry.price
+    if entry.meaning not in FILLS or entry.fault or not (quantity and price and security.symbol):
+        return None
+    if security.asset or security.is_cash or (quantity.is_signed() and entry.meaning in BUYS):
+        return None
+    cash = entry.gross or entry.amount
+    return abs(quantity) if not cash or _LESS < abs(cash / (price * quantity)) < _MORE else None
 
 
 def _moves_only_shares(entry: Entry) -> bool:

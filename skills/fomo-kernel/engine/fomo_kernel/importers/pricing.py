@@ -80,7 +80,8 @@ def from_price(entry: Entry, price: Decimal, quantity: Decimal) -> Priced:
     for fee, named in entry.charges:
         if named == PENCE:
             fee, named = fee / 100, "GBP"
-        named = named or whole_unit(entry.cash_currency)
+        if not named and entry.cash_currency and not _is_valued_in_own_currency(entry):
+            named = whole_unit(entry.cash_currency)
         if named in ("", currency):
             priced.fee += fee
         elif rate := _rate(entry, price * quantity, named):
@@ -88,6 +89,12 @@ def from_price(entry: Entry, price: Decimal, quantity: Decimal) -> Priced:
         else:
             priced.foreign_fees += ((fee, named),)
     return priced
+
+
+def _is_valued_in_own_currency(entry: Entry) -> bool:
+    """A value in the price's currency has its fees in it too, however the trade is settled."""
+    value = abs((entry.price or ZERO) * (entry.quantity or ZERO))
+    return abs(abs(entry.gross or ZERO) - value) <= _CENT
 
 
 def from_amount(entry: Entry, quantity: Decimal, buying: bool) -> Priced:

@@ -36,6 +36,8 @@ def screen(sheet: Sheet, entries: list[Entry], outcome: Outcome) -> list[Entry]:
     _mark_overflow(sheet, entries)
     effects = sheet.texts(Field.EFFECT)
     for entry in entries:
+        if entry.meaning in FILLS:
+            continue
         if entry.meaning is Meaning.TRADE:
             entry.meaning = _side_by_sign(entry, sheet.layout.side_from)
         elif entry.meaning in _UNSIGNED_MOVES:

@@ -1,8 +1,9 @@
 """The tables inside a file: each header, under whatever preamble, with the rows below it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from fomo_kernel.files.cells import Column, Table
 from fomo_kernel.importers.headers import is_column_name
@@ -31,6 +32,13 @@ class Section:
     def column(self, at: int) -> Column:
         return self.table.column(at, self.rows)
 
+    def grid(self) -> list[str]:
+        """Every cell, row after row, so that a column is a slice."""
+        width = len(self.header)
+        rows, padding = map(self.table.rows.__getitem__, self.rows), [""] * width
+        fitted = (row if len(row) == width else (row + padding)[:width] for row in rows)
+        return list(chain.from_iterable(fitted))
+
     def find(self, alternatives: str) -> int | None:
         """The first column called A, or else B, of "A|B"."""
         names = self.names
@@ -41,9 +49,7 @@ class Section:
 def find_sections(table: Table, mapped_names: Collection[str] = ()) -> list[Section]:
     """Rows under equal headers, as after a page break, are one section."""
     starts = [
-        at
-        for at, row in enumerate(table.rows)
-        if (at < _PREAMBLE or not _has_figure(row)) and _is_header(row, mapped_names)
+        at for at in _possible_headers(table.rows) if _is_header(table.rows[at], mapped_names)
     ]
     starts = starts or _foreign_header(table.rows)
     sections: dict[tuple[str, ...], Section] = {}
@@ -54,6 +60,18 @@ def find_sections(table: Table, mapped_names: Collection[str] = ()) -> list[Sect
         if start != section.at:
             section.repeats.append(start)
     return list(sections.values())
+
+
+def _possible_headers(rows: Sequence[Sequence[str]]) -> Iterator[int]:
+    """A table's figures stay in their columns, so the cell that had one is looked at first."""
+    column = 0
+    for at, row in enumerate(rows):
+        if at < _PREAMBLE:
+            yield at
+        elif not (column < len(row) and row[column][:1].isdecimal()):
+            column = next((i for i, cell in enumerate(row) if cell[:1].isdecimal()), 0)
+            if not _has_figure(row):
+                yield at
 
 
 def _has_figure(row: Sequence[str]) -> bool:

@@ -15,6 +15,8 @@ from fomo_kernel.model.events import OtherAsset
 _CODE_THEN_NAME = re.compile(r"(\d{4,6}[A-Z]?) ?([^\x00-\x7f].*|(?<= )\D.*[^\x00-\x7f].*)")
 _NAME_THEN_CODE = re.compile(r"(.+?) ?[(（]([A-Z]{1,5}|\d{4,6}[A-Z]?)[)）]")
 _TICKER_THEN_NAME = re.compile(r"([A-Z][A-Z\d.]{0,7}) (?:\((.+)\)|[-–] (.+))")
+_BRAZILIAN = re.compile(r"[A-Z]{4}\d\d? ")
+_ROW_REFERENCE = re.compile(r" [A-Z]{2}-\d{5,}$")
 _NOT_TICKERS = {"ACC", "DIST", "INC", "USD", "EUR", "GBP", "CHF", "DE", "ADR", "THE", "A", "B", "C"}
 _LONGEST_NAME = 80
 
@@ -46,6 +48,7 @@ class Labels(Struct, frozen=True, gc=False):
 
 def identify(labels: Labels, layout: Layout) -> Security:
     ticker, name = _ticker_and_name(labels.symbol, " ".join(labels.name.split()))
+    name = _ROW_REFERENCE.sub("", name)
     found = ISIN.search(f"{labels.isin.upper()} {ticker.upper()} {name}")
     isin = found[0] if found else ""
     name = excerpt(
@@ -92,7 +95,8 @@ def _ticker_and_name(symbol: str, name: str) -> tuple[str, str]:
         return both[1], both[2]
     if (both := _NAME_THEN_CODE.fullmatch(text)) and both[2] not in _NOT_TICKERS:
         return both[2], both[1]
-    if symbol and (both := _TICKER_THEN_NAME.fullmatch(text)):
+    # In a name, "DWS - Top Dividende" starts with no ticker, but Brazil's "ABCD3 - " does.
+    if (symbol or _BRAZILIAN.match(text)) and (both := _TICKER_THEN_NAME.fullmatch(text)):
         return both[1], both[2] or both[3]
     return symbol, name
 

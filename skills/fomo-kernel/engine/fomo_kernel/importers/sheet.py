@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from types import NoneType
 
-from fomo_kernel.files.cells import Column, is_blank
+from fomo_kernel.files.cells import Column, without_blanks
 from fomo_kernel.files.dates import Moment, parse_time, read_dates
 from fomo_kernel.files.numbers import currency_in, read_numbers
 from fomo_kernel.importers.currencies import currency_named
@@ -17,7 +18,7 @@ from fomo_kernel.model.message import Message, message
 
 _PREAMBLE = 30
 _LONGEST_SENTENCE = 300
-_DIGITS_ONLY = re.compile(r"[-\d.,$() ]*")
+_DIGITS_ONLY = re.compile(r"[-0-9.,$() ]*+")
 
 
 class Sheet:
@@ -25,6 +26,8 @@ class Sheet:
         self.section, self.layout, self.columns = binding.section, binding.layout, binding.columns
         self.options = options
         self.lines = [self.section.table.lines[row] for row in self.section.rows]
+        self._width = len(self.section.header)
+        self._grid = self.section.grid()
         self.faults: dict[int, Message] = {}  # by row: its first cell that cannot be read
         self._nothing = [""] * len(self.lines)
         self._cells: dict[int, list[str]] = {}
@@ -37,10 +40,9 @@ class Sheet:
     def cells(self, at: int) -> list[str]:
         """One column, with "--" and its like made empty."""
         if at not in self._cells:
-            cells = list(self.section.column(at).cells)
-            if blanks := {cell for cell in set(cells) if cell and is_blank(cell)}:
-                cells = ["" if cell in blanks else cell for cell in cells]
-            self._cells[at] = cells
+            named = at < self._width
+            cells = self._grid[at :: self._width] if named else list(self.section.column(at).cells)
+            self._cells[at] = without_blanks(cells)
         return self._cells[at]
 
     def texts(self, field: Field) -> list[str]:
@@ -103,7 +105,7 @@ class Sheet:
         # A workbook's own numbers have decimal points, and only text files have a separator.
         usual = self.layout.decimal or (None if table.separator else "point")
         numbers = read_numbers(Column(table, texts, self.lines), self.options.decimal, usual)
-        if field is not Field.RATE:
+        if field is not Field.RATE and list(map(type, numbers)).count(NoneType) > texts.count(""):
             for row in [row for row, number in enumerate(numbers) if number is None and texts[row]]:
                 self.faults.setdefault(row, bad_cell("bad_number", field, texts[row]))
         return numbers

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from itertools import pairwise
+from operator import lt
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -70,10 +70,10 @@ def _without_repeats(
 
 def _runs_backwards(entries: Sequence[Entry], layout: Layout) -> bool:
     days = [entry.moment.day for entry in entries if entry.moment]
-    falls = sum(later < earlier for earlier, later in pairwise(days))
+    falls = sum(map(lt, days[1:], days))
     if not falls and days and days[0] != days[-1]:
         return False
-    rises = sum(later > earlier for earlier, later in pairwise(days))
+    rises = sum(map(lt, days, days[1:]))
     return layout.newest_first if rises == falls else falls > rises
 
 
@@ -106,7 +106,7 @@ def _when(pair: tuple[Entry, Event]) -> tuple[date, str]:
 
 def _under_traded_symbols(events: list[tuple[Entry, Event]]) -> tuple[Event, ...]:
     """A dividend paid in another currency must not put its stock on another market."""
-    others = [at for at, (_, e) in enumerate(events) if isinstance(e, _ABOUT_A_STOCK)]
+    others = [at for at, (_, e) in enumerate(events) if type(e) in _ABOUT_A_STOCK]
     found = [event for _, event in events]
     if others:
         traded: dict[str, set[str]] = {}
@@ -126,9 +126,9 @@ def _leave_other_rows(
 ) -> None:
     for table in tables:
         sections = [binding.section for binding in bindings if binding.section.table is table]
-        read = {row for s in sections for row in (s.at, *s.repeats, *s.rows)}
-        if len(read) == len(table.rows):
+        if sum(1 + len(s.repeats) + len(s.rows) for s in sections) == len(table.rows):
             continue
+        read = {row for s in sections for row in (s.at, *s.repeats, *s.rows)}
         for row, line in enumerate(table.lines):
             if row not in read and not sections and table.name:
                 outcome.leave(line, "other_sheet", sheet=table.name[:40])

@@ -2,22 +2,31 @@
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import permutations
+from decimal import Decimal
+from itertools import permutations, product
 
 from fomo_kernel.files.dates import looks_like_date, parse_date, parse_time
 from fomo_kernel.files.numbers import looks_like_number
 from fomo_kernel.importers import sentences
 from fomo_kernel.importers.actions import Glossary
 from fomo_kernel.importers.assets import asset_class
-from fomo_kernel.importers.currencies import currency_named
-from fomo_kernel.importers.headers import currency_column, fee_columns, is_column_name, named_like
+from fomo_kernel.importers.currencies import PENCE, currency_named
+from fomo_kernel.importers.headers import (
+    currency_column,
+    fee_columns,
+    is_column_name,
+    mentioning,
+    named_like,
+)
 from fomo_kernel.importers.inference.sample import Sample
 from fomo_kernel.importers.layout import FILLS, Columns, Field, Meaning
+from fomo_kernel.importers.spelling import header_currency
 from fomo_kernel.importers.symbols import ISIN, is_ticker
 
 _MONEY = (Field.AMOUNT, Field.GROSS)
 _MOST_FIGURE_COLUMNS = 12  # past this, some product would fit by chance
 _SETTLEMENT = re.compile("settle|valu|liqui|règlement|expir|交割|受渡", re.IGNORECASE)
+_EXECUTION = re.compile("trad|exec|exéc|fill|deal|ausführ|uitvoer|esecu|ejecu|成交|約定", re.I)
 _INITIAL = re.compile(r"[A-Za-z](?![A-Za-z ])")  # a side, or only how a reference begins
 _SHORT_TICKER = re.compile(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?")
 
@@ -89,6 +98,8 @@ class ColumnSearch:
             if self._all.mostly(at, looks_like_date) and not _SETTLEMENT.search(self._header[at])
         ]
         self._take(Field.DATE, self._named(Field.DATE, is_date, self._all))
+        executed = [at for at in unnamed if _EXECUTION.search(self._header[at])]
+        self._take(Field.DATE, executed if len(executed) == 1 else ())
         self._take(Field.DATE, unnamed if len(unnamed) == 1 else ())
 
     def _meanings(self, at: int) -> set[Meaning | None]:
@@ -137,6 +148,8 @@ class ColumnSearch:
         if not self._has(Field.FILLED):
             self._take(Field.QUANTITY, self._figures(Field.QUANTITY))
         self._take(Field.PRICE, self._figures(Field.PRICE))
+        if not (self._has(Field.QUANTITY, Field.FILLED) and self._has(Field.PRICE)):
+            self._find_by_mention()
         if not self._has(Field.QUANTITY, Field.FILLED):
             self._find_sentence(
                 sentences.SYMBOL_FIRST, sentences.WITH_PRICE, sentences.WITHOUT_PRICE
@@ -154,6 +167,30 @@ class ColumnSearch:
             price, gross = self.columns[Field.PRICE][0], self.columns[Field.GROSS][0]
             if not self.trades.multiply_to(count[0], price, gross):
                 del self.columns[Field.GROSS]
+
+    def _find_by_mention(self) -> None:
+        """A name that is only half known is trusted where quantity times price is in the row."""
+        count = Field.FILLED if self._has(Field.FILLED) else Field.QUANTITY
+        counts, prices = (
+            self.columns.get(field, self._free(mentioning(like, self._header)))
+            for field, like in ((count, Field.QUANTITY), (Field.PRICE, Field.PRICE))
+        )
+        figures = [at for at in self._free() if self.trades.gives_figures(at)]
+        fitting = {
+            (quantity, price)
+            for quantity, price, amount in product(
+                counts[:4], prices[:4], figures[:_MOST_FIGURE_COLUMNS]
+            )
+            if len({quantity, price, amount}) == 3
+            and self.trades.multiply_to(quantity, price, amount, self._unit(price))
+        }
+        if len(fitting) == 1:
+            quantity, price = fitting.pop()
+            self._take(count, [quantity])
+            self._take(Field.PRICE, [price])
+
+    def _unit(self, price: int) -> Decimal:
+        return Decimal("0.01") if header_currency(self._header[price]) == PENCE else Decimal(1)
 
     def _find_by_product(self, field: Field, factor: int) -> None:
         """The one column that, times a known one, gives an amount."""
@@ -183,6 +220,10 @@ class ColumnSearch:
                 Field.SYMBOL, filter(self._holds_codes, self._named(Field.NAME, _is_code, rows))
             )
         self._take(Field.NAME, self._named(Field.NAME, _is_text, rows))
+        if not self._has(Field.SYMBOL, Field.ISIN, Field.NAME):
+            codes = self._free(mentioning(Field.SYMBOL, self._header))
+            codes = [at for at in codes if rows.mostly(at, _SHORT_TICKER.fullmatch)]
+            self._take(Field.SYMBOL, codes if len(codes) == 1 else ())
         if not self._has(Field.SYMBOL) and not self.sentence:
             self._take(Field.NAME, self._named(Field.DESCRIPTION, _is_name, rows))
         if not self._has(Field.SYMBOL, Field.ISIN, Field.NAME) and not self.sentence:
@@ -221,7 +262,8 @@ class ColumnSearch:
 
 
 def _is_code(cell: str) -> bool:
-    return cell == cell.upper() and " " not in cell and is_ticker(cell) and len(cell) < 11
+    in_one_case = cell == cell.upper() or (cell.islower() and len(cell) <= 5)
+    return in_one_case and " " not in cell and is_ticker(cell) and len(cell) < 11
 
 
 def _is_name(cell: str) -> bool:

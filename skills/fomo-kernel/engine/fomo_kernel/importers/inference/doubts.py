@@ -8,12 +8,13 @@ from fomo_kernel.importers import pricing
 from fomo_kernel.importers.actions import meaning_of
 from fomo_kernel.importers.assets import names_a_fund
 from fomo_kernel.importers.entries import Entry
+from fomo_kernel.importers.headers import named_like
 from fomo_kernel.importers.layout import FILLS, Field, Meaning
 from fomo_kernel.importers.outcome import Outcome
 from fomo_kernel.importers.recognise import Binding
 from fomo_kernel.importers.spelling import keys
 from fomo_kernel.importers.vocabulary.columns import ROUND_TRIPS
-from fomo_kernel.model.events import CashFlow, Trade, TradeKind
+from fomo_kernel.model.events import CashFlow, Side, Trade, TradeKind
 from fomo_kernel.model.message import Message, message, some_of
 
 _TOLERATED = 0.3  # of the trades
@@ -41,7 +42,24 @@ def doubt_about(binding: Binding, outcome: Outcome) -> Message | None:
         return _on_lines("signs_disagree", against)
     if described := _described_otherwise(binding, [entry for entry, _ in fills]):
         return _on_lines("signs_disagree", described)
+    if strays := _sold_under_another_name(binding, [trade for _, trade in fills]):
+        return _on_lines("names_vary", strays)
     return None
+
+
+def _sold_under_another_name(binding: Binding, trades: Sequence[Trade]) -> list[int]:
+    """A description that stands in for a name may go on with remarks on its own row."""
+    if binding.columns.get(Field.NAME, (None,))[0] not in named_like(
+        Field.DESCRIPTION, binding.section.header
+    ):
+        return []
+    bought = {trade.symbol for trade in trades if trade.side is Side.BUY}
+    starts = {tuple(symbol.split()[:2]) for symbol in bought}
+    return [
+        trade.source.line
+        for trade in trades
+        if trade.symbol not in bought and tuple(trade.symbol.split()[:2]) in starts
+    ]
 
 
 def _described_otherwise(binding: Binding, fills: Sequence[Entry]) -> list[int]:

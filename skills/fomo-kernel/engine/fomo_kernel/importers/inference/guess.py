@@ -1,5 +1,6 @@
 """A layout for one section, and what had to be assumed for it."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
@@ -21,8 +22,8 @@ from fomo_kernel.importers.options import ReadOptions
 from fomo_kernel.importers.recognise import Binding
 from fomo_kernel.importers.sections import Section
 from fomo_kernel.importers.sheet import Sheet
-from fomo_kernel.importers.spelling import is_unspaced, keys
-from fomo_kernel.importers.vocabulary.columns import HOME_CURRENCIES
+from fomo_kernel.importers.spelling import header_key, is_unspaced, keys
+from fomo_kernel.importers.vocabulary.columns import HOME_CURRENCIES, NOT_AMERICAN
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.message import Message, message
 
@@ -33,6 +34,7 @@ NEEDED = (
     (Field.QUANTITY, Field.FILLED),
     (Field.PRICE, Field.AMOUNT, Field.GROSS, Field.PAID),
 )
+_DAY_THEN_MONTH = re.compile(r"\d\d? [A-Za-z]{3}")
 _SHARES_A_LOT = 1000  # in Taiwan
 _NAMED_IN_NOTE = (
     Field.DATE, Field.ACTION, *SECURITY, Field.QUANTITY, Field.FILLED, Field.PRICE, Field.FEE,
@@ -83,8 +85,8 @@ def guess(
     if date_order:
         order = message(f"import.orders.{date_order}")
         assumed["date_order"] = message("import.notes.date_order", file=file, order=order)
-    # Dollars are a fair default for an American file, and no American file puts the day first.
-    unknown = "currency" in assumed and not hinted and _puts_day_first(search.trades, columns)
+    # Dollars are a fair default only for an American file.
+    unknown = "currency" in assumed and not hinted and not _may_be_american(search.trades, columns)
     return Guess(Binding(section, layout, columns, extracts), missing, assumed, unknown)
 
 
@@ -161,9 +163,13 @@ def _lot_size(trades: Sample, columns: Columns) -> int:
     return _SHARES_A_LOT if "張" in trades.header[counts[0]] else 1
 
 
-def _puts_day_first(trades: Sample, columns: Columns) -> bool:
-    cells = (cell for at in columns.get(Field.DATE, ()) for cell in trades.values(at))
-    return any(parse_date(cell, "dmy") and not parse_date(cell, "mdy") for cell in cells)
+def _may_be_american(trades: Sample, columns: Columns) -> bool:
+    days = [cell for at in columns.get(Field.DATE, ()) for cell in trades.values(at)]
+    return not (
+        any(parse_date(cell, "dmy") and not parse_date(cell, "mdy") for cell in days)
+        or any(map(_DAY_THEN_MONTH.match, days))
+        or set(map(header_key, trades.header)).intersection(keys(NOT_AMERICAN))
+    )
 
 
 def _likely_date_order(sheet: Sheet, currency: str) -> DateOrder | None:

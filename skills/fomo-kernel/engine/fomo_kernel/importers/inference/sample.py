@@ -42,7 +42,7 @@ class Sample:
     def gives_figures(self, at: int) -> bool:
         return 2 * sum(map(bool, self.sizes(at))) >= max(len(self.rows), 1)
 
-    def multiply_to(self, quantity: int, price: int, amount: int, scale: int = 1) -> bool:
+    def multiply_to(self, quantity: int, price: int, amount: int, scale: int | Decimal = 1) -> bool:
         rows = zip(self.sizes(quantity), self.sizes(price), self.sizes(amount), strict=True)
         agreeing = sum(
             any(abs(q * p * scale - a) <= a / 25 for q in counts for p in prices for a in amounts)

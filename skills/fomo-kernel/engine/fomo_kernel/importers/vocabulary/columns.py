@@ -31,7 +31,7 @@ NAMES = {
         transactietype, transactie, type mutatie, soort, koop verkoop, opération,
         type d'opération, type de transaction, sens, nature, tipo operazione, operazione, segno,
         causale, tipo, operación, tipo de operación, operação, tipo de movimentação,
-        movimentação, c v, typ av transaktion, transaksjonstype, transaktionstype,
+        movimentação, c v, k s, richtung, typ av transaktion, transaksjonstype, transaktionstype,
         tapahtumatyyppi, 買賣別, 買賣, 交易別, 交易類別, 交易種類, 交易類型, 委託類別, 類別,
         買賣類別, 摘要, 方向, 买卖方向, 买卖标志, 交易类型, 操作, 业务名称, 売買区分, 売買, 取引,
         取引区分, 取引種別, 거래구분""",
@@ -50,13 +50,13 @@ NAMES = {
     Field.NAME: """
         security name, instrument name, asset name, stock name, holding name, investment name,
         fund name, company name, product name, scrip name, security, instrument, stock, product,
-        asset, holding, investment, company, fund, share, security isin, wertpapiername,
-        wertpapier, wertpapierbezeichnung, bezeichnung, produkt, fonds, effect, titre, valeur,
-        produit, libellé, titolo, strumento, prodotto, producto, produto, activo, valor,
-        värdepapper, värdepapper beskrivning, verdipapir, værdipapir, værdipapirer, arvopaperi,
-        股票名稱, 證券名稱, 商品名稱, 股名, 商品, 股票, 名稱, 证券名称, 股票名称, 名称, 銘柄名,
-        銘柄, ファンド名, 종목명, name, naam, nom, nome, nombre, namn, navn,
-        security description, title""",
+        asset, holding, investment, investments, securities, company, fund, share, security isin,
+        wertpapiername, wertpapier, wertpapierbezeichnung, bezeichnung, produkt, fonds, effect,
+        titre, valeur, produit, libellé, titolo, strumento, prodotto, producto, produto, activo,
+        valor, värdepapper, värdepapper beskrivning, verdipapir, værdipapir, værdipapirer,
+        arvopaperi, papier, 股票名稱, 證券名稱, 商品名稱, 股名, 商品, 股票, 名稱, 证券名称,
+        股票名称, 名称, 銘柄名, 銘柄, ファンド名, 종목명, name, naam, nom, nome, nombre, namn,
+        navn, security description, title""",
     Field.DESCRIPTION: """
         description, transaction description, details, transaction details, narrative, comment,
         beschreibung, buchungstext, buchungsinformation, buchungsinformationen, omschrijving,
@@ -72,9 +72,10 @@ NAMES = {
         classe d'actif, tipo strumento, värdepapperstyp, instrumenttyp, 商品類別, 商品種類""",
     Field.STRIKE: "strike, strike price, put call, call put, call or put, option type, 履約價",
     Field.FILLED: """
-        filled, filled qty, filled quantity, qty filled, quantity filled, fill qty, fill quantity,
-        executed qty, executed quantity, exec qty, traded qty, traded quantity, quantità eseguita,
-        成交股數, 成交數量, 成交数量, 成交股数, 約定数量, 成交張數, 成交量""",
+        filled, filled qty, filled quantity, qty filled, quantity filled, fill qty,
+        fill quantity, executed qty, executed quantity, exec qty, traded qty, traded quantity,
+        anzahl ausgeführt, quantità eseguita, 成交股數, 成交數量, 成交数量, 成交股数, 約定数量,
+        成交張數, 成交量""",
     Field.QUANTITY: """
         quantity, qty, shares, units, no of shares, number of shares, share quantity,
         no of units, number of units, trade quantity, asset quantity, shares units, stück,
@@ -98,14 +99,14 @@ NAMES = {
         currency code, währung, valuta, munt, devise, divisa, moneda, moeda, valuutta, waluta,
         幣別, 交易幣別, 幣種, 币种, 貨幣, 货币, 通貨""",
     Field.AMOUNT: """
-        net amount, net cash, net cash amount, net proceeds, net total, net value, net,
-        cash flow, settlement amount, transaction amount, total amount, total, amount,
-        total value, total cost, net amt, nettobetrag, endbetrag, ausmachender betrag,
-        gesamtbetrag, betrag, umsatz, gesamt, wert, bedrag, totaal, mutatie, waarde netto,
-        montant net, montant, montant de l'opération, importo, totale, importe neto,
-        importe estimado, importe, valor líquido, belopp, beløp, beløb, summa, kwota, 淨收付金額,
-        淨收付, 應收付金額, 淨金額, 交割金額, 金額, 发生金额, 金额, 受渡金額, 受渡金額 決済損益,
-        value""",
+        net amount, net cash, net cash amount, net proceeds, net total, net value,
+        net consideration, net, cash flow, settlement amount, transaction amount, total amount,
+        total, amount, total value, total cost, net amt, nettobetrag, endbetrag,
+        ausmachender betrag, gesamtbetrag, betrag, umsatz, gesamt, wert, bedrag, totaal, mutatie,
+        waarde netto, montant net, montant, montant de l'opération, importo, totale,
+        importe neto, importe estimado, importe, valor líquido, valor da operação, belopp, beløp,
+        beløb, summa, kwota, 淨收付金額, 淨收付, 應收付金額, 淨金額, 交割金額, 金額, 发生金额,
+        金额, 受渡金額, 受渡金額 決済損益, value""",
     Field.GROSS: """
         gross amount, gross, principal, principal amount, trade amount, trade value,
         total trade value, trade money, fill amount, consideration, proceeds, local value, cost,
@@ -117,9 +118,10 @@ NAMES = {
         account currency, transaction currency, settlement currency, cash currency,
         transaktionsvaluta, buchungswährung, valuta mutatie, devise du compte, 交割幣別""",
     Field.RATE: """
-        exchange rate, fx rate, fx, currency rate, conversion rate, wechselkurs, devisenkurs,
-        wisselkoers, taux de change, cambio, tasso di cambio, tipo de cambio, taxa de câmbio,
-        valutakurs, växlingskurs, vekslingskurs, vaihtokurssi, 匯率, 汇率, 為替レート""",
+        exchange rate, exch rate, fx rate, fx, currency rate, conversion rate, wechselkurs,
+        devisenkurs, wisselkoers, taux de change, cambio, tasso di cambio, tipo de cambio,
+        taxa de câmbio, valutakurs, växlingskurs, vekslingskurs, vaihtokurssi, 匯率, 汇率,
+        為替レート""",
     Field.ACCOUNT: """
         account number, account no, account id, client account id, account, account name, portfolio,
         depot, depotnummer, konto, rekening, portefeuille, compte, conto, cuenta, conta, depå,
@@ -129,6 +131,14 @@ NAMES = {
         id ordre, id orden, id ordine, id da ordem, auftrags id, 委託書號, 委託單號""",
 }
 
+# With one of these in it, a name is not about the fill itself.
+ANOTHER_THING = """
+    current, last, latest, today, market, close, closing, high, low, limit, stop, target, strike,
+    order, ordered, remaining, leaves, cum, cumulative, balance, held, running, gain, profit,
+    change, basis, exchange, fx, type, class, status, currency, country, account, client, source,
+    tax, fee, action, trans, tran, product, side, reason, venue, region, activity, transaction,
+    broker, branch, aktuell, aktueller, bestand, offen, storniert, saldo"""
+
 # A header that holds one of these is a fee, unless it also holds one of NOT_FEES.
 FEE_STEMS = """
     fee, commis, brokerage, charges, costs, taxes, stamp duty, transaction tax, levy, gebühr,
@@ -136,7 +146,8 @@ FEE_STEMS = """
     comisi, gastos, costes, custos, corretagem, taxas, avgift, kurtasje, kurtage, gebyr,
     omkostninger, kulut, palkkio, prowizja, and or third, 手續費, 手续费, 交易稅, 證交稅, 印花税,
     印花稅, 过户费, 佣金, 費用, 费用, 手数料, 諸費用, 税金等, 수수료"""
-FEE_NAMES = "comm, sec, taf, nscc, ecn remove, ecn add, tax, gst, vat, 稅額, 税額"
+FEE_NAMES = """
+    comm, sec, taf, nscc, ecn remove, ecn add, tax, gst, vat, stt, 稅額, 税額, 消費税"""
 NOT_FEES = """
     rate, percent, bps, type, code, plan, basis,
     withh, after, before, excluding, including, net of, local, dividend, 率, 建手数料, 区分"""
@@ -160,6 +171,9 @@ PRIVATE_STEMS = """
     counterparty, beneficiar, merchant, konto, depot, depå, kunde, inhaber, rekening, klant, compte,
     conto, cuenta, conta, titular, portfolio, portefeuille, 帳, 賬, 账, 戶, 户, 姓名, 口座, 氏名"""
 
+# An American broker would not say these.
+NOT_AMERICAN = "consideration, net consideration, brokerage, contract note"
+
 # Header names that give away the country, for a file that names no currency.
 HOME_CURRENCIES = {
     "SEK": "affärsdag, belopp, värdepapper, värdepapper beskrivning",
@@ -172,7 +186,7 @@ HOME_CURRENCIES = {
     "CNY": "证券代码, 证券名称, 股票代码, 股票名称",
     "AUD": "asx code, brokerage inc gst, brokerage gst",
     "INR": "scrip, scrip name",
-    "GBP": "epic, tidm, sedol, stamp duty, consideration",
+    "GBP": "epic, tidm, sedol, stamp duty",
     "EUR": """datum, stück, anzahl, aantal, quantité, quantità, cantidad, quantidade, fecha, kurs,
         koers, cours, prezzo, precio, määrä""",
 }
