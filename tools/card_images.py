@@ -19,7 +19,7 @@ from playwright.sync_api import Browser, sync_playwright
 REPOSITORY = Path(__file__).resolve().parents[1]
 ENTRY = REPOSITORY / "skills" / "fomo-kernel" / "engine" / "review.py"
 IMAGES = {"en": "card.png", "zh-TW": "card.zh-TW.png"}
-WIDTH, SHARPNESS = 1080, 1.5
+WIDTH, SHARPNESS = 1168, 1.5
 LAST_PART_SHOWN = ".numbers + .row"  # the first two charts
 
 

@@ -49,6 +49,7 @@ def test_history_and_positions_fit_80_columns(gallery, language):
     history = printed(print_history, gallery.progress, words)
     positions = printed(print_positions, review.positions, review.currency, words)
     assert max(map(columns, (history + positions).splitlines())) <= 80
+    assert "。" not in map(str.strip, history.splitlines())
     assert "2025-10-24" in history and "NT$7,800,000" in positions
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
+from rich.measure import Measurement
 from rich.padding import Padding
 from rich.rule import Rule
 from rich.table import Table as RichTable
@@ -47,6 +48,9 @@ class Prose:
         for number, line in enumerate(lines):
             yield Text.assemble(" " * indent if number else self.lead, (line, self.style))
 
+    def __rich_measure__(self, screen: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement(1, cell_len(f"{self.lead}{one_line(self.text)}"))
+
 
 def heading(title: str, style: str = "accent") -> Rule:
     text = Text.assemble(("── ", "muted"), (one_line(title), style))
@@ -68,7 +72,12 @@ def grid(table: Table) -> Padding:
             Text(header), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold"
         )
     for row in table.rows:
-        drawn.add_row(*map(styled, row))
+        drawn.add_row(
+            *(
+                styled(cell) if column in table.numeric else Prose(cell.text, cell.tone)
+                for column, cell in enumerate(row)
+            )
+        )
     return Padding.indent(drawn, 2)
 
 

@@ -63,7 +63,7 @@ def _print_trades(screen: Console, trades: Sequence[Trade], words: Words, whole:
         rows.insert(_AT_EACH_END, (Cell("…"),))
     screen.print(grid(Table(tuple(words.entry("import.read.headers")), tuple(rows), (3, 4, 5))))
     if hidden:
-        screen.print(Prose(words.say("import.read.hidden", count=hidden), "muted", lead=" "))
+        screen.print(Prose(words.say("import.read.hidden", count=hidden), "muted", lead="  "))
 
 
 def _trade_row(trade: Trade, words: Words) -> tuple[Cell, ...]:

@@ -102,7 +102,7 @@ def _title(story: PositionStory, card: Card, voice: Voice) -> str:
     if is_round_trip and first.price and not held and not about_exits:
         move = last.price / first.price - 1
         return say("round_trip", move=move, count=(last.day - first.day).days)
-    if not held and story.prices and last.price and story.prices[-1][0] > last.day:
+    if about_exits and not held and story.prices and last.price and story.prices[-1][0] > last.day:
         end, price = story.prices[-1]
         return say("closed", move=price / last.price - 1, day=last.day, count=(end - last.day).days)
     return say("trades")

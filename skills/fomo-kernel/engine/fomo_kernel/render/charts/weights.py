@@ -126,5 +126,6 @@ def _title(held: list[Position], groups: list[Group], cap: float, voice: Voice) 
     stock = next((position for position in held if not position.instrument.exempt), None)
     if stock is None:
         return say("charts.weights.all_broad")
-    key = "charts.weights.over" if _size(stock) > cap else "charts.weights.under"
-    return say(key, symbol=clipped(stock.symbol), weight=_size(stock), cap=cap)
+    size = _size(stock)
+    side = "at" if abs(size - cap) < 0.005 else "over" if size > cap else "under"
+    return say(f"charts.weights.{side}", symbol=clipped(stock.symbol), weight=size, cap=cap)
