@@ -88,6 +88,18 @@ MEANINGS = {
         [UNKNOWN, "2025-01-14,Deposit,ALDR,7,,", "2025-01-15,Sell,ALDR,7,10,70"],
         ["sell 7 ALDR at 10 USD", "Transfer ALDR 7 USD"],
     ),
+    "a dividend of so much a share": (
+        [UNKNOWN, "2025-01-14,Buy,ALDR,10,12.5,", "2025-02-28,Dividend,ALDR,10,0.5,"],
+        ["buy 10 ALDR at 12.5 USD", "CashFlow dividend ALDR 5.0 USD"],
+    ),
+    "names in either case": (
+        [
+            "Date,Type,Stock,Shares,Price",
+            "2025-01-14,Buy,Elm Wind,9,5",
+            "2025-01-15,Sell,ELM WIND,9,6",
+        ],
+        ["buy 9 ELM WIND at 5 USD", "sell 9 ELM WIND at 6 USD"],
+    ),
     "a split as a sale and a buy": (
         [
             DEGIRO,
@@ -125,6 +137,16 @@ def test_what_rows_mean(read, lines, events):
     assert told(read(*lines)) == events
 
 
+def test_a_description_that_varies_is_no_name(read):
+    with pytest.raises(Refusal) as asked:
+        read(
+            "Date,Type,Description,Shares,Price",
+            "2025-01-14,Buy,ALDER MILLS UNSOLICITED,9,5",
+            "2025-01-15,Sell,ALDER MILLS AVERAGE PRICE,9,6",
+        )
+    assert asked.value.message.values["doubt"].key == "import.doubts.names_vary"
+
+
 def test_a_takeover_for_cash_ends_the_holding_and_says_so(read):
     statement = read(
         SCHWAB,
@@ -141,8 +163,14 @@ def test_a_takeover_for_cash_ends_the_holding_and_says_so(read):
         ["Date,Ref,Ticker,Shares,Price", "2025-01-14,B0IVY00,IVYP,2,50"],
         ["Date,Type,Details,Amount", "2025-01-14,Buy,Got 2 ALDR at 2025-01-13,-100"],
         [DESCRIBED, "2025-01-14,ALDER,ALDR,10,12.5,-125", "2025-02-28,Dividend,ALDR,10,0.5,5"],
+        [UNKNOWN, "2025-01-14,Buy,ALDR,10,12.5,125", "2025-02-28,Deposit,ALDR,10,13,130"],
     ],
-    ids=["a reference is no side", "a date is no price", "a dividend is no sale"],
+    ids=[
+        "a reference is no side",
+        "a date is no price",
+        "a dividend is no sale",
+        "a deposit that buys",
+    ],
 )
 def test_a_lookalike_is_asked_about(read, lines):
     with pytest.raises(Refusal) as asked:
@@ -202,6 +230,12 @@ def test_an_unreadable_trade_stops_the_reading_unless_it_is_skipped(read, row, c
     statement = read(*lines, skip_unreadable=True)
     assert told(statement) == ["buy 1 ALDR at 5 USD"]
     assert statement.set_aside[0].reason.values["cause"].key == f"import.causes.{cause}"
+
+
+def test_a_trade_whose_side_is_its_sign_is_not_dropped_for_want_of_a_quantity(read):
+    with pytest.raises(Refusal) as stopped:
+        read(DEGIRO, "14-01-2025,10:05,ELM,NL00000ELM01,,12.5,EUR,125,EUR,,125,EUR")
+    assert stopped.value.details["lines"] == [2]
 
 
 def test_the_command_lists_every_unreadable_line_and_the_way_on(product):

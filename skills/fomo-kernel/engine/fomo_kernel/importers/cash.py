@@ -33,6 +33,8 @@ def cash_currency(entry: Entry) -> str:
 def add_cash_flow(entry: Entry, day: date, signed: bool, outcome: Outcome) -> None:
     """`signed` says that the file shows money going out as negative."""
     amount = entry.cash or -sum((fee for fee, _ in entry.charges), ZERO)
+    if entry.cash is None and entry.meaning is Meaning.DIVIDEND and entry.quantity and entry.price:
+        amount += abs(entry.quantity * entry.price) / (100 if entry.security.in_pence else 1)
     if not amount or entry.meaning not in CASH_KINDS or entry.fault:
         return outcome.leave(entry.line, "no_effect", word=entry.word[:40])
     kind, security = CASH_KINDS[entry.meaning], entry.security

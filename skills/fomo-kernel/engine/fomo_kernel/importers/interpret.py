@@ -76,8 +76,13 @@ class _Interpreter:
             return self._ignore
         if meaning in (Meaning.DIVIDEND, None) and self._is_reinvestment(entry):
             entry.meaning = meaning = Meaning.REINVEST
-        if meaning in (Meaning.DEPOSIT, Meaning.WITHDRAWAL) and _moves_only_shares(entry):
-            return self._move
+        if meaning in (Meaning.DEPOSIT, Meaning.WITHDRAWAL) and _counts_shares(entry):
+            if not entry.cash:
+                return self._move
+            # Robo-advisers name a purchase after the deposit that paid for it.
+            explained = self._layout.is_known or entry.word in self._layout.actions
+            if entry.price not in (None, 1) and pricing.amount_agrees(entry) and not explained:
+                return self._unknown
         is_cash_leg = meaning is Meaning.REINVEST and not entry.quantity and not entry.price
         if is_cash_leg or (meaning in CASH_KINDS and meaning not in (*_MOVES, Meaning.REINVEST)):
             return self._cash
@@ -181,9 +186,7 @@ def _ordinary_shares(entry: Entry) -> Decimal | None:
     return abs(quantity) if not cash or _LESS < abs(cash / (price * quantity)) < _MORE else None
 
 
-def _moves_only_shares(entry: Entry) -> bool:
+def _counts_shares(entry: Entry) -> bool:
     security = entry.security
     is_stock = not (security.is_cash or security.asset or currency_named(security.written))
-    return (
-        bool(entry.quantity and not entry.cash and (security.written or security.isin)) and is_stock
-    )
+    return is_stock and bool(entry.quantity and (security.written or security.isin))

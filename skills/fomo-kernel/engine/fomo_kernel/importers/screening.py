@@ -129,7 +129,10 @@ def _side_by_sign(entry: Entry, side_from: str | None) -> Meaning | None:
         return None
     figure = entry.quantity if side_from == "quantity" else entry.cash and -entry.cash
     if not figure:
-        return Meaning.BUY if entry.fault else None  # so that its fault is reported
+        is_faulty = entry.fault or (
+            entry.price and entry.security.symbol and entry.quantity is None
+        )
+        return Meaning.BUY if is_faulty else None  # so that its fault is reported
     if side_from == "amount" and entry.quantity:
         entry.quantity = abs(entry.quantity)
     return Meaning.BUY if figure > 0 else Meaning.SELL

@@ -43,7 +43,9 @@ LAYOUTS = (
         decimal="comma",
         currency="EUR",
         newest_first=True,
+        cash_currency="EUR",
         costs_negative=True,
+        foreign_prices=True,
         trades_hide_splits=True,
     ),
     Layout(

@@ -26,7 +26,9 @@ from fomo_kernel.importers.symbols import ISIN, is_ticker
 _MONEY = (Field.AMOUNT, Field.GROSS)
 _MOST_FIGURE_COLUMNS = 12  # past this, some product would fit by chance
 _SETTLEMENT = re.compile("settle|valu|liqui|règlement|expir|交割|受渡", re.IGNORECASE)
-_EXECUTION = re.compile("trad|exec|exéc|fill|deal|ausführ|uitvoer|esecu|ejecu|成交|約定", re.I)
+_EXECUTION = re.compile(
+    "trad|ex[eé]c|fill|deal|complet|closing time|ausführ|uitvoer|ese[cg]u|ejecu|成交|約定", re.I
+)
 _INITIAL = re.compile(r"[A-Za-z](?![A-Za-z ])")  # a side, or only how a reference begins
 _SHORT_TICKER = re.compile(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?")
 
@@ -188,6 +190,9 @@ class ColumnSearch:
             quantity, price = fitting.pop()
             self._take(count, [quantity])
             self._take(Field.PRICE, [price])
+        elif not any(map(self._figures, _MONEY)):  # nothing could confirm it, or stand in for it
+            executed = [at for at in prices if _EXECUTION.search(self._header[at])]
+            self._take(Field.PRICE, executed if len(executed) == 1 else ())
 
     def _unit(self, price: int) -> Decimal:
         return Decimal("0.01") if header_currency(self._header[price]) == PENCE else Decimal(1)

@@ -26,7 +26,7 @@ def doubt_about(binding: Binding, outcome: Outcome) -> Message | None:
     fills = [(entry, event) for entry, event in outcome.events if isinstance(event, Trade)]
     if set(binding.section.names).intersection(keys(ROUND_TRIPS)):
         return message("import.doubts.round_trips")
-    if len(outcome.unreadable) > max(_TOLERATED * len(fills), 2):
+    if len(outcome.unreadable) > max(_TOLERATED * len(fills), 2 if fills else 0):
         return _on_lines("unreadable", [row.line for row in outcome.unreadable])
     if not fills and not outcome.unreadable:
         return message("import.doubts.no_trades")

@@ -18,7 +18,7 @@ PHRASES = {
         aktienverkauf, verkoop, verkopen, verkocht, vente, vendre, vendu, vendita, vendi, venta,
         vender, venda, vendido, sälj, sålt, sälja, försäljning, salg, solgt, selg, sælg, myynti,
         rachat de parts, rachat d'opc, reembolso de participaciones, sprzedaż, prodej, vânzare,
-        매도, 賣, 卖, 売, 賣出, 卖出, 売付, 売却, 売埋, 解約, 贖回, 赎回""",
+        매도, 賣, 卖, 売, 賣出, 沽出, 卖出, 売付, 売却, 売埋, 解約, 贖回, 赎回""",
     Meaning.SHORT: """
         sell short, sold short, short sell, short sale, sell to open, sold to open, open sell,
         leerverkauf, vente à découvert, vendita allo scoperto, venta en corto, blankning,
@@ -153,9 +153,9 @@ EXECUTED = """
     已成交, 全部成交, 完全成交, 約定"""
 NOT_EXECUTED = """
     cancelled, canceled, rejected, failed, expired, pending, open, working, queued, submitted,
-    replaced, deleted, void, storniert, abgelehnt, gestrichen, offen, geannuleerd, annulé,
-    annullato, revocato, cancelada, cancelado, makulerad, 已取消, 已撤單, 已撤单, 已撤, 未成交,
-    失敗, 失败, 下单失败, 刪單, 取消, 失効"""
+    replaced, deleted, void, storniert, abgelehnt, gestrichen, abgelaufen, expiré, scaduto,
+    caducada, verlopen, offen, geannuleerd, annulé, annullato, revocato, cancelada, cancelado,
+    makulerad, 已取消, 已撤單, 已撤单, 已撤, 未成交, 失敗, 失败, 下单失败, 刪單, 取消, 失効"""
 
 TOTALS = """
     total, totals, subtotal, sum, summe, gesamt, totaal, totale, summa, totalt, 合計, 合计, 總計,
