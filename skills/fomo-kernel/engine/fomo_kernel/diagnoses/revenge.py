@@ -20,11 +20,13 @@ _STING_DAYS = 45
 _NEIGHBOURS = 15  # on each side: order sizes drift over the years
 _FEWEST = 4  # buys after a loss, and other buys
 _LARGER = log(1.2)
+_ABOUT_AS_MUCH = 2 / 3
+_IN_STEP = 0.6  # a correlation
 _SAME_MONEY = 0.03  # a buy this close to the proceeds is a swap
 
 
 def test(history: History) -> Tendency | None:
-    buys, after = _buys(history)
+    buys, after, proceeds = _buys(history)
     stung = after < 0
     if min(stung.sum(), (~stung).sum()) < _FEWEST:
         return None
@@ -33,7 +35,7 @@ def test(history: History) -> Tendency | None:
     p = 1.0
     if gap >= _LARGER and _is_repeated(history, buys[stung & (sizes > 0)]):
         p = shuffle_test(sizes, stung)
-        if _reinvests(sizes, after):
+        if _reinvests(sizes, after, proceeds):
             p = max(p, shuffle_test(sizes[after != 0], stung[after != 0]))
     return Tendency(int(stung.sum()), exp(gap), 1.0, p, behind=buys[stung].tolist())
 
@@ -47,10 +49,11 @@ def examine(history: History, outcome: Outcome) -> Report:
     return report(history, NAME, outcome.level(), fact, [RULE])
 
 
-def _buys(history: History) -> tuple[Ints, Floats]:
+def _buys(history: History) -> tuple[Ints, Floats, Floats]:
     """Step numbers, each with -1 if it is the first buy after a loss, 1 after a gain, or 0.
 
-    The last day's sales decide. A swap, or a buy long after, says nothing and is left out.
+    Third come those sales' proceeds. The last day's sales decide.
+    A swap, or a buy long after, says nothing and is left out.
     """
     tape = history.tape
     picks = np.flatnonzero(history.picked & (tape.amounts > 0))
@@ -61,9 +64,10 @@ def _buys(history: History) -> tuple[Ints, Floats]:
     batch = np.cumsum(sells & ~(follows_sale & (waited == 0)))  # a buy is in the batch before it
     paid = np.abs(tape.shares * tape.costs_before * tape.rates)[picks]
     result = np.bincount(batch, sells * paid * history.gains[picks])[batch]
-    is_swap = np.abs(amounts - np.bincount(batch, sells * amounts)[batch]) <= _SAME_MONEY * amounts
+    proceeds = np.bincount(batch, sells * amounts)[batch]
+    is_swap = np.abs(amounts - proceeds) <= _SAME_MONEY * amounts
     kept = ~sells & ~(follows_sale & (is_swap | (waited > _STING_DAYS)))
-    return picks[kept], (np.sign(result) * follows_sale)[kept]
+    return picks[kept], (np.sign(result) * follows_sale)[kept], proceeds[kept]
 
 
 def _against_neighbours(sizes: Floats) -> Floats:
@@ -73,10 +77,21 @@ def _against_neighbours(sizes: Floats) -> Floats:
     return np.asarray(sizes - (sums[end] - sums[start]) / (end - start))
 
 
-def _reinvests(sizes: Floats, after: Floats) -> bool:
-    """Buys after a gain are larger too, so a loss can only be compared with a gain."""
-    gains, others = sizes[after > 0], sizes[after == 0]
-    return len(gains) > 1 and len(others) > 0 and gains.mean() - others.mean() >= _LARGER
+def _reinvests(sizes: Floats, after: Floats, proceeds: Floats) -> bool:
+    """Any sale is followed by a larger buy, so a loss can only be compared with a gain."""
+    losses, gains, others = sizes[after < 0], sizes[after > 0], sizes[after == 0]
+    if len(gains) < 2 or not len(others):
+        return False
+    usual = others.mean()
+    least = max(_LARGER, _ABOUT_AS_MUCH * (losses.mean() - usual))
+    return gains.mean() - usual >= least or _follows(sizes[after != 0], proceeds[after != 0])
+
+
+def _follows(sizes: Floats, proceeds: Floats) -> bool:
+    """The more that a sale brought in, the larger the next buy."""
+    if not sizes.std() or not proceeds.std():
+        return False
+    return bool(np.corrcoef(sizes, np.log(proceeds))[0, 1] >= _IN_STEP)
 
 
 def _is_repeated(history: History, larger: Ints) -> bool:
