@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.cli.asking import Asker
 from fomo_kernel.cli.mapping_dialogue import complete_mapping
-from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.diagnoses.questions import SKIP
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.finding import Answer, Question
@@ -47,7 +47,8 @@ class Dialogue:
                 request = self._first_file()
         while True:
             try:
-                return prepare(request, self.settings, fetch_progress(self.words))
+                with showing_progress(self.words) as on_fetch:
+                    return prepare(request, self.settings, on_fetch)
             except Refusal as refusal:
                 if refusal.code != "needs_mapping":
                     raise

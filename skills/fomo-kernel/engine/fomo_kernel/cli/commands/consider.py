@@ -3,7 +3,7 @@ from decimal import Decimal
 
 from fomo_kernel.cli.flags import add_market_flags, number_from, settings_from
 from fomo_kernel.cli.output import print_json
-from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Side
 from fomo_kernel.render.words import Words
@@ -29,7 +29,8 @@ def run(arguments: Namespace, words: Words) -> None:
         arguments.symbol,
         None if arguments.price is None else _above_zero("--price", arguments.price),
     )
-    result = consider(intention, settings_from(arguments, words), fetch_progress(words))
+    with showing_progress(words) as on_fetch:
+        result = consider(intention, settings_from(arguments, words), on_fetch)
     lines = [words.tell(line) for line in result.lines]
     if arguments.json:
         before, after = result.weights or (None, None)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from fomo_kernel.cli.flags import add_reading_flags, settings_from
 from fomo_kernel.cli.output import print_json
-from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.render.words import Words
 from fomo_kernel.workflow.fetch_prices import fetch_prices
 
@@ -17,7 +17,8 @@ def add_arguments(parser: ArgumentParser, words: Words) -> None:
 
 
 def run(arguments: Namespace, words: Words) -> None:
-    fetched = fetch_prices(arguments.files, settings_from(arguments, words), fetch_progress(words))
+    with showing_progress(words) as on_fetch:
+        fetched = fetch_prices(arguments.files, settings_from(arguments, words), on_fetch)
     notes = [words.tell(note) for note in fetched.notes]
     if arguments.json:
         print_json({"priced": fetched.priced, "unpriced": fetched.unpriced, "notes": notes})

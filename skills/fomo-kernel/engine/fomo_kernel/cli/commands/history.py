@@ -5,7 +5,7 @@ from typing import Any
 from fomo_kernel.cli.browser import open_page
 from fomo_kernel.cli.flags import add_market_flags, add_open_flag, settings_from
 from fomo_kernel.cli.output import print_json, warn
-from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.files.writing import replace_file
 from fomo_kernel.model.progress import Progress
 from fomo_kernel.render.history_page import history_page
@@ -27,7 +27,8 @@ def run(arguments: Namespace, words: Words) -> None:
     memory = recall(settings.root)
     record, page = Progress((), (), ()), None
     if memory.reviews:
-        portfolio = load_portfolio(memory.events, settings, fetch_progress(words), memory)
+        with showing_progress(words) as on_fetch:
+            portfolio = load_portfolio(memory.events, settings, on_fetch, memory)
         record = progress(memory, portfolio)
         page = _write_page(record, arguments.out, settings.root, words)
     if arguments.json:

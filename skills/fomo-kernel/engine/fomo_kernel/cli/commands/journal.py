@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fomo_kernel.cli.flags import settings_from
 from fomo_kernel.cli.output import warn
-from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.render.journal_report import ACTIONS
 from fomo_kernel.render.words import Words
@@ -52,7 +52,8 @@ def run(arguments: Namespace, words: Words) -> None:
             arguments.decision, tuple(arguments.keep or ()), tuple(arguments.rule_text or ())
         ),
     )
-    done = journal(request, settings_from(arguments, words), fetch_progress(words))
+    with showing_progress(words) as on_fetch:
+        done = journal(request, settings_from(arguments, words), on_fetch)
     for note in done.notes:
         warn(words.tell(note))
     if done.markdown_path:

@@ -7,7 +7,7 @@ from fomo_kernel.cli.flags import add_market_flags, add_reading_flags, settings_
 from fomo_kernel.cli.losses_files import save_report
 from fomo_kernel.cli.losses_json import report_json, within_limit
 from fomo_kernel.cli.output import print_json
-from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.importers.bars_clock import parse_zone
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.strategy import StopDistance
@@ -47,7 +47,8 @@ def run(arguments: Namespace, words: Words) -> None:
     if arguments.commit:
         _commit(arguments, settings, words)
         return
-    report = review_losses(_request(arguments), settings, fetch_progress(words))
+    with showing_progress(words) as on_fetch:
+        report = review_losses(_request(arguments), settings, on_fetch)
     folder = arguments.out or (demo_root() / "losses" if arguments.test_drive else Path(_OUT))
     told = outline(report, words)
     document = report_json(report, told, folder, words)

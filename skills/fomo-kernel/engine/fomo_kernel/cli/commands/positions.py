@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 from fomo_kernel.cli.documents import positions_json
 from fomo_kernel.cli.flags import add_market_flags, settings_from
 from fomo_kernel.cli.output import print_json, warn
-from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.diagnoses.history import History
 from fomo_kernel.diagnoses.patterns import patterns
 from fomo_kernel.render.words import Words
@@ -20,7 +20,8 @@ def run(arguments: Namespace, words: Words) -> None:
     settings = settings_from(arguments, words)
     memory = recall(settings.root)
     events = memory.events
-    portfolio = load_portfolio(events, settings, fetch_progress(words), memory)
+    with showing_progress(words) as on_fetch:
+        portfolio = load_portfolio(events, settings, on_fetch, memory)
     if arguments.json:
         found = positions_json(portfolio.positions, patterns(History(portfolio, {})))
         print_json({"positions": found})

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from fomo_kernel.cli.flags import add_review_flags, settings_from
-from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.render.words import Words
 from fomo_kernel.workflow.plan import plan_json
 from fomo_kernel.workflow.prepare import Request, prepare
@@ -13,5 +13,6 @@ def add_arguments(parser: ArgumentParser, words: Words) -> None:
 
 def run(arguments: Namespace, words: Words) -> None:
     request = Request(tuple(arguments.files), arguments.snapshot, arguments.test_drive)
-    prepared = prepare(request, settings_from(arguments, words), fetch_progress(words))
+    with showing_progress(words) as on_fetch:
+        prepared = prepare(request, settings_from(arguments, words), on_fetch)
     print(plan_json(prepared, words).decode())

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from fomo_kernel.cli.flags import add_reading_flags, settings_from
 from fomo_kernel.cli.output import print_json
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.importers.merge import absorb
 from fomo_kernel.model.events import Side, Trade
 from fomo_kernel.model.message import Message
@@ -38,8 +39,9 @@ def add_arguments(parser: ArgumentParser, words: Words) -> None:
 def run(arguments: Namespace, words: Words) -> None:
     settings = settings_from(arguments, words)
     paths = [Path(name) for name in arguments.files]
-    statements = read_statements(paths, settings, recall(settings.root).mappings)
-    merged = absorb((), statements)
+    with showing_progress(words):
+        statements = read_statements(paths, settings, recall(settings.root).mappings)
+        merged = absorb((), statements)
     trades = [event for event in merged.events if isinstance(event, Trade)]
     if arguments.json:
         print_json(_document(statements, trades, merged.notes, words))

@@ -4,7 +4,7 @@ from typing import Any
 from fomo_kernel.cli.documents import positions_json
 from fomo_kernel.cli.flags import add_files, add_market_flags, add_reading_flags, settings_from
 from fomo_kernel.cli.output import print_json
-from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.model.review import Card
 from fomo_kernel.render.words import Words
 from fomo_kernel.workflow.recap import recap
@@ -23,7 +23,8 @@ def add_arguments(parser: ArgumentParser, words: Words) -> None:
 
 
 def run(arguments: Namespace, words: Words) -> None:
-    card = recap(arguments.files, settings_from(arguments, words), fetch_progress(words))
+    with showing_progress(words) as on_fetch:
+        card = recap(arguments.files, settings_from(arguments, words), on_fetch)
     if arguments.json:
         print_json(_document(card, words))
     else:

@@ -5,7 +5,7 @@ from fomo_kernel.cli.browser import open_page
 from fomo_kernel.cli.dialogue import Dialogue
 from fomo_kernel.cli.flags import add_open_flag, add_review_flags, add_rule_flags, settings_from
 from fomo_kernel.cli.output import warn
-from fomo_kernel.cli.progress import fetch_progress
+from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.model.review import Narrative
 from fomo_kernel.render.terminal import print_card
 from fomo_kernel.render.words import Words
@@ -33,7 +33,8 @@ def run(arguments: Namespace, words: Words) -> int:
     if choice:
         chosen_rule(choice)  # a mistyped rule is refused before any question
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        prepared = prepare(request, settings, fetch_progress(words))
+        with showing_progress(words) as on_fetch:
+            prepared = prepare(request, settings, on_fetch)
         _conclude(prepared, Responses(()), choice, None, arguments.open, settings, words)
         return 0
     dialogue = Dialogue(settings, words)
