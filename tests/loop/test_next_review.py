@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -187,3 +188,12 @@ def test_progress_counts_an_exit_that_was_overdue_before_the_rule(coach):
     coach.review([], THIRD)
     history = coach.ask("history", THIRD)
     assert history["reviews"][-1]["breaches"] == history["rules"][0]["after"]["times"] == 1
+
+
+@pytest.mark.parametrize(("as_of", "is_late"), [("2025-03-10", False), (THIRD, True)])
+def test_a_horizon_runs_from_the_day_that_it_was_stated(coach, as_of, is_late):
+    thesis = {"ticker": "QZLO", "author": "user", "horizon_days": 20}
+    coach.review([*CALM, "QZLO,BUY,100,100,2025-01-06"], FIRST, thesis_updates=[thesis])
+    coach.prepare([], as_of)
+    page = Path(coach.preview()["page"]).read_text(encoding="utf-8")
+    assert ("You gave QZLO 20 days" in page) is is_late

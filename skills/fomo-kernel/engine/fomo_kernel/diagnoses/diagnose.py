@@ -45,7 +45,7 @@ _FEW_DECISIONS = 10
 
 
 def diagnose(portfolio: Portfolio, horizons: Mapping[str, int] | None = None) -> Diagnosis:
-    """`horizons` are the user's stated ones by symbol, in days from the position's opening."""
+    """`horizons` are the user's stated ones that have run out, in days by symbol."""
     history = History(portfolio, horizons or {})
     outcomes = find_habits(history)
     reports = [_examine(history, name, outcomes) for name in EXAMINERS]

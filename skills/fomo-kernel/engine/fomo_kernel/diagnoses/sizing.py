@@ -22,7 +22,7 @@ from fomo_kernel.diagnoses.weights import single_bets, weight_of, whole, why_unt
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.finding import Level
 from fomo_kernel.model.market import Floats
-from fomo_kernel.model.message import message
+from fomo_kernel.model.message import message, some_of
 from fomo_kernel.model.performance import Position
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.rules.sizes import sizes_of
@@ -51,14 +51,18 @@ def examine(history: History, _: Outcome) -> Report:
     ]
     if cases:
         cases, tell = ranked(history, RULE, cases), partial(_tell, history, large, weights)
-        return report(history, NAME, Level.EVENT, tell(cases[0])[:2], _RULES, cases, tell=tell)
+        fact, mirror = tell(cases[0])[:2]
+        if others := [case.symbol for case in cases[1:]]:
+            symbols = some_of(others, 3)
+            fact = message("findings.sizing.several", lead=fact, symbols=symbols, limit=TOO_LARGE)
+        return report(history, NAME, Level.EVENT, (fact, mirror), _RULES, cases, tell=tell)
     if why:
         return report(history, NAME, Level.UNTESTED, plain(why.key), [RULE])
     if not bets:
         return report(history, NAME, Level.NONE, plain("findings.sizing.only_funds"), [RULE])
     symbol, weight = bets[0].symbol, weight_of(bets[0])
-    fact = plain("findings.sizing.none", symbol=symbol, weight=weight, whole=whole(portfolio))
-    return report(history, NAME, Level.NONE, fact, [RULE])
+    calm = plain("findings.sizing.none", symbol=symbol, weight=weight, whole=whole(portfolio))
+    return report(history, NAME, Level.NONE, calm, [RULE])
 
 
 def _oversized_buys(history: History, weights: Floats) -> list[Step]:

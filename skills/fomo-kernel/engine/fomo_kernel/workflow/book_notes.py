@@ -22,7 +22,7 @@ def book_notes(book: Book) -> Iterator[Message]:
     ]:
         yield message("book.unseen", symbols=some_of(unseen))
     if sold:
-        count = len(book.unknown_sales)
+        count = len({id(sale.trade) for sale in book.unknown_sales})
         yield message("book.unknown_sales", count=count, symbols=some_of(list(sold)))
     if uncosted := [h.symbol for h in book.holdings.values() if h.costed_shares != h.shares]:
         yield message("book.uncosted", symbols=some_of(uncosted))

@@ -58,7 +58,7 @@ def month_records(first: date, settings: Settings, progress: OnProgress = None) 
 def _remembered(memory: Memory, settings: Settings, progress: OnProgress) -> Portfolio:
     """Memory knows no fill after its last review, so later prices cannot show a stop ignored."""
     as_of = min(settings.as_of, memory.reviews[-1].as_of)
-    return load_portfolio(memory.events, replace(settings, as_of=as_of), progress)
+    return load_portfolio(memory.events, replace(settings, as_of=as_of), progress, memory)
 
 
 def _records(cycles: Sequence[Cycle], memory: Memory, portfolio: Portfolio) -> Iterator[Record]:

@@ -63,7 +63,8 @@ def prepare(request: Request, settings: Settings, progress: OnProgress = None) -
 
     current = theses.open_theses(portfolio.book, memory.theses)
     route = Route.TEST_DRIVE if test_drive else _route(request, memory, portfolio)
-    review = analyse(portfolio, route, intake.notes, theses.stated_horizons(current))
+    horizons = theses.expired_horizons(current, portfolio.book.as_of)
+    review = analyse(portfolio, route, intake.notes, horizons)
     profile = None if test_drive else read_profile(settings.root)
     review = replace(review, principles=principles_by_finding(profile))
     review = _with_memory(review, portfolio, memory, intake.update.new)

@@ -67,9 +67,15 @@ def open_theses(book: Book, theses: Sequence[Thesis]) -> dict[str, Thesis]:
     return current | {t.symbol: t for n, t in by_cycle.items() if not book.cycles[n].closed}
 
 
-def stated_horizons(current: Mapping[str, Thesis]) -> dict[str, int]:
-    """A guessed horizon is never held against the user."""
-    return {s: t.horizon_days for s, t in current.items() if t.horizon_days and t.author == "user"}
+def expired_horizons(current: Mapping[str, Thesis], as_of: date) -> dict[str, int]:
+    """A horizon runs from the day that it was stated. A guess is never held against the user."""
+    return {
+        symbol: days
+        for symbol, thesis in current.items()
+        if thesis.author == "user"
+        and (days := thesis.horizon_days)
+        and (as_of - thesis.day).days > days
+    }
 
 
 def worth_a_thesis(positions: Sequence[Position], current: Mapping[str, Thesis]) -> list[str]:
