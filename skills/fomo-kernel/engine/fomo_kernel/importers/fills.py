@@ -113,6 +113,8 @@ class Fills:
         return priced
 
     def _is_abroad(self, entry: Entry) -> bool:
+        if pricing.is_exact(entry):
+            return False
         unexplained = pricing.value_ratio(entry) and not pricing.amount_agrees(entry)
         return pricing.is_priced_abroad(entry) or bool(unexplained and self._layout.is_known)
 

@@ -13,6 +13,7 @@ _CENT = Decimal("0.01")
 _PRICE_STEP = Decimal("1e-8")
 _FEE_STEP = Decimal("1e-4")
 _TOLERANCE = Decimal("0.03")  # of a trade's value: unlisted fees, and a rounded price
+_JUST_UNDER, _JUST_OVER = Decimal("0.996"), Decimal("1.004")
 _FLAT_FEE = Decimal(25)
 
 
@@ -43,6 +44,14 @@ def value_ratio(entry: Entry) -> Decimal | None:
         return None
     pence = entry.security.in_pence and entry.cash_currency != PENCE
     return abs(cash / (entry.price * entry.quantity)) * (100 if pence else 1)
+
+
+def is_exact(entry: Entry) -> bool:
+    """Closer to quantity times price than any exchange rate is to one, and quick to tell."""
+    cash, price, quantity = entry.gross or entry.amount, entry.price, entry.quantity
+    if not (cash and price and quantity) or entry.security.in_pence:
+        return False
+    return _JUST_UNDER < abs(cash / (price * quantity)) < _JUST_OVER
 
 
 def amount_agrees(entry: Entry) -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import filterfalse
 
 from fomo_kernel.importers import pricing
 from fomo_kernel.importers.actions import meaning_of
@@ -82,7 +83,7 @@ def _on_lines(doubt: str, lines: Sequence[int]) -> Message:
 def _unexplained(fills: Sequence[Entry]) -> dict[int, Decimal]:
     """The lines whose amount is not quantity times price, in this currency or in any other."""
     astray: dict[str, dict[int, Decimal]] = defaultdict(dict)
-    for entry in fills:
+    for entry in filterfalse(pricing.is_exact, fills):
         ratio = pricing.value_ratio(entry)
         if ratio is None or pricing.amount_agrees(entry) or pricing.rate_explains(entry):
             continue
@@ -100,14 +101,11 @@ def _unexplained(fills: Sequence[Entry]) -> dict[int, Decimal]:
 def _against_their_side(fills: Sequence[tuple[Entry, Trade]]) -> list[int]:
     """One buy that brings cash in, among buys that pay it out, is a correction of some kind."""
     by_sign: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    reinvestment = TradeKind.REINVESTMENT
     for entry, trade in fills:
         # A tiny sale can cost more than it brings.
-        if (
-            entry.cash
-            and abs(entry.cash) > abs(trade.fee)
-            and entry.meaning is not Meaning.REINVEST
-        ):
-            by_sign[trade.side, entry.cash > 0].append(entry.line)
+        if (cash := entry.cash) and abs(cash) > abs(trade.fee) and trade.kind is not reinvestment:
+            by_sign[trade.side, cash.is_signed()].append(entry.line)
     return [
         line
         for side in ("buy", "sell")

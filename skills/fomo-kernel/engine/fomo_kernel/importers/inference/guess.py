@@ -35,6 +35,7 @@ NEEDED = (
     (Field.PRICE, Field.AMOUNT, Field.GROSS, Field.PAID),
 )
 _DAY_THEN_MONTH = re.compile(r"\d\d? [A-Za-z]{3}")
+_ROWS = 5_000  # are enough to show a file's currency and date order
 _SHARES_A_LOT = 1000  # in Taiwan
 _NAMED_IN_NOTE = (
     Field.DATE, Field.ACTION, *SECURITY, Field.QUANTITY, Field.FILLED, Field.PRICE, Field.FEE,
@@ -56,7 +57,8 @@ def guess(
     search = ColumnSearch(sample, given, Glossary(actions))
     columns = {field: places for field, places in search.columns.items() if places}
     extracts = (_without_fields_of(columns, *search.sentence),) if search.sentence else ()
-    sheet = Sheet(Binding(section, Layout(id=INFERRED), columns, extracts), options)
+    thinned = Section(section.table, section.at, section.rows[:: len(section.rows) // _ROWS + 1])
+    sheet = Sheet(Binding(thinned, Layout(id=INFERRED), columns, extracts), options)
     missing = tuple(group[0] for group in NEEDED if not any(map(sheet.has, group)))
     account_currency = account_currency_of(sheet)
     hinted = account_currency or hinted_currency(sheet)
