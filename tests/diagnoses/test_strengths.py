@@ -19,7 +19,7 @@ def test_openings_of_a_like_size():
 
 
 def test_few_trades_are_counted_only_while_the_export_runs():
-    assert "6 times in 9 months" in facts(range(0, 41, 8))["few_trades"]
+    assert "6 times in the 9 months" in facts(range(0, 41, 8))["few_trades"]
     assert "few_trades" not in facts(range(6))
 
 

@@ -146,3 +146,25 @@ def test_windows_is_refused_before_anything_is_touched(product):
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
     assert (done.returncode, json.loads(done.stdout)["code"]) == (2, "unsupported_platform")
     assert not list((product.folder / "temp").iterdir())
+
+
+def test_resume_tells_answered_reviews_and_drops_overtaken_ones(coach):
+    coach.prepare(WEEK_ONE, "2025-03-02")
+    overtaken = coach.session
+    coach.prepare([*WEEK_ONE, THIRD_BUY], SECOND)
+    coach.preview({"add_to_loser": "planned_tranche"})
+    waiting = {"pending_sessions": [overtaken, coach.session], "answered": [coach.session]}
+    assert coach.product.json("resume") == waiting
+    card = coach.product.json("preview", "--session-id", coach.session)["private_card"]
+    assert "For a reason you gave" in card and "Averaging a loser" not in card
+    coach.finalize("skip")
+    assert coach.product.json("resume")["pending_sessions"] == []
+
+
+def test_money_elsewhere_clears_every_weight_and_is_not_shared_as_a_clean_bill(coach):
+    coach.prepare(["QZAA,BUY,60,100,2025-01-06", "QZBA,BUY,40,100,2025-01-06"], FIRST)
+    cards = coach.preview({"large_position": "held_elsewhere"})
+    assert "rides on one name" not in cards["private_card"]
+    assert "Position size" not in cards["public_card"]
+    coach.finalize("skip")
+    assert coach.prepare([], "2025-03-10")["question_queue"] == []

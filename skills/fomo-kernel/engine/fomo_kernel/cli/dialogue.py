@@ -16,7 +16,7 @@ from fomo_kernel.model.review import Card
 from fomo_kernel.model.rule import CUSTOM
 from fomo_kernel.render.words import Words
 from fomo_kernel.rules.catalogue import KINDS, describe, parse_rule
-from fomo_kernel.store.pending import discard_pending, list_pending, save_pending
+from fomo_kernel.store.pending import discard_pending, save_pending
 from fomo_kernel.workflow import pending
 from fomo_kernel.workflow.finalize import chosen_rule
 from fomo_kernel.workflow.memory import recall
@@ -57,16 +57,10 @@ class Dialogue:
 
     def _resume(self, last_review: str | None) -> Prepared | None:
         root = self.settings.root
-        for session_id in list_pending(root)[-1:]:
-            try:
-                prepared = pending.load_part(root, session_id, pending.PREPARED, Prepared)
-            except Refusal:
-                return None
-            if prepared.follows != last_review:
-                return None
+        for prepared in pending.resumable(root, last_review)[-1:]:
             if self.ask.agrees(self.say("resume", day=prepared.review.as_of), default=True):
                 return prepared
-            discard_pending(root, session_id)
+            discard_pending(root, prepared.id)
         return None
 
     def _first_file(self) -> Request:

@@ -1,7 +1,7 @@
 """What can be asked, what each answer means, and how long an answer holds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 from zlib import crc32
@@ -114,11 +114,20 @@ def still_open(diagnosis: Diagnosis, replies: Sequence[Reply]) -> tuple[Question
     """
     answered = standing_replies(diagnosis, replies)
     sales = {(r.question.id, r.question.day) for r in replies if r.question.kind == EXIT.name}
+    moot = moot_findings(answered.values())
     return tuple(
         question
         for question in diagnosis.questions
-        if question.id not in answered and (question.id, question.day) not in sales
+        if question.id not in answered
+        and (question.id, question.day) not in sales
+        and question.finding not in moot
     )
+
+
+def moot_findings(standing: Iterable[Reply]) -> tuple[str, ...]:
+    """If most of the money is elsewhere, no weight in this file says anything."""
+    is_a_part = any(reply.answer.choice == "held_elsewhere" for reply in standing)
+    return ("sizing", "diversification") if is_a_part else ()
 
 
 def explains(reply: Reply) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from fomo_kernel.diagnoses.questions import explains, standing_replies
+from fomo_kernel.diagnoses.questions import ADD_TO_LOSER, explains, moot_findings, standing_replies
 from fomo_kernel.model.finding import (
     FEWEST_POSITIONS,
     Diagnosis,
@@ -27,7 +27,13 @@ def settle(diagnosis: Diagnosis, replies: Sequence[Reply]) -> Verdict:
     """`replies` come oldest first, those of earlier reviews included."""
     standing = standing_replies(diagnosis, replies)
     explained = {name: reply for name, reply in standing.items() if explains(reply)}
-    findings = tuple(_settled(finding, explained) for finding in diagnosis.findings)
+    moot = moot_findings(standing.values())
+    findings = tuple(
+        _cleared(finding)
+        if finding.flagged and finding.id in moot
+        else _settled(finding, explained)
+        for finding in diagnosis.findings
+    )
     leaks = sorted((f for f in findings if f.flagged), key=lambda f: f.stake, reverse=True)
     focus = leaks[0] if leaks else None
     strength = diagnosis.strengths[0] if diagnosis.strengths else None
@@ -39,6 +45,11 @@ def settle(diagnosis: Diagnosis, replies: Sequence[Reply]) -> Verdict:
         strength=strength,
         explained=tuple(map(_acknowledged, latest[-_MOST_EXPLAINED:])),
         candidates=_candidates(diagnosis, leaks),
+        explained_adds=tuple(
+            reply.question.symbol or ""
+            for reply in explained.values()
+            if reply.question.kind == ADD_TO_LOSER.name
+        ),
     )
 
 

@@ -63,7 +63,7 @@ def price_book(
         book, found = fold(events, options.as_of), found.renamed(tickers)
     rates = Rates(feed, options.as_of)
     own = {s: found.quotes[bare(s)] for s in book.currencies if bare(s) in found.quotes}
-    matched = match(events, book, own, rates)
+    matched = match(events, book, own, rates, options.known_splits)
     book = matched.book
     last_fills = {trade.symbol: trade for trade in book.trades}
     listed = _listed(book, options, found, last_fills)
@@ -90,6 +90,7 @@ def price_book(
         notes=notes,
         stray_steps=frozenset(matched.strays),
         cash_yield=references.cash_yield(),
+        splits=tuple(matched.splits),
         closes_differ=benchmarks.closes_differ,
     )
 

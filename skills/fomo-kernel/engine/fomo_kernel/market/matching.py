@@ -29,16 +29,21 @@ class Matched:
     misfits: list[str] = field(default_factory=list)
     strays: list[int] = field(default_factory=list)  # step numbers
     rescaled: list[str] = field(default_factory=list)
+    splits: list[Split] = field(default_factory=list)
     inferred: list[Split] = field(default_factory=list)
     spin_offs: dict[str, date] = field(default_factory=dict)  # while the parent was held
     suspicions: list[Suspicion] = field(default_factory=list)
 
 
 def match(
-    events: Sequence[Event], book: Book, quotes: Mapping[str, Quotes], rates: Rates
+    events: Sequence[Event],
+    book: Book,
+    quotes: Mapping[str, Quotes],
+    rates: Rates,
+    known: Sequence[Split],
 ) -> Matched:
     """`book` is the fold of the events alone. It is folded again only if a split turns up."""
-    return _Matcher(events, book, quotes, rates).run()
+    return _Matcher(events, book, quotes, rates).run(known)
 
 
 class _Matcher:
@@ -55,7 +60,7 @@ class _Matcher:
         self.splits: list[Split] = []
         self.fills: dict[str, Fills] = {}
 
-    def run(self) -> Matched:
+    def run(self, known: Sequence[Split]) -> Matched:
         first_days = first_days_of(self.book)
         listed = [
             split
@@ -63,6 +68,7 @@ class _Matcher:
             for split in restated.splits
             if split.day > first_days.get(symbol, split.day) or self.stated[symbol]
         ]
+        listed += [s for s in known if s.symbol in first_days and s.symbol not in self.restated]
         fits = self._fit_with(listed)
         inferred = [
             split_event(symbol, day, ratio)
@@ -72,8 +78,13 @@ class _Matcher:
         if inferred:
             fits = self._fit_with(listed + inferred)
         # A series that does not fit may be another company's, so its splits are not used either.
-        kept = [split for split in self.splits if fits[split.symbol].is_settled]
+        kept = [
+            split
+            for split in self.splits
+            if split.symbol not in fits or fits[split.symbol].is_settled
+        ]
         matched = self._gathered(fits if kept == self.splits else self._fit_with(kept))
+        matched.splits = kept
         matched.inferred = [split for split in inferred if split in kept]
         matched.suspicions = suspect_splits(self.book, matched.series)
         if any(suspicion.likely for suspicion in matched.suspicions):

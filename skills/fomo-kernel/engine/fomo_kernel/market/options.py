@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
+from fomo_kernel.model.events import Split
 from fomo_kernel.model.instrument import Labels
 
 Progress = Callable[[int, int], None]  # done and total; the last call of a round has them equal
@@ -20,5 +21,6 @@ class MarketOptions:
     currency: str | None = None
     benchmark: str | None = None
     labels: Mapping[str, Labels] = field(default_factory=dict)
+    known_splits: tuple[Split, ...] = ()  # from earlier prices, for when a symbol has none now
     extra_symbols: tuple[str, ...] = ()  # to be priced although they are not in the book
     progress: Progress | None = None

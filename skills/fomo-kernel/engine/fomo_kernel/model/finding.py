@@ -134,3 +134,4 @@ class Verdict(Struct, frozen=True):
     strength: Strength | None
     explained: tuple[Message, ...]  # what the answers changed or confirmed
     candidates: tuple[Replay, ...]  # one to three
+    explained_adds: tuple[str, ...] = ()  # symbols

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from fomo_kernel.model.events import Split
 from fomo_kernel.model.instrument import Instrument
 from fomo_kernel.model.message import Message
 
@@ -56,6 +57,7 @@ class MarketData:
     notes: tuple[Message, ...] = ()
     stray_steps: frozenset[int] = frozenset()  # priced so far from the market as to be slips
     cash_yield: PriceSeries | None = None  # `close` is the risk-free rate, in percent a year
+    splits: tuple[Split, ...] = ()  # applied to the book although no statement lists them
     closes_differ: bool = False  # some holding is compared with another exchange's index
 
     def instrument(self, symbol: str) -> Instrument:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from fomo_kernel.model.events import Event
+from fomo_kernel.model.events import Event, Split
 from fomo_kernel.model.finding import Reply
 from fomo_kernel.model.instrument import Labels
 from fomo_kernel.model.money import Money
@@ -53,6 +53,7 @@ class Session(Struct, frozen=True, omit_defaults=True):
     added: tuple[Event, ...] = ()
     removed: tuple[Event, ...] = ()  # remembered events that a later export corrected
     mappings: tuple[ColumnMapping, ...] = ()
+    splits: tuple[Split, ...] | None = None  # all that prices have shown, if that has changed
     cash: Money | None = None  # as the user stated it
     labels: dict[str, Labels] = {}  # by symbol: what is new in the user's maps
     rule: Rule | None = None  # newly chosen; None leaves the standing rule

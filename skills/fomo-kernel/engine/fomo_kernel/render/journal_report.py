@@ -26,6 +26,7 @@ class Context(Struct, frozen=True):
     unread: Sequence[str]
     decision: JournalDecision | None
     built: list[dict[str, Any]] | None  # the records, when they came from coach memory
+    unpriced: Sequence[str] = ()  # symbols among those
 
 
 class Summary(Struct, frozen=True):
@@ -220,4 +221,6 @@ def _notes(review: JournalReview, context: Context, words: Words) -> list[str]:
         notes.append(words.say("journal.notes.repeats", count=review.repeats))
     if context.built:
         notes.append(words.say("journal.notes.from_memory"))
+    if context.unpriced:
+        notes.append(words.say("journal.notes.unpriced", symbols=some_of(context.unpriced)))
     return notes

@@ -39,7 +39,13 @@ class PublicText(Struct, frozen=True):
 
 def allowed_facts(card: Card, words: Words) -> PublicFacts:
     known = words.entry("public.patterns")
-    levels = {found.id: Level(found.level) for found in shown_findings(card) if found.id in known}
+    # One that an answer explained was not absent, and the answer is private, so it is left out.
+    stood_out = {found.id for found in card.review.diagnosis.findings if found.flagged}
+    levels = {
+        found.id: Level(found.level)
+        for found in shown_findings(card)
+        if found.id in known and (found.flagged or found.id not in stood_out)
+    }
     focus = card.verdict.focus.id if card.verdict.focus else None
     snapshot = card.review.route is Route.SNAPSHOT
     beta = points = None

@@ -31,7 +31,7 @@ def load_portfolio(
     memory: Memory | None = None,
     extra_symbols: tuple[str, ...] = (),
 ) -> Portfolio:
-    """The cash and the maps of earlier reviews hold until the user gives others."""
+    """The cash, maps and splits of earlier reviews hold until there are others."""
     memory = memory or Memory()
     bundled = settings.prices is None and demo.is_invented(events)
     labels = layered(
@@ -48,6 +48,7 @@ def load_portfolio(
         currency=settings.currency,
         benchmark=settings.benchmark,
         labels=labels,
+        known_splits=memory.splits,
         extra_symbols=extra_symbols,
         progress=progress,
     )

@@ -33,6 +33,7 @@ class Consequences(Struct, frozen=True):
     verdict: str
     weights: tuple[float, float] | None
     lines: tuple[Message, ...]
+    notes: tuple[Message, ...]
 
 
 def consider(intention: Intention, settings: Settings, progress: OnProgress) -> Consequences:
@@ -53,7 +54,7 @@ def consider(intention: Intention, settings: Settings, progress: OnProgress) -> 
         else message("memory.consider.no_thesis", symbol=symbol),
         _record_line(portfolio, order),
     )
-    return Consequences(verdict, shift.position if shift else None, lines)
+    return Consequences(verdict, shift.position if shift else None, lines, portfolio.market.notes)
 
 
 def _as_remembered(typed: str, memory: Memory) -> str:

@@ -49,14 +49,16 @@ def journal(
     request: Request, settings: Settings, progress: Callable[[int, int], None] | None = None
 ) -> Done:
     written = read_records(request.inputs)
-    records = _records(request, written.records, settings, progress)
+    records, unpriced = _records(request, written.records, settings, progress)
     review = review_records(records, lexicon())
     review_id = f"month_{request.month:%Y-%m}" if request.month else _review_id(records)
     path, markdown_path = _paths(request, review_id)
     decision = decide(request.choice, review_id, review.proposals, settings)
     built = [plain(record) for record in records] if request.symbol or request.month else None
     words = Words(settings.language)
-    report = build_report(review, Context(review_id, written.unread, decision, built), words)
+    report = build_report(
+        review, Context(review_id, written.unread, decision, built, unpriced), words
+    )
     text = report_json(report)
     make_private_folder(request.folder)
     notes = record_decision(decision, settings) if decision else ()
@@ -71,16 +73,19 @@ def _records(
     written: list[Record],
     settings: Settings,
     progress: Callable[[int, int], None] | None,
-) -> list[Record]:
-    """Beside --symbol or --month, what is written answers what memory cannot know."""
+) -> tuple[list[Record], list[str]]:
+    """Beside --symbol or --month, what is written answers what memory cannot know.
+
+    Second come the symbols whose records were built without prices.
+    """
     if not (request.symbol or request.month):
-        return written
+        return written, []
     from fomo_kernel.workflow import journal_memory  # numpy: not for records that are typed
 
     if request.month:
-        built = journal_memory.month_records(request.month, settings, progress)
+        built, unpriced = journal_memory.month_records(request.month, settings, progress)
     else:
-        built = [journal_memory.symbol_record(request.symbol or "", settings, progress)]
+        built, unpriced = journal_memory.symbol_record(request.symbol or "", settings, progress)
     by_id = {record.trade_id: record for record in built}
     on_the_month = []
     for answers in written:
@@ -93,7 +98,7 @@ def _records(
             raise Refusal("journal.unknown_trade", id=str(key)[:80])
     if request.month and not on_the_month:
         on_the_month.append(Record(review_type="monthly_aggregate"))
-    return [*by_id.values(), *on_the_month]
+    return [*by_id.values(), *on_the_month], unpriced
 
 
 def _digest(text: str) -> str:

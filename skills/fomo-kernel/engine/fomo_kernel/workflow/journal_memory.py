@@ -1,8 +1,9 @@
 """Journal records for positions in coach memory, so that nothing has to be typed twice."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,7 +22,12 @@ from fomo_kernel.workflow.settings import Settings
 from fomo_kernel.workflow.theses import paired_with_cycles
 
 
-def symbol_record(symbol: str, settings: Settings, progress: OnProgress = None) -> Record:
+class Built(NamedTuple):
+    records: list[Record]
+    unpriced: list[str]
+
+
+def symbol_record(symbol: str, settings: Settings, progress: OnProgress = None) -> Built:
     """The latest position in that symbol. 2330 finds 2330.TW."""
     memory = recall_some(settings.root)
     portfolio = _remembered(memory, settings, progress)
@@ -31,10 +37,10 @@ def symbol_record(symbol: str, settings: Settings, progress: OnProgress = None) 
     if not found:
         known = some_of(list(dict.fromkeys(cycle.symbol for cycle in reversed(cycles))), 12)
         raise Refusal("journal.unknown_symbol", symbol=symbol[:40], known=known)
-    return next(_records(found[-1:], memory, portfolio))
+    return _built(found[-1:], memory, portfolio)
 
 
-def month_records(first: date, settings: Settings, progress: OnProgress = None) -> list[Record]:
+def month_records(first: date, settings: Settings, progress: OnProgress = None) -> Built:
     """Every position traded in the month, or held through it on a plan, as at the month's end."""
     memory = recall_some(settings.root)
     last = (first + timedelta(31)).replace(day=1) - timedelta(1)
@@ -52,7 +58,7 @@ def month_records(first: date, settings: Settings, progress: OnProgress = None) 
         raise Refusal(
             "journal.empty_month", month=f"{first:%Y-%m}", last=str(memory.reviews[-1].as_of)
         )
-    return list(_records(cycles, memory, portfolio))
+    return _built(cycles, memory, portfolio)
 
 
 def _remembered(memory: Memory, settings: Settings, progress: OnProgress) -> Portfolio:
@@ -61,15 +67,18 @@ def _remembered(memory: Memory, settings: Settings, progress: OnProgress) -> Por
     return load_portfolio(memory.events, replace(settings, as_of=as_of), progress, memory)
 
 
-def _records(cycles: Sequence[Cycle], memory: Memory, portfolio: Portfolio) -> Iterator[Record]:
+def _built(cycles: Sequence[Cycle], memory: Memory, portfolio: Portfolio) -> Built:
     regular = planned_steps(portfolio.book)
     theses = _own_plans(portfolio.book, memory.theses)
     replies: dict[str | None, list[Reply]] = defaultdict(list)
     for reply in memory.replies:
         replies[reply.question.symbol].append(reply)
-    for cycle in cycles:
-        explained = _explained(cycle, replies[cycle.symbol], regular)
-        yield record_of(cycle, theses[cycle.number], portfolio, explained)
+    records = [
+        record_of(c, theses[c.number], portfolio, _explained(c, replies[c.symbol], regular))
+        for c in cycles
+    ]
+    symbols = dict.fromkeys(cycle.symbol for cycle in cycles)
+    return Built(records, [symbol for symbol in symbols if not portfolio.is_priced(symbol)])
 
 
 def _own_plans(book: Book, theses: Sequence[Thesis]) -> dict[int, list[Thesis]]:

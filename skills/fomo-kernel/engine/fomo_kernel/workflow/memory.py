@@ -9,7 +9,7 @@ import msgspec
 
 from fomo_kernel.importers.merge import remembered_events
 from fomo_kernel.model.errors import Refusal
-from fomo_kernel.model.events import Event, Snapshot
+from fomo_kernel.model.events import Event, Snapshot, Split
 from fomo_kernel.model.finding import Reply
 from fomo_kernel.model.instrument import Labels, layered
 from fomo_kernel.model.rule import Rule
@@ -68,6 +68,10 @@ class Memory:
     def mappings(self) -> list[ColumnMapping]:
         """Newest first."""
         return [mapping for session in self.sessions[::-1] for mapping in session.mappings]
+
+    @property
+    def splits(self) -> tuple[Split, ...]:
+        return next((s.splits for s in reversed(self.sessions) if s.splits is not None), ())
 
     @property
     def labels(self) -> dict[str, Labels]:

@@ -1,5 +1,6 @@
 """A prepared review, as it waits on disk for its answers and its rule."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,7 +10,7 @@ from msgspec import Struct
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.review import Review
 from fomo_kernel.model.thesis import Thesis
-from fomo_kernel.store.pending import read_pending
+from fomo_kernel.store.pending import list_pending, read_pending
 from fomo_kernel.store.sessions import session_folder
 
 PREPARED = "prepared.json"
@@ -47,6 +48,15 @@ def load_part(root: Path, session_id: str, name: str, kind: type[Record]) -> Rec
         return msgspec.json.decode(read_part(root, session_id, name), type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise Refusal("workflow.damaged_pending", id=session_id) from None
+
+
+def resumable(root: Path, last_review_id: str | None) -> list[Prepared]:
+    """Oldest first. One that is damaged, or that a later review overtook, cannot be finished."""
+    found = []
+    for session_id in list_pending(root):
+        with suppress(Refusal):
+            found.append(load_part(root, session_id, PREPARED, Prepared))
+    return [prepared for prepared in found if prepared.follows == last_review_id]
 
 
 def saved_or(root: Path, session_id: str, name: str, default: Record) -> Record:

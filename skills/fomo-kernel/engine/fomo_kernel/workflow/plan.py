@@ -15,7 +15,7 @@ from fomo_kernel.rules.catalogue import describe
 from fomo_kernel.workflow.pending import Prepared
 
 MOST_BYTES = 4900
-_LONGEST_NAME = 40
+_LONGEST_NAME, _LONGEST_QUOTE = 40, 100
 _FLOWS = {
     Route.FIRST: "flows/first-review.md",
     Route.WEEKLY: "flows/weekly-review.md",
@@ -82,6 +82,7 @@ def _reconciliation(reconciliation: Reconciliation, words: Words) -> dict[str, A
     result = reconciliation.check
     return {
         "rule": words.tell(describe(reconciliation.rule)),
+        "own_words": reconciliation.rule.text[:_LONGEST_QUOTE] or None,
         "verdict": result.verdict,
         "breaches": [{"date": b.day, "symbol": words.escape(b.symbol)} for b in result.breaches],
         "breach_count": reconciliation.breach_count,

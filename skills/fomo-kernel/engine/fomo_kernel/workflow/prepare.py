@@ -80,6 +80,7 @@ def prepare(request: Request, settings: Settings, progress: OnProgress = None) -
         added=tuple(intake.update.added),
         removed=tuple(intake.update.removed),
         mappings=tuple(m for s in statements if (m := s.mapping) and m not in memory.mappings[:1]),
+        splits=None if portfolio.market.splits == memory.splits else portfolio.market.splits,
         cash=None if settings.cash is None else Money(settings.cash, review.currency),
         labels=_new_labels(settings, memory),
         reconciliation=review.reconciliation,

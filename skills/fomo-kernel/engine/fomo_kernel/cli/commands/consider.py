@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 from decimal import Decimal
 
 from fomo_kernel.cli.flags import add_market_flags, number_from, settings_from
-from fomo_kernel.cli.output import print_json
+from fomo_kernel.cli.output import print_json, warn
 from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Side
@@ -32,12 +32,15 @@ def run(arguments: Namespace, words: Words) -> None:
     with showing_progress(words) as on_fetch:
         result = consider(intention, settings_from(arguments, words), on_fetch)
     lines = [words.tell(line) for line in result.lines]
+    notes = [words.tell(note) for note in result.notes]
     if arguments.json:
         before, after = result.weights or (None, None)
         weights = {"weight_before": before, "weight_after": after}
-        print_json({"verdict": result.verdict, **weights, "lines": lines})
+        print_json({"verdict": result.verdict, **weights, "lines": lines, "notes": notes})
     else:
         print("\n".join(lines))
+        for note in notes:
+            warn(note)
 
 
 def _above_zero(flag: str, text: str) -> Decimal:

@@ -4,8 +4,9 @@ from typing import Any
 from fomo_kernel.cli.flags import add_session_flag, root_from
 from fomo_kernel.cli.output import print_json
 from fomo_kernel.render.words import Words
-from fomo_kernel.store.pending import list_pending
-from fomo_kernel.workflow.pending import PLAN, load_part
+from fomo_kernel.store.pending import read_pending
+from fomo_kernel.workflow.memory import recall
+from fomo_kernel.workflow.pending import ANSWERS, PLAN, load_part, resumable
 from fomo_kernel.workflow.session_ids import root_of
 
 
@@ -16,6 +17,8 @@ def add_arguments(parser: ArgumentParser, words: Words) -> None:
 def run(arguments: Namespace, words: Words) -> None:
     root, session_id = root_from(arguments.root), arguments.session_id
     if session_id is None:
-        print_json({"pending_sessions": list_pending(root)})
+        waiting = [prepared.id for prepared in resumable(root, recall(root).last_review_id)]
+        answered = [name for name in waiting if read_pending(root, name, ANSWERS) is not None]
+        print_json({"pending_sessions": waiting, "answered": answered})
     else:
         print_json(load_part(root_of(session_id, root), session_id, PLAN, dict[str, Any]))

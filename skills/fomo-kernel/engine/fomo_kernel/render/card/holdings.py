@@ -20,8 +20,8 @@ UNPRICED_MARK = "†"
 
 
 def positions_of(review: Review) -> tuple[Position, ...]:
-    """An export that shows only a part of the account gives no true weight."""
-    if review.partial:
+    """No weight is true if the export shows only a part, or a holding has no value."""
+    if review.partial or any(position.weight is None for position in review.positions):
         return tuple(replace(position, weight=None) for position in review.positions)
     return review.positions
 
@@ -30,7 +30,12 @@ def holdings(card: Card, voice: Voice) -> Section | None:
     review = card.review
     if not review.positions:
         return None
-    patterns = {} if review.route is Route.SNAPSHOT else review.diagnosis.patterns
+    patterns: dict[str, str] = (
+        {} if review.route is Route.SNAPSHOT else {**review.diagnosis.patterns}
+    )
+    for symbol in card.verdict.explained_adds:
+        if patterns.get(symbol) == Pattern.AVERAGING_LOSER:
+            patterns[symbol] = "explained"
     positions = positions_of(review)
     large = sum(p.weight is None or abs(p.weight) >= _SMALL_LOT for p in positions[:_SHOWN])
     shown, rest = positions[: large or _SHOWN], positions[large or _SHOWN :]
@@ -58,7 +63,7 @@ def _rest(rest: Sequence[Position], voice: Voice) -> str:
 
 
 def holdings_table(
-    positions: Sequence[Position], patterns: Mapping[str, Pattern], voice: Voice
+    positions: Sequence[Position], patterns: Mapping[str, str], voice: Voice
 ) -> Table:
     """A column that would be empty is left out. Shares stand in for missing weights."""
     columns = {
@@ -101,7 +106,7 @@ def unrealized_of(position: Position, voice: Voice) -> Cell:
     return signed(Money.of(position.unrealized, position.currency), voice.words)
 
 
-def _pattern(pattern: Pattern | None, voice: Voice) -> Cell:
+def _pattern(pattern: str | None, voice: Voice) -> Cell:
     return Cell(voice.words.say(f"findings.patterns.{pattern}")) if pattern else MISSING
 
 
