@@ -2,10 +2,12 @@
 
 import io
 import json
+from datetime import date
 
 import pytest
 
 from fomo_kernel.cli.mapping_dialogue import complete_mapping
+from fomo_kernel.importers.read import ReadOptions, read_statement
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.render.words import Words
 from support.coach import FIRST
@@ -111,3 +113,61 @@ def test_the_dialogue_asks_for_columns_then_words_and_never_takes_enter_for_an_a
     assert shown.count("Give a number from 1 to 7.") == 2
     assert shown.count('What does "Acquired" mean?') == 2
     assert "Holder" not in shown
+
+
+ODD = (
+    "Booked,Motion,Thing,Lots,Each,Who",
+    "03/02/2025,Took on,QZAA,20,100,Example Holder",
+    "04/03/2025,Let go,QZAA,5,100,Other Holder",
+)
+
+
+def test_one_refusal_asks_for_columns_words_and_date_order_together(read, mapping):
+    details = refusal_of(read, *ODD).details
+    draft = details["draft_mapping"]
+    assert details["action_words"] == draft["actions"] == {"Took on": None, "Let go": None}
+    assert (draft["columns"]["action"], draft["date_order"]) == ("Motion", None)
+    assert "Holder" not in json.dumps(details)
+    draft["columns"] |= {"symbol": "Thing", "quantity": "Lots", "price": "Each"}
+    draft |= {"actions": {"Took on": "buy", "Let go": "sell"}, "date_order": "dmy"}
+    trades = trades_of(read(*ODD, mapping=mapping(draft)))
+    assert [(t["date"], t["side"]) for t in trades] == [
+        ("2025-02-03", "buy"),
+        ("2025-03-04", "sell"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "header", ["Symbol,Action,Quantity,Price,TradeDate", "Ticker,Side,Units,Unit price,Day"]
+)
+def test_a_date_order_is_kept_for_its_header_and_yields_to_proof(coach, product, header):
+    def day_of(written, header=header):
+        file = product.trades(f"QZAA,SELL,5,100,{written}", header=header)
+        return product.json("read", file, "--json")["trades"][0]["date"]
+
+    first = product.trades("QZAA,BUY,60,100,06/01/2025", header=header)
+    coach.session = coach.ask("prepare", FIRST, first, "--date-order", "dmy")["session_id"]
+    coach.finalize("skip")
+    assert (day_of("03/02/2025"), day_of("02/13/2025")) == ("2025-02-03", "2025-02-13")
+    other = product.trades("QZAA,SELL,5,100,03/02/2025,1", header=f"{header},Fee")
+    assert product.refusal("read", other, "--json")["code"] == "ambiguous_date"
+
+
+def test_a_decimal_mark_is_kept_unless_the_file_showed_it_wrong(read):
+    header, unclear = "Symbol;Action;Quantity;Price;TradeDate", "QZAA;BUY;3;1.250;2025-01-06"
+    proving = "QZAA;BUY;3;12.5;2025-01-06"
+    saved = (read(header, unclear, decimal="comma").mapping,)
+    assert trades_of(read(header, unclear, saved_mappings=saved))[0]["price"] == 1250
+    assert trades_of(read(header, unclear, proving, saved_mappings=saved))[0]["price"] == 1.25
+    assert read(header, proving, decimal="comma").mapping["decimal"] == "point"
+
+
+def test_an_encoding_is_kept_for_files_that_do_not_show_their_own(tmp_path):
+    def statement(name, codec, **options):
+        text = f"Date,Side,Name,Units,Price,Currency\n2025-01-06,Buy,{name},3,10,EUR\n"
+        (tmp_path / "export.csv").write_bytes(text.encode(codec))
+        return read_statement(tmp_path / "export.csv", ReadOptions(date(2025, 12, 31), **options))
+
+    saved = (statement("Łąka SA", "cp1250", encoding="cp1250").mapping,)
+    for name, codec in (("Źródło SA", "cp1250"), ("Źródło SA", "utf-8"), ("範例股票", "big5")):
+        assert statement(name, codec, saved_mappings=saved).events[0].name == name

@@ -27,8 +27,8 @@ def complete_mapping(refusal: Refusal, words: Words) -> ColumnMapping:
     asker.heading(str(refusal.details["file"]))
     asker.tell(words.say("import.dialogue.intro", file=refusal.details["file"]))
     asker.tell(words.say("import.dialogue.doubt", doubt=refusal.message.values["doubt"]), "muted")
-    unknown = [word for word, meaning in mapping["actions"].items() if meaning is None]
-    if unknown:
+    if cast(Message, refusal.message.values["doubt"]).key == "import.doubts.unknown_words":
+        unknown = [word for word, meaning in mapping["actions"].items() if meaning is None]
         mapping["actions"] = mapping["actions"] | {word: _meaning(asker, word) for word in unknown}
     else:
         _show_columns(asker, mapping["header"], cast(list[list[str]], refusal.details["rows"]))
@@ -77,6 +77,9 @@ def _columns(asker: Asker, draft: ColumnMapping) -> ColumnMapping:
     if not found.get("action"):
         labels = {side: asker.words.say(f"import.dialogue.{key}") for side, key in _SIDES.items()}
         answers["side_from"] = _chosen(asker, asker.words.say("import.dialogue.side_from"), labels)
+    if draft.get("date_order", "") is None:
+        labels = {order: asker.words.say(f"import.orders.{order}") for order in ("dmy", "mdy")}
+        answers["date_order"] = _chosen(asker, asker.words.say("import.dialogue.order"), labels)
     if "currency" in draft:
         answers["currency"] = _currency(asker, draft["currency"])
     return answers

@@ -136,14 +136,14 @@ def _settle(
     )
     if doubtful is None:
         return fitting[0]
-    proved = None if "ymd" in fitting else _proved_by_table(column.table)
+    proved = None if "ymd" in fitting else proved_order(column.table)
     for order in (proved, usual, _customary(column.table, doubtful, fitting)):
         if order is not None and order in fitting:
             return order
     raise _ambiguous(column, doubtful, {order: cells[doubtful][order] for order in fitting})
 
 
-def _proved_by_table(table: Table) -> DateOrder | None:
+def proved_order(table: Table) -> DateOrder | None:
     """Another column, such as the settlement date, may hold a day past the twelfth."""
     cells = _depending_on_order((cell, _written(cell)) for cell in table.sample())
     fitting = _fitting(cells, ["dmy", "mdy"])

@@ -51,6 +51,12 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
     return text if text.isascii() else _INVISIBLE.sub("", text)
 
 
+def proves_encoding(data: bytes) -> bool:
+    """It is UTF-8, or a statement's words come out of it."""
+    scores = _scores(data)
+    return data.isascii() or scores["utf-8"] >= 1 or max(scores.values()) > 1
+
+
 def _codec(encoding: str) -> str:
     try:
         codec = codecs.lookup(encoding).name
@@ -86,12 +92,16 @@ def _decoded_by_guess(data: bytes, name: str) -> str:
         return data.decode()
     except UnicodeDecodeError as error:
         source = _source(data, name, error.start)
-    sample = b"\n".join(found[0] for found in islice(_HIGH_BYTES.finditer(data), 300))
-    scores = {codec: _score(sample, codec) for codec in ("utf-8", "cp1252", *_EVERYDAY_CODES)}
+    scores = _scores(data)
     best, *tied = (codec for codec, score in scores.items() if score == max(scores.values()))
     if scores[best] < _PLAUSIBLE or (tied and best in _EVERYDAY_CODES):
         raise Refusal("files.ambiguous_encoding", source=source)
     return data.decode(best, "replace")
+
+
+def _scores(data: bytes) -> dict[str, float]:
+    sample = b"\n".join(found[0] for found in islice(_HIGH_BYTES.finditer(data), 300))
+    return {codec: _score(sample, codec) for codec in ("utf-8", "cp1252", *_EVERYDAY_CODES)}
 
 
 def _source(data: bytes, name: str, position: int) -> Source:

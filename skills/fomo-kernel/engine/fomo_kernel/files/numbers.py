@@ -179,11 +179,14 @@ def _settle(
     if proofs:
         mark = chosen or _prevailing(proofs) or usual
     else:
-        in_table = _proofs(map(_readings, column.table.sample()))
-        mark = chosen or _prevailing(in_table) or usual or _customary(column.table, doubtful)
+        mark = chosen or proved_mark(column.table) or usual or _customary(column.table, doubtful)
     if mark is None:
         raise Refusal("files.ambiguous_decimal", source=column.source_of(doubtful), text=doubtful)
     return mark
+
+
+def proved_mark(table: Table) -> DecimalMark | None:
+    return _prevailing(_proofs(map(_readings, table.sample())))
 
 
 def _proofs(readings: Iterable[_Readings]) -> Counter[DecimalMark]:

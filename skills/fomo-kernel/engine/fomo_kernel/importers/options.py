@@ -18,3 +18,5 @@ class ReadOptions(Struct, frozen=True):
     decimal: DecimalMark | None = None
     encoding: str | None = None
     skip_unreadable: bool = False
+    usual_date_order: DateOrder | None = None  # chosen for this header in an earlier review
+    usual_decimal: DecimalMark | None = None

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from fomo_kernel.files.table import read_tables
 from fomo_kernel.importers.inference.infer import infer
 from fomo_kernel.importers.layout import Field, Layout
-from fomo_kernel.importers.mapping import apply
+from fomo_kernel.importers.mapping import apply, choices
 from fomo_kernel.importers.mapping.draft import action_word, unknown_words
 from fomo_kernel.importers.options import ReadOptions
 from fomo_kernel.importers.recognise import Binding, known_layouts, recognise
@@ -27,14 +26,19 @@ def read_statement(
     path: Path, options: ReadOptions, layouts: Sequence[Layout] | None = None
 ) -> Statement:
     """With `layouts` empty, even a known broker's file has to be inferred."""
-    tables = read_tables(path, options.encoding)
     given = apply.load_mapping(options.mapping) if options.mapping else None
+    encoding = options.encoding or (given or {}).get("encoding")
+    tables = choices.decoded_tables(path, encoding, options.saved_mappings)
     mappings = [*([given] if given else []), *options.saved_mappings]
     names = {header_key(name) for mapping in mappings for name in apply.column_names(mapping)}
     sections = [section for table in tables for section in find_sections(table, names)]
     if not any(section.rows for section in sections):
         raise Refusal("import.no_rows" if sections else "import.no_table", file=tables[0].file)
     known = recognise(sections, known_layouts() if layouts is None else layouts)
+    earlier = choices.earlier_choices(given, options.saved_mappings, sections)
+    options = replace(
+        options, usual_date_order=earlier.get("date_order"), usual_decimal=earlier.get("decimal")
+    )
     reading = _read([s for s in sections if s.rows], known, given, options)
     if unknown := reading.outcome.unknown_words:
         if not options.skip_unreadable or not reading.outcome.events:
@@ -42,7 +46,7 @@ def read_statement(
         for entry in unknown:
             cause = bad_cell("unknown_word", Field.ACTION, action_word(entry.word))
             reading.outcome.cannot_read(entry, cause)
-    return finish(tables, reading, options)
+    return finish(tables, choices.with_choices(reading, earlier, options), options)
 
 
 def _read(

@@ -61,7 +61,8 @@ class Sheet:
 
     def moments(self) -> list[Moment | None]:
         column = Column(self.section.table, self.texts(Field.DATE), self.lines)
-        moments = read_dates(column, self.options.date_order, self.layout.date_order)
+        usual = self.layout.date_order or self.options.usual_date_order
+        moments = read_dates(column, self.options.date_order, usual)
         if not self.has(Field.TIME):
             return moments
         texts = self.texts(Field.TIME)
@@ -103,7 +104,7 @@ class Sheet:
     def _read(self, texts: list[str], field: Field) -> list[Decimal | None]:
         table = self.section.table
         # A workbook's own numbers have decimal points, and only text files have a separator.
-        usual = self.layout.decimal or (None if table.separator else "point")
+        usual = self.layout.decimal or (self.options.usual_decimal if table.separator else "point")
         numbers = read_numbers(Column(table, texts, self.lines), self.options.decimal, usual)
         if field is not Field.RATE and list(map(type, numbers)).count(NoneType) > texts.count(""):
             for row in [row for row, number in enumerate(numbers) if number is None and texts[row]]:

@@ -9,7 +9,8 @@ from msgspec import Struct
 from fomo_kernel.model.events import Event
 from fomo_kernel.model.message import Message
 
-ColumnMapping = dict[str, Any]  # a document that passed schemas/mapping.schema.json
+# As in schemas/mapping.schema.json. A saved one may hold only a header and the flags chosen for it.
+ColumnMapping = dict[str, Any]
 
 
 class SetAside(Struct, frozen=True):

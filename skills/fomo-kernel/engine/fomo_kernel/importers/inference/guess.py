@@ -47,6 +47,7 @@ class Guess(Struct, frozen=True):
     missing: tuple[Field, ...]  # the first field of each group of NEEDED that has none
     assumed: dict[str, Message]  # by the mapping key that would settle it
     currency_unknown: bool
+    date_order_unknown: bool
 
 
 def guess(
@@ -64,7 +65,8 @@ def guess(
     hinted = account_currency or hinted_currency(sheet)
     currency = hinted or "USD"
     side_from = _side_from(search.trades, columns, Glossary(actions))
-    date_order = _likely_date_order(sheet, currency)
+    order_open = _leaves_order_open(sheet)
+    date_order = _likely_date_order(sheet, currency) if order_open else None
     layout = Layout(
         id=INFERRED,
         actions=actions,
@@ -89,7 +91,8 @@ def guess(
         assumed["date_order"] = message("import.notes.date_order", file=file, order=order)
     # Dollars are a fair default only for an American file.
     unknown = "currency" in assumed and not hinted and not _may_be_american(search.trades, columns)
-    return Guess(Binding(section, layout, columns, extracts), missing, assumed, unknown)
+    binding = Binding(section, layout, columns, extracts)
+    return Guess(binding, missing, assumed, unknown, order_open and not date_order)
 
 
 def _initials(sample: Sample) -> dict[str, Meaning]:
@@ -175,17 +178,19 @@ def _may_be_american(trades: Sample, columns: Columns) -> bool:
 
 
 def _likely_date_order(sheet: Sheet, currency: str) -> DateOrder | None:
-    """Only where the dates themselves leave it open, and the header shows the country."""
-    if Field.DATE not in sheet.columns:
-        return None
+    """Where the header shows the country."""
+    if any("cusip" in name for name in sheet.section.names):
+        return "mdy"
+    homes = {name for listing in HOME_CURRENCIES.values() for name in keys(listing)}
+    abroad = homes.intersection(sheet.section.names) or currency in ("GBP", "EUR", "AUD")
+    return "dmy" if abroad and not is_unspaced("".join(sheet.section.header)) else None
+
+
+def _leaves_order_open(sheet: Sheet) -> bool:
+    options = sheet.options
     try:
-        read_dates(sheet.section.column(sheet.columns[Field.DATE][0]), sheet.options.date_order)
+        for at in sheet.columns.get(Field.DATE, ())[:1]:
+            read_dates(sheet.section.column(at), options.date_order, options.usual_date_order)
     except Refusal as refusal:
-        if refusal.code != "ambiguous_date":
-            return None
-        if any("cusip" in name for name in sheet.section.names):
-            return "mdy"
-        homes = {name for listing in HOME_CURRENCIES.values() for name in keys(listing)}
-        abroad = homes.intersection(sheet.section.names) or currency in ("GBP", "EUR", "AUD")
-        return "dmy" if abroad and not is_unspaced("".join(sheet.section.header)) else None
-    return None
+        return refusal.code == "ambiguous_date"
+    return False

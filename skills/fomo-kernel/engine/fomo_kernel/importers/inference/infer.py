@@ -10,8 +10,9 @@ from fomo_kernel.importers.options import ReadOptions
 from fomo_kernel.importers.outcome import Outcome
 from fomo_kernel.importers.sections import Section
 from fomo_kernel.importers.statements import Reading, read_bindings
+from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Trade
-from fomo_kernel.model.message import message
+from fomo_kernel.model.message import Message, message
 
 _MOST_TABLES = 40
 
@@ -47,9 +48,15 @@ def require_whole(guessed: Guess) -> None:
     if guessed.missing:
         fields = tuple(message(f"import.fields.{field}") for field in guessed.missing)
         doubt = message("import.doubts.missing", fields=fields)
-        raise needs_mapping(guessed.binding, doubt, missing=guessed.missing)
+        raise _incomplete(guessed, doubt)
     if not has_sides(guessed):
-        raise needs_mapping(guessed.binding, message("import.doubts.no_side"), [Field.ACTION])
+        raise _incomplete(guessed, message("import.doubts.no_side"))
+
+
+def _incomplete(guessed: Guess, doubt: Message) -> Refusal:
+    """Everything that is open is asked at once."""
+    missing = guessed.missing if has_sides(guessed) else (*guessed.missing, Field.ACTION)
+    return needs_mapping(guessed.binding, doubt, missing, ask_order=guessed.date_order_unknown)
 
 
 def _has_trades(outcome: Outcome) -> bool:

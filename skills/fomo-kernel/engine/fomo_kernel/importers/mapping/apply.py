@@ -57,10 +57,11 @@ def read_mapped(
     for section in sections:
         guessed = guess(section, options, _columns(mapping, section) or {}, _actions(mapping))
         binding = replace(guessed.binding, layout=_layout(mapping, guessed.binding.layout))
-        guesses.append(replace(guessed, binding=binding))
+        unknown = guessed.date_order_unknown and not binding.layout.date_order
+        guesses.append(replace(guessed, binding=binding, date_order_unknown=unknown))
         require_whole(guesses[-1])
     bindings = [each.binding for each in guesses]
-    notes = tuple(note for key, note in guesses[0].assumed.items() if key not in mapping)
+    notes = tuple(note for key, note in guesses[0].assumed.items() if not mapping.get(key))
     saved = {**mapping, "header": sections[0].header}
     return Reading(bindings, read_bindings(bindings, options), notes, saved)
 
@@ -98,7 +99,7 @@ def _actions(mapping: ColumnMapping) -> dict[str, Meaning]:
 
 def _layout(mapping: ColumnMapping, guessed: Layout) -> Layout:
     layout = replace(
-        guessed, id=MAPPED, **{key: mapping[key] for key in _AS_GIVEN if key in mapping}
+        guessed, id=MAPPED, **{key: mapping[key] for key in _AS_GIVEN if mapping.get(key)}
     )
     layout = replace(layout, lot_size=int(layout.lot_size))  # JSON's 1000.0 is an integer too
     if mapping.get("side_from") == "all_buys":

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from fomo_kernel.importers.actions import WORDS_OF_AN_ACTION, Glossary, leading_words
 from fomo_kernel.importers.entries import Entry
 from fomo_kernel.importers.inference.sample import Sample
-from fomo_kernel.importers.layout import Field
-from fomo_kernel.importers.mapping.masking import masked_header, masked_rows
+from fomo_kernel.importers.layout import Columns, Field
+from fomo_kernel.importers.mapping.masking import holds_verbs, masked_header, masked_rows
 from fomo_kernel.importers.recognise import Binding
 from fomo_kernel.importers.spelling import header_key, is_unspaced
 from fomo_kernel.model.errors import Refusal
@@ -45,16 +47,25 @@ def unknown_words(
     )
     refusal = needs_mapping(binding, doubt, unknown=words).with_details(lines=lines[:_MOST_LINES])
     if earlier:  # what has been answered is not asked again
-        actions = {**earlier.get("actions", {}), **dict.fromkeys(words)}
+        settled = {word: said for word, said in earlier.get("actions", {}).items() if said}
+        actions = settled | dict.fromkeys(words)
         refusal.with_details(draft_mapping={**earlier, "actions": actions})
     return refusal
 
 
 def needs_mapping(
-    binding: Binding, doubt: Message, missing: Sequence[Field] = (), unknown: Sequence[str] = ()
+    binding: Binding,
+    doubt: Message,
+    missing: Sequence[Field] = (),
+    unknown: Sequence[str] = (),
+    ask_order: bool = False,
 ) -> Refusal:
     section, layout = binding.section, binding.layout
     sample = Sample.of(section)
+    if Field.ACTION in missing and (likely := _likely_actions(sample, binding.columns)):
+        binding = replace(binding, columns={**binding.columns, Field.ACTION: likely})
+        missing = [field for field in missing if field is not Field.ACTION]
+    words = _action_words(binding, sample)
     draft: ColumnMapping = {"header": masked_header(sample)}
     if layout.is_known:
         draft["layout"] = layout.id
@@ -64,15 +75,24 @@ def needs_mapping(
         draft["columns"] = names | dict.fromkeys(map(str, missing))
         if Field.CURRENCY not in found:
             draft["currency"] = layout.currency
-    draft["actions"] = dict.fromkeys(unknown)
+    if ask_order:
+        draft["date_order"] = None
+    draft["actions"] = dict.fromkeys(unknown or [word for word in words if not words[word]])
     file = section.table.file
     return Refusal("import.needs_mapping", file=file, doubt=doubt).with_details(
         file=file,
         header=draft["header"],
         rows=masked_rows(sample, binding.columns),
-        action_words=_action_words(binding, sample),
+        action_words=words,
         draft_mapping=draft,
     )
+
+
+def _likely_actions(sample: Sample, columns: Columns) -> tuple[int, ...]:
+    """The one unexplained column of a few short phrases. It is only offered, never read."""
+    taken = {at for places in columns.values() for at in places}
+    found = [at for at in range(len(sample.header)) if at not in taken and holds_verbs(sample, at)]
+    return tuple(found) if len(found) == 1 else ()
 
 
 def _names(header: Sequence[str], places: Sequence[int]) -> object:

@@ -7,7 +7,7 @@ from fomo_kernel.files.dates import looks_like_date, parse_time
 from fomo_kernel.files.numbers import looks_like_number
 from fomo_kernel.importers.actions import is_action_word
 from fomo_kernel.importers.currencies import currency_named
-from fomo_kernel.importers.headers import is_column_name
+from fomo_kernel.importers.headers import is_column_name, named_like
 from fomo_kernel.importers.inference.sample import Sample
 from fomo_kernel.importers.layout import Columns, Field
 from fomo_kernel.importers.spelling import header_key, keys
@@ -17,6 +17,8 @@ from fomo_kernel.importers.vocabulary.columns import PRIVATE_STEMS
 MASK = "***"
 _ROWS = 5
 _LONGEST = 40
+_MOST_VERBS, _LONGEST_VERB = 8, 20
+_PARTICLES = ("on", "off", "in", "out", "up", "down", "go", "more", "some", "all", "away")
 _LONG_NUMBER = re.compile(r"\d(?:[ -]?\d){5,}(?![\d.,])|\d{7,}")
 _CODE = re.compile(r"[A-Z\d][A-Z\d.:-]{0,7}")
 _WORD = re.compile(r"\S+@\S+\.\w*[^\W\d]\w*|[^\W\d_]+")
@@ -34,11 +36,38 @@ def masked_rows(sample: Sample, columns: Columns) -> list[list[str]]:
     chosen = list(kinds.values())[-_ROWS:]
     chosen += [row for row in sample.rows[: 2 * _ROWS] if row not in chosen]
     shown = {at for field in (Field.SYMBOL, Field.ISIN) for at in columns.get(field, ())}
-    kept = [at in shown or _holds_single_words(sample, at) for at in range(len(sample.header))]
+    kept = [
+        at in shown or _holds_single_words(sample, at) or holds_verbs(sample, at)
+        for at in range(len(sample.header))
+    ]
     return [
         [_masked(*cell) for cell in zip(row, sample.header, kept, strict=True)]
         for row in chosen[:_ROWS]
     ]
+
+
+def holds_verbs(sample: Sample, at: int) -> bool:
+    """A few short phrases such as `Took on`, none of them written as people's names are."""
+    values, name = set(sample.values(at)), sample.header[at]
+    if _is_private(name) or header_key(name) in _PERSONAL or not 2 <= len(values) <= _MOST_VERBS:
+        return False
+    if is_column_name(name) and not named_like(Field.ACTION, [name]):
+        return False
+    return all(map(_is_verb, values)) and not all(map(_CODE.fullmatch, values))
+
+
+def _is_verb(cell: str) -> bool:
+    first, *rest = cell.split()
+    if len(cell) > _LONGEST_VERB or len(rest) > 1 or not "".join((first, *rest)).isalpha():
+        return False
+    return all(
+        word.lower() in _PARTICLES or _is_harmless(word) or (word.islower() and first.istitle())
+        for word in rest
+    )
+
+
+def _is_private(name: str) -> bool:
+    return any(stem in header_key(name) for stem in keys(PRIVATE_STEMS))
 
 
 def _holds_single_words(sample: Sample, at: int) -> bool:
@@ -53,7 +82,7 @@ def _holds_single_words(sample: Sample, at: int) -> bool:
 def _masked(cell: str, name: str, kept: bool) -> str:
     if not cell or currency_named(cell):
         return cell
-    if any(stem in header_key(name) for stem in keys(PRIVATE_STEMS)):
+    if _is_private(name):
         return MASK
     cell = excerpt(cell, _LONGEST)
     if looks_like_date(cell) or parse_time(cell) * (":" in cell) or ISIN.fullmatch(cell):
