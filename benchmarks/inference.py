@@ -16,13 +16,12 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-REPOSITORY = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(REPOSITORY / "skills" / "fomo-kernel" / "engine"))
+from fomo_kernel.importers.read import ReadOptions, read_statement
+from fomo_kernel.model.errors import Refusal
+from fomo_kernel.model.events import Trade
+from fomo_kernel.model.statement import Statement
 
-from fomo_kernel.importers.read import ReadOptions, read_statement  # noqa: E402
-from fomo_kernel.model.errors import Refusal  # noqa: E402
-from fomo_kernel.model.events import Trade  # noqa: E402
-from fomo_kernel.model.statement import Statement  # noqa: E402
+REPOSITORY = Path(__file__).resolve().parents[1]
 
 FIXTURES = [REPOSITORY / "tests" / "fixtures" / name for name in ("brokers", "inference")]
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".html")

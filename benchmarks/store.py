@@ -1,6 +1,5 @@
 """CPU time to read five years of sessions, and to commit a large one: python -m benchmarks.store"""
 
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -8,8 +7,6 @@ from datetime import date
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "skills/fomo-kernel/engine"))
 
 from fomo_kernel.model.events import Side, Trade
 from fomo_kernel.model.session import Session
