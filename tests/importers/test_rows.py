@@ -147,12 +147,34 @@ def test_a_description_that_varies_is_no_name(read):
     assert asked.value.message.values["doubt"].key == "import.doubts.names_vary"
 
 
-def test_a_takeover_for_cash_ends_the_holding_and_says_so(read):
-    statement = read(
-        SCHWAB,
-        "04/09/2025,Cash Merger,ALDR,ALDER MILLS,,,,$500.00",
-        "04/09/2025,Cash Merger Adj,ALDR,ALDER MILLS,-10,,,",
-    )
+GIVEN_UP = "04/09/2025,Cash Merger Adj,ALDR,ALDER MILLS,-10,,,"
+PAID_OUT = "04/09/2025,Cash Merger,ALDR,ALDER MILLS,,,,$500.00"
+
+
+@pytest.mark.parametrize("rows", [(PAID_OUT, GIVEN_UP), (f"{GIVEN_UP}$500.00",)])
+def test_a_takeover_for_cash_is_a_sale_at_the_price_paid_out(read, rows):
+    statement = read(SCHWAB, *rows)
+    (sale,) = statement.events
+    assert (sale.side, sale.quantity, sale.symbol, sale.price) == ("sell", 10, "ALDR", 50)
+    assert [note.key for note in statement.notes] == ["import.notes.bought_out"]
+
+
+def test_cash_beside_new_shares_is_not_the_whole_price(read):
+    statement = read(SCHWAB, "04/10/2025,Stock Merger,BRCH,BIRCH CO,4,,,", PAID_OUT, GIVEN_UP)
+    assert told(statement) == ["Transfer ALDR -10 USD", "Transfer BRCH 4 USD"]
+
+
+@pytest.mark.parametrize(
+    ("written", "currency", "symbol"),
+    [("QZAd", "EUR", "QZA.DE"), ("QZAl", "GBP", "QZA.L"), ("QZAd", "USD", "QZAD")],
+)
+def test_a_small_last_letter_names_a_european_exchange(read, written, currency, symbol):
+    header = "Symbol,TradeDate,Quantity,TradePrice,CurrencyPrimary"
+    assert read(header, f"{written},20250114,5,10,{currency}").events[0].symbol == symbol
+
+
+def test_a_takeover_with_no_payout_ends_the_holding_and_says_so(read):
+    statement = read(SCHWAB, GIVEN_UP)
     assert told(statement) == ["Transfer ALDR -10 USD"]
     assert [note.key for note in statement.notes] == ["import.notes.taken_over"]
 
@@ -247,3 +269,25 @@ def test_the_command_lists_every_unreadable_line_and_the_way_on(product):
     read = product.json("read", file, "--json", "--skip-unreadable")
     assert len(read["trades"]) == 1
     assert "12 rows of trades.csv" in read["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "doubt"),
+    [
+        ("Date,Side,Paper,Qty,Price,Route", "2025-01-14,Buy,QZAA,9,5,ARCA", "missing"),
+        ("Date,Side,Symbol,Qty,Price,Currency", "2025-01-14,Buy,QZAA,9,5,Kronor", "no_currency"),
+        ("Fecha,Tipo,Ticker,Cantidad,Precio", "2025-01-14,Compra,QZAA,9,$5.00", "no_currency"),
+        ("Date,Type,Ticker,Shares,Amount", "2025-01-14,Contribution,QZAA,9,45", "unknown_words"),
+    ],
+)
+def test_what_only_looks_settled_is_asked(read, header, row, doubt):
+    with pytest.raises(Refusal) as asked:
+        read(header, row)
+    assert asked.value.message.values["doubt"].key == f"import.doubts.{doubt}"
+
+
+def test_a_nameless_column_is_the_ticker_if_it_goes_with_the_names(read):
+    names = {"QZAA": "Alder Inc", "QZAB": "Birch Inc", "QZAC": "Cedar Inc", "QZAD": "Damson Inc"}
+    rows = [f"2025-01-14,Buy,{name},ARCA,{code},9,5" for code, name in names.items()]
+    statement = read("Date,Side,Security,Via,Key,Qty,Price", *rows)
+    assert [trade.symbol for trade in statement.events] == list(names)

@@ -67,6 +67,27 @@ def test_ctrl_c_leaves_a_review_that_is_offered_again_with_its_answers(start, co
     assert "A house" in (product.root / "profile.md").read_text()
 
 
+def test_an_unknown_layout_is_mapped_by_questions_and_not_asked_again(start, coach, product):
+    header = "When,Motion,Ticker,Lots,Each"
+    rows = "06/01/2025,Took on,QZAA,60,100", "03/02/2025,Let go,QZAA,20,100"
+    terminal = start(
+        product.trades(*rows, header=header), "--prices", coach.prices, "--as-of", FIRST
+    )
+    replies = [
+        ("", "y"),
+        ("quantity", "4"),
+        ("price", "5"),
+        ("fee", "0"),
+        ("read two ways", "1"),
+        ('"Took on"', "1"),
+        ('"Let go"', "2"),
+    ]
+    assert "Saved" in converse(terminal, replies)
+    later = product.trades("04/03/2025,Let go,QZAA,7,99", header=header)
+    (trade,) = product.json("read", later, "--json")["trades"]
+    assert (trade["date"], trade["side"], trade["quantity"]) == ("2025-03-04", "sell", 7)
+
+
 def test_with_no_file_enter_starts_a_test_drive(start, product):
     assert "That was the test drive" in converse(start(), [("Question 1", "２"), ("Pick one", "1")])
     assert not list(product.home.iterdir())

@@ -22,8 +22,15 @@ GOOD = "Date,Symbol,Close\n2024-01-02,QZ,10\n"
         "date;symbol;close\n22.01.2024;QZ;1000,5\n23.01.2024;QZ;1010\n".encode("utf-16"),
         b'"Date","Symbol","Close"\n"2024-01-22","QZ",1000.5\n"2024-01-23","QZ","1010"\n',
         gzip.compress(b"Date,Symbol,Close\n2024-01-22,QZ,1000.5\n2024-01-23,QZ,1010\n"),
+        b"My prices\nSource,broker\nDate,Symbol,Close\nYYYY-MM-DD,,USD\n2024-01-22,QZ,1000.5\n"
+        b"2024-01-23,QZ,1010\nTotal,,2010.5\n",
+        b"```csv\nDate,Symbol,Close\n2024-01-22,QZ,1000.5\n2024-01-23,QZ,1010\n```\n",
+        "Date,Symbol,Close\n2024-01-22,QZ.,1000.5\n2024-01-23,ＱＺ,1010\n".encode(),
     ],
-    ids=["clean", "unsorted", "from yfinance", "from a spreadsheet", "european", "quoted", "gzip"],
+    ids=[
+        *("clean", "unsorted", "from yfinance", "from a spreadsheet", "european", "quoted", "gzip"),
+        *("title, units and total", "fenced", "typed symbols"),
+    ],
 )
 def test_the_same_prices_however_they_were_saved(tmp_path, content):
     (tmp_path / "prices.csv").write_bytes(content)

@@ -123,6 +123,16 @@ def test_a_gap_is_counted_from_the_last_review():
     assert Memory(export(MARCH, ":x")).review(export(may.events, ":y")) == []
 
 
+@pytest.mark.parametrize("listed", [LATER, fill(9, "QZCC", 1, 5)])
+def test_a_cancellation_read_twice_leaves_the_equal_fill_beside_its_own(listed):
+    row = Cancellation("", "QZAA", Decimal(10), Decimal(16), day(1), day(10))
+    memory = Memory(export([*MARCH, MARCH[4]]))
+    week = replace(export([listed]), cancellations=(row,))
+    memory.review(week, reviewed=day(8))
+    memory.review(week, reviewed=day(14))
+    assert facts(memory.events) == facts([*MARCH, listed])
+
+
 def test_a_row_that_cancels_a_remembered_fill_needs_no_overlap():
     row = Cancellation("", "QZAA", Decimal(10), Decimal(16), day(1), day(10))
     memory, week = Memory(export(MARCH)), replace(export([]), cancellations=(row,))

@@ -81,6 +81,8 @@ def _meaning(words: tuple[str, ...]) -> Meaning | None:
     if first in FILLS and first is not Meaning.REINVEST:
         lead = set(words[:start]) - _FILLERS - {words[at] for at, _ in found}
         return _fill(meanings) if unspaced or not lead else None
+    if first is Meaning.DEPOSIT and unspaced and Meaning.DIVIDEND in meanings:
+        first = Meaning.DIVIDEND  # 入金（配当金）
     return next((meaning for meaning in _STRONGEST_FIRST if meaning in meanings), first)
 
 

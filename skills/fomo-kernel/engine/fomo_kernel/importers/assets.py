@@ -53,7 +53,7 @@ _CURRENCY_PAIR = re.compile(r"([A-Z]{3})[./]?([A-Z]{3})(=X)?")
 _MONEY_FUND = re.compile(r"[A-Z]{3}XX|QACDS|MMDA\d*|#\d+")
 _MONEY_TEXT = re.compile(
     r"MONEY (MARKET|MKT|FUND)|\bMMF\b|CASH FUND|FDIC INSURED|DEPOSIT SWEEP|SWEEP +DEPOSIT|\bMRF\b"
-    r"|BANKACCOUNT|DEPOSIT PROGRA?M|^CASH$"
+    r"|BANKACCOUNT|DEPOSIT PROGRA?M|^CASH$|(?:^| )(?:GC|R-)\d{3}$"  # the last are China's repos
 )
 
 

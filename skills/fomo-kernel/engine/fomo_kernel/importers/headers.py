@@ -2,11 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from fomo_kernel.importers.layout import Field
-from fomo_kernel.importers.spelling import header_key, is_unspaced, keys, short_header_key, tokens
+from fomo_kernel.importers.spelling import (
+    header_key,
+    is_unspaced,
+    key,
+    keys,
+    short_header_key,
+    tokens,
+)
 from fomo_kernel.importers.vocabulary import columns as vocabulary
+
+_CONNECTIVES = frozenset(keys(vocabulary.CONNECTIVES))
+
+
+def _bare(name: str) -> str:
+    return header_key(" ".join(word for word in tokens(name) if word not in _CONNECTIVES))
+
 
 _RANKS = {
     field: {name: rank for rank, name in enumerate(keys(listing))}
@@ -14,6 +28,7 @@ _RANKS = {
 }
 _KNOWN = {name for ranks in _RANKS.values() for name in ranks}
 _ANOTHER_THING = frozenset(keys(vocabulary.ANOTHER_THING))
+_ANOTHER_STEMS = tuple(keys(vocabulary.ANOTHER_STEMS))
 _FEE_STEMS = keys(vocabulary.FEE_STEMS)
 _FEE_NAMES = keys(vocabulary.FEE_NAMES)
 _NOT_FEES = keys(vocabulary.NOT_FEES)
@@ -29,7 +44,23 @@ def is_column_name(name: str) -> bool:
 def _known_as(name: str) -> str:
     """The whole name, or else without its brackets, or else the first of `単価/返済単価`."""
     first = short_header_key(re.split("/(?![^(（]*[)）])", name)[0]) if is_unspaced(name) else ""
-    return next(filter(_KNOWN.__contains__, (header_key(name), short_header_key(name), first)), "")
+    known = next(filter(_KNOWN.__contains__, (header_key(name), short_header_key(name), first)), "")
+    return known or _by_bare_name().get(_bare(name)) or _said_twice(name)
+
+
+def _said_twice(name: str) -> str:
+    """`Kurs/Pris` is a price, and `Amount/Share` is no amount."""
+    parts = [short_header_key(part) for part in name.split("/")]
+    alike = any(all(part in ranks for part in parts) for ranks in _RANKS.values())
+    return parts[0] if alike else ""
+
+
+@cache
+def _by_bare_name() -> dict[str, str]:
+    """Without connectives, so long as that leaves two words."""
+    names = (name for listing in vocabulary.NAMES.values() for name in listing.split(","))
+    long = (name for name in names if " " in name.strip())
+    return {_bare(name): key(name) for name in long if len({*tokens(name)} - _CONNECTIVES) > 1}
 
 
 def named_like(field: Field, header: Sequence[str]) -> list[int]:
@@ -48,14 +79,37 @@ def mentioning(field: Field, header: Sequence[str]) -> list[int]:
     for at, name in enumerate(header):
         words = set(tokens(name))
         words |= {word.removesuffix("s") for word in words}
-        if words & _RANKS[field].keys() and not words & _ANOTHER_THING and not _known_as(name):
+        # German and the Asian languages join words, with the main one last.
+        endings = tuple(known for known in _RANKS[field] if len(known.encode()) >= 4)
+        joined = any(word.endswith(endings) for word in (key(name), *words))
+        mentions = joined or words & _RANKS[field].keys()
+        if mentions and not is_about_another_thing(name) and not _known_as(name):
             found.append(at)
     return found
 
 
+def is_about_another_thing(name: str) -> bool:
+    words = {form for word in tokens(name) for form in (word, word.removesuffix("s"))}
+    return bool(words & _ANOTHER_THING) or key(name).startswith(_ANOTHER_STEMS) or _is_fee(name)
+
+
+def named_by_side(field: Field, header: Sequence[str]) -> tuple[int, ...]:
+    """`Buy price` and `Sell price`, if the header has both."""
+    names = [header_key(name) for name in header]
+    halves = (
+        [names.index(n) for n in keys(half) if n in names] for half in vocabulary.BY_SIDE[field]
+    )
+    found = tuple(places[0] for places in halves if places)
+    return found if len(found) == 2 else ()
+
+
+def is_private(name: str) -> bool:
+    return any(stem in header_key(name) for stem in keys(vocabulary.PRIVATE_STEMS))
+
+
 def fee_columns(header: Sequence[str]) -> tuple[int, ...]:
     """Every column named like a fee or a tax, or their total where there is one."""
-    fees = tuple(at for at, name in enumerate(header) if _is_fee(name) and not _is_currency(name))
+    fees = tuple(at for at, name in enumerate(header) if _is_fee(name) and not is_currency(name))
     names = {at: header_key(header[at]) for at in fees}
     # "Brokerage + GST" already holds "GST".
     held = {tax for tax in ("gst", "vat") for name in names.values() if name[1:].endswith(tax)}
@@ -71,7 +125,7 @@ def _is_fee(name: str) -> bool:
     return named or any(s in whole for s in _FEE_STEMS)
 
 
-def _is_currency(name: str) -> bool:
+def is_currency(name: str) -> bool:
     """`Currency (Finra fee)` is, and `Currency conversion fee` is not."""
     whole = header_key(name)
     if whole.startswith(("currencyconversion", "currencyexchange")):

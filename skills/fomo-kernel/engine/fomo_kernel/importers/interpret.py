@@ -18,6 +18,7 @@ from fomo_kernel.importers.screening import screen
 from fomo_kernel.importers.share_moves import REORGANISATIONS, Move, ShareMoves, name_start
 from fomo_kernel.importers.sheet import Sheet, bad_cell
 from fomo_kernel.importers.symbols import CUSIP
+from fomo_kernel.importers.takeovers import sell_taken_over
 from fomo_kernel.model.events import OtherAsset
 
 _GOING_OUT = (Meaning.TRANSFER_OUT, Meaning.SPLIT_OUT, Meaning.WITHDRAWAL)
@@ -50,6 +51,7 @@ class _Interpreter:
         self._ratios = sheet.texts(Field.RATIO)
         self._fills = Fills(sheet, entries, outcome)
         self._moves: list[Move] = []
+        self._payouts: list[Move] = []
         self._signed = any(entry.cash and entry.cash < 0 for entry in entries)
 
     def run(self) -> None:
@@ -61,14 +63,15 @@ class _Interpreter:
                 add_fill(entry, moment.day, moment.time, shares)
             else:
                 self._handler(entry)(entry, moment.day)
-        if self._moves:
+        if self._moves or self._payouts:
             names = {
                 name_start(entry, self._descriptions[entry.row]): entry.security.symbol
                 for entry in self._entries
                 if entry.meaning in FILLS and not CUSIP.fullmatch(entry.security.symbol)
             }
             names.pop((), None)
-            ShareMoves(self._outcome, names).add(self._moves)
+            moves = ShareMoves(self._outcome, names)
+            moves.add(sell_taken_over(self._moves, self._payouts, moves, self._outcome))
 
     def _handler(self, entry: Entry) -> Callable[[Entry, date], None]:
         meaning, security = entry.meaning, entry.security
@@ -81,7 +84,8 @@ class _Interpreter:
                 return self._move
             # Robo-advisers name a purchase after the deposit that paid for it.
             explained = self._layout.is_known or entry.word in self._layout.actions
-            if entry.price not in (None, 1) and pricing.amount_agrees(entry) and not explained:
+            priced = entry.price is None or pricing.amount_agrees(entry)
+            if priced and abs(entry.cash) != abs(entry.quantity or 0) and not explained:
                 return self._unknown
         is_cash_leg = meaning is Meaning.REINVEST and not entry.quantity and not entry.price
         if is_cash_leg or (meaning in CASH_KINDS and meaning not in (*_MOVES, Meaning.REINVEST)):
@@ -96,6 +100,8 @@ class _Interpreter:
             return self._move
         if meaning is Meaning.SPLIT and security.symbol and not entry.cash:
             return self._move
+        if meaning is Meaning.MERGER and security.symbol and (entry.cash or 0) > 0:
+            return self._payout
         return self._cash if meaning in _MOVES else self._unknown
 
     def _is_reinvestment(self, entry: Entry) -> bool:
@@ -148,6 +154,9 @@ class _Interpreter:
             shares = -abs(shares)
         description = self._descriptions[entry.row]
         self._moves.append(Move(entry, day, shares, description, self._ratios[entry.row]))
+
+    def _payout(self, entry: Entry, day: date) -> None:
+        self._payouts.append(Move(entry, day, None, self._descriptions[entry.row]))
 
     def _other(self, entry: Entry, day: date) -> None:
         usual = OtherAsset.OPTION if entry.meaning is Meaning.OPTION else OtherAsset.CURRENCY

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.importers.merging.accounts import aliases
 from fomo_kernel.importers.merging.continuity import gap_before, join_continuations
-from fomo_kernel.importers.merging.corrections import correct, take_back
+from fomo_kernel.importers.merging.corrections import correct, take_back, was_applied
 from fomo_kernel.importers.merging.entries import Entry, Export
 from fomo_kernel.importers.merging.history import Change, change_between, replay
 from fomo_kernel.importers.merging.ledger import Ledger
@@ -100,7 +100,8 @@ def _lay_over(
             ledger.lay_over(exports, rows)
         if statement.cancellations:
             own = {*rows, *(entry for export in exports for entry in export.repeats.values())}
-            notes += notes_on(statement.name, take_back(ledger, statement.cancellations, own))
+            fresh = [c for c in statement.cancellations if not was_applied(c, exports, reviewed)]
+            notes += notes_on(statement.name, take_back(ledger, fresh, own))
         all_exports += exports
     corrected = list(ledger.corrected)
     for export in reversed(all_exports):

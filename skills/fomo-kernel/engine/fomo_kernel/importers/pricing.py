@@ -14,7 +14,9 @@ _PRICE_STEP = Decimal("1e-8")
 _FEE_STEP = Decimal("1e-4")
 _TOLERANCE = Decimal("0.03")  # of a trade's value: unlisted fees, and a rounded price
 _JUST_UNDER, _JUST_OVER = Decimal("0.996"), Decimal("1.004")
-_FLAT_FEE = Decimal(25)
+# The most that a broker's least commission comes to.
+_FLAT_FEES = {"HKD": 150, "SEK": 150, "NOK": 150, "DKK": 100, "ZAR": 200, "JPY": 3000}
+_FLAT_FEE = 25
 
 
 class Priced(Struct, gc=False):
@@ -59,7 +61,11 @@ def amount_agrees(entry: Entry) -> bool:
     if ratio is None or not cash:
         return False
     fees = sum((abs(fee) for fee, _ in entry.charges), ZERO)
-    return is_near(abs(cash), abs(cash) / ratio, fees or min(_FLAT_FEE, abs(cash) / 4))
+    return is_near(abs(cash), abs(cash) / ratio, fees or _flat_fee(entry, abs(cash)))
+
+
+def _flat_fee(entry: Entry, value: Decimal) -> Decimal:
+    return min(Decimal(_FLAT_FEES.get(entry.security.currency, _FLAT_FEE)), value / 4)
 
 
 def is_priced_abroad(entry: Entry) -> bool:
@@ -123,7 +129,7 @@ def unlisted_fee(entry: Entry, value: Decimal, buying: bool) -> Decimal:
     if not entry.amount or not in_one_currency(entry):
         return ZERO
     gap = abs(entry.amount) - value if buying else value - abs(entry.amount)
-    plausible = gap >= _CENT and is_near(abs(entry.amount), value, min(_FLAT_FEE, value / 4))
+    plausible = gap >= _CENT and is_near(abs(entry.amount), value, _flat_fee(entry, value))
     return rounded(gap, _CENT) if plausible else ZERO
 
 

@@ -67,7 +67,8 @@ def _executed(sheet: Sheet, entries: list[Entry], outcome: Outcome) -> list[Entr
             unfilled = is_order and not entry.quantity and not entry.fault
             unfilled &= status not in EXECUTED
         else:
-            unfilled = status in NOT_EXECUTED
+            is_empty = entry.meaning in FILLS and entry.quantity == 0 and not entry.cash
+            unfilled = status in NOT_EXECUTED or (is_empty and status not in EXECUTED)
             if status and not unfilled and status not in EXECUTED:
                 entry.fault = bad_cell("unclear_status", Field.STATUS, statuses[entry.row])
         if unfilled:

@@ -8,9 +8,22 @@ WITH_PRICE = (
     rf"{_LEAD}(?P<quantity>{NUMBER})(?:/[\d.,]+)?{_UNITS} ?(?P<name>[^@]*?) ?(?:@| at | à | zu )"
     rf" ?(?!\d+[-/:]\d)(?P<price>[$€£]?{NUMBER})(?: ?(?P<currency>(?-i:[A-Z]{{3}}))\b)?"
 )
+QUANTITY_FIRST = WITH_PRICE.replace(_LEAD, "^")
+NAME_FIRST = (
+    rf"^(?:bought|sold|buy|sell) (?P<name>[^\d@][^@]*?) (?P<quantity>{NUMBER}){_UNITS}"
+    rf" ?@ ?(?P<price>[$€£]?{NUMBER})"
+)
 WITHOUT_PRICE = rf"^(?:bought|sold) (?P<quantity>{NUMBER}){_UNITS} (?P<name>[^@]+)$"
 SYMBOL_FIRST = (
     rf"^(?P<symbol>[\w.]+) - [^:]+: (?:bought|sold) (?P<quantity>{NUMBER}){_UNITS}"
     r"(?:.*executed at (?P<date>\d{4}-\d\d-\d\d))?"
 )
+WITH_QUANTITY = (SYMBOL_FIRST, NAME_FIRST, WITH_PRICE, QUANTITY_FIRST, WITHOUT_PRICE)
 NAME_BEFORE_FIGURES = r"^(?P<name>.+?) [\d.,]+ ?@"
+NAME_AFTER_SIDE = (
+    r"^(?:achat|vente|kauf|verkauf|koop|verkoop|compra|venta|acquisto|vendita|buy|sell|bought|sold)"
+    r"(?: (?:comptant|[ée]tranger|titoli|de acciones))?:? (?P<name>[^\d@]{3}[^@]*)$"
+)
+TICKER_THEN_DASH = r"^(?P<symbol>(?-i:[A-Z][A-Z.]{0,5})) - "
+# Desjardins marks each symbol with its country.
+COUNTRY_MARK = r"^(?P<symbol>.+)-[CU]$"

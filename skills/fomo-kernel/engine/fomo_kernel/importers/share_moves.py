@@ -58,7 +58,7 @@ class ShareMoves:
                 self._alone(move)
 
     def _alone(self, move: Move) -> None:
-        entry, symbol = move.entry, self._symbol(move)
+        entry, symbol = move.entry, self.symbol(move)
         if entry.meaning in SPLITS:
             ratio = _stated_ratio(move)
             split = Split(**self._where(move), symbol=symbol, ratio=ratio, change=move.shares)
@@ -82,7 +82,7 @@ class ShareMoves:
 
     def _exchange(self, old: Move, new: Move) -> None:
         given, received = abs(old.shares or Decimal(0)), new.shares or Decimal(0)
-        symbol, into = self._symbol(old), self._symbol(new)
+        symbol, into = self.symbol(old), self.symbol(new)
         is_split = new.entry.meaning in SPLITS
         if is_split and CUSIP.fullmatch(symbol):
             symbol = into
@@ -93,7 +93,7 @@ class ShareMoves:
         self._record(new, event, reason)
         self._outcome.leave(old.entry.line, reason)
 
-    def _symbol(self, move: Move) -> str:
+    def symbol(self, move: Move) -> str:
         """Shares that no longer trade are listed by CUSIP."""
         symbol = move.entry.security.symbol
         if CUSIP.fullmatch(symbol):

@@ -14,6 +14,12 @@ _TICKER = re.compile(r"[A-Z0-9^&=]{1,14}(?:[-./ ][A-Z0-9]{1,3}|[-_][A-Z0-9_]+)*\
 _UCITS = re.compile(r"ucits|etf|\b(acc|dist)\b|ishares|vanguard|xtrackers|amundi|invesco", re.I)
 _CLASS_RUN_TOGETHER = {"BRKA": "BRK-A", "BRKB": "BRK-B", "BFA": "BF-A", "BFB": "BF-B"}
 
+# Interactive Brokers may end a European symbol with a small letter for its exchange: BMWd.
+_BY_VENUE_LETTER = {
+    "d": "DE", "l": "L", "p": "PA", "a": "AS", "b": "BR", "m": "MI", "e": "MC", "z": "SW",
+}  # fmt: skip
+_VENUE_MARKED = re.compile(rf"([A-Z\d]{{2,6}})\.?([{''.join(_BY_VENUE_LETTER)}])")
+
 _CURRENCY = {suffix: currency for suffix, currency, _, _ in MARKETS}
 _BY_COUNTRY = {country: suffix for suffix, _, country, _ in MARKETS if country}
 _BY_CURRENCY = {currency: suffix for suffix, currency, _, _ in reversed(MARKETS)} | {"EUR": ""}
@@ -29,6 +35,9 @@ def is_ticker(text: str) -> bool:
 def yahoo_symbol(symbol: str, market: str, currency: str, isin: str = "", name: str = "") -> str:
     """`2330` in TW is `2330.TW`, and `BRK.B` is `BRK-B`. What is no ticker stays as it is."""
     code, suffix = _split_market(symbol)
+    marked = _VENUE_MARKED.fullmatch(symbol)
+    if marked and _CURRENCY[_BY_VENUE_LETTER[marked[2]]] == whole_unit(currency):
+        code, suffix = marked[1], _BY_VENUE_LETTER[marked[2]]
     if not _TICKER.fullmatch(code):
         return taiwan.listed_symbol(symbol) or symbol if currency == "TWD" else symbol
     if ISIN.fullmatch(code) or CUSIP.fullmatch(code):
@@ -89,7 +98,13 @@ def _spelled(code: str, suffix: str) -> str:
         code = code.lstrip("0").zfill(4)
     elif suffix == "T" and len(code) == 5 and code[0].isdigit():
         code = code.removesuffix("0")  # the exchange's own fifth digit
-    elif code.isdigit() and suffix in ("SS", "SZ", "KS", "KQ"):
+    elif suffix == "NS":
+        code = code.removesuffix("-EQ").removesuffix("-BE")  # the exchange's series
+    elif suffix == "SA" and code[-2:-1].isdigit():
+        code = code.removesuffix("F")  # the same share, in an odd lot
+    elif suffix in ("KS", "KQ") and code[1:].isdigit():
+        code = code.removeprefix("A").zfill(6)
+    elif code.isdigit() and suffix in ("SS", "SZ"):
         code = code.zfill(6)
         if suffix == "SS" and code[0] in "0123":
             suffix = "SZ"

@@ -2,17 +2,20 @@
 
 import codecs
 import io
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
-from fomo_kernel.files.cells import Column, excerpt, folded, is_blank
+from fomo_kernel.files.cells import Column, Table, excerpt, folded, is_blank
 from fomo_kernel.files.content import read_content
-from fomo_kernel.files.dates import read_dates
-from fomo_kernel.files.numbers import read_numbers
+from fomo_kernel.files.dates import looks_like_date, read_dates
+from fomo_kernel.files.numbers import looks_like_number, read_numbers
 from fomo_kernel.files.table import read_tables
 from fomo_kernel.market.quotes import FIELDS
 from fomo_kernel.model.errors import Refusal
@@ -27,6 +30,8 @@ _ROLES = {name: name for name in ("date", "symbol", "open", "high", "low", "clos
     "stocksplits": "split",
 }
 _REQUIRED = ("date", "symbol", "close")
+_TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "average", "合計", "總計")
+_PREAMBLE = 40  # rows
 _EPOCH = date(1970, 1, 1).toordinal()
 _HEADER_BYTES = 4096
 _SYMBOL_BYTES = 24
@@ -57,8 +62,13 @@ def _coded(cells: Sequence[str] | Sequence[bytes]) -> tuple[list[str], Ints]:
     code_of = {}
     for cell in dict.fromkeys(cells):
         text = cell.decode() if isinstance(cell, bytes) else str(cell)
-        code_of[cell] = symbols.setdefault(text.strip().upper(), len(symbols))
+        code_of[cell] = symbols.setdefault(_symbol(text), len(symbols))
     return list(symbols), np.fromiter(map(code_of.__getitem__, cells), np.int64, len(cells))
+
+
+def _symbol(text: str) -> str:
+    """Without the full-width letters and stray marks of a typed one."""
+    return unicodedata.normalize("NFKC", text).upper().strip().lstrip("$").rstrip(".,; ")
 
 
 def _read_clean(data: bytes) -> PriceRows | None:
@@ -112,7 +122,7 @@ def _iso_days(cells: np.ndarray) -> Ints:
 
 
 def _read_any(path: Path) -> PriceRows:
-    table = read_tables(path)[0]
+    table = _without_remarks(read_tables(path)[0])
     columns = _columns(table.rows[0] if table.rows else [])
     if missing := tuple(role.title() for role in _REQUIRED if role not in columns):
         source = Source(table.file, table.lines[0] if table.rows else 1)
@@ -124,12 +134,37 @@ def _read_any(path: Path) -> PriceRows:
     for at, row in enumerate(table.rows):
         if any(row[len(table.rows[0]) :]):
             raise Refusal("market.price_row_too_long", source=Source(table.file, table.lines[at]))
-    if "" in cells["symbol"].cells:
-        raise _bad_cell(cells["symbol"], cells["symbol"].cells.index(""), names["symbol"], "symbol")
     symbols, codes = _coded(cells["symbol"].cells)
+    if "" in symbols:
+        at = int(np.argmax(codes == symbols.index("")))
+        raise _bad_cell(cells["symbol"], at, names["symbol"], "symbol")
     values = {role: _numbers(cells[role], names[role]) for role in FIELDS if role in cells}
     days = _days(cells["date"], names["date"])
     return PriceRows(symbols, codes, days, values, cells["date"].lines)
+
+
+def _without_remarks(table: Table) -> Table:
+    """From the header on, without rows of units, totals and notes."""
+    headers = [_columns(row) for row in table.rows[:_PREAMBLE]]
+    columns = max(headers, key=lambda found: sum(role in found for role in _REQUIRED))
+    start, day = headers.index(columns), columns.get("date", 0)
+    is_day = cache(looks_like_date)
+    kept = [
+        at
+        for at, row in enumerate(table.rows[start + 1 :], start + 1)
+        if (day < len(row) and is_day(row[day])) or not _is_remark(row, columns)
+    ]
+    rows, lines = ([each[at] for at in (start, *kept)] for each in (table.rows, table.lines))
+    return replace(table, rows=rows, lines=lines)
+
+
+def _is_remark(row: Sequence[str], columns: dict[str, int]) -> bool:
+    """Of a row with no date. One that has a symbol and a price is faulty instead."""
+    cells = {role: row[at] for role, at in columns.items() if at < len(row)}
+    if not any(looks_like_number(cells.get(role, "")) for role in FIELDS):
+        return True
+    labels = {folded(cells.get(role, "")).rstrip(":") for role in ("date", "symbol")}
+    return labels == {""} or not labels.isdisjoint(_TOTALS)
 
 
 def _days(column: Column, name: str) -> Ints:

@@ -45,7 +45,7 @@ def _section(name: str, meaning: Meaning, *extracts: tuple[str, str]) -> Layout:
             **_SHARED,
             Field.SYMBOL: "Symbol",
             Field.QUANTITY: _QUANTITY,
-            Field.AMOUNT: "Amount|Betrag",
+            Field.AMOUNT: "Amount|Betrag|Proceeds|Erlös",
             Field.FEE: (),
         },
         extracts=extracts,

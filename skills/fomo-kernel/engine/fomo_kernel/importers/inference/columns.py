@@ -1,40 +1,48 @@
 """Which column holds which field: suggested by its name, and confirmed by its values."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from itertools import permutations, product
 
 from fomo_kernel.files.dates import looks_like_date, parse_date, parse_time
 from fomo_kernel.files.numbers import looks_like_number
 from fomo_kernel.importers import sentences
-from fomo_kernel.importers.actions import Glossary
+from fomo_kernel.importers.actions import Glossary, is_action_word
 from fomo_kernel.importers.assets import asset_class
 from fomo_kernel.importers.currencies import PENCE, currency_named
 from fomo_kernel.importers.headers import (
     currency_column,
     fee_columns,
+    is_about_another_thing,
     is_column_name,
     mentioning,
+    named_by_side,
     named_like,
 )
 from fomo_kernel.importers.inference.sample import Sample
+from fomo_kernel.importers.inference.security import (
+    is_name,
+    is_text,
+    name_column,
+    ticker_column,
+)
 from fomo_kernel.importers.layout import FILLS, Columns, Field, Meaning
 from fomo_kernel.importers.spelling import header_currency
 from fomo_kernel.importers.symbols import ISIN, is_ticker
 
 _MONEY = (Field.AMOUNT, Field.GROSS)
 _MOST_FIGURE_COLUMNS = 12  # past this, some product would fit by chance
-_SETTLEMENT = re.compile("settle|valu|liqui|règlement|expir|交割|受渡", re.IGNORECASE)
-_EXECUTION = re.compile(
-    "trad|ex[eé]c|fill|deal|complet|closing time|ausführ|uitvoer|ese[cg]u|ejecu|成交|約定", re.I
+_SETTLEMENT = re.compile(
+    r"sett|valu|liqui|likvid|oppgj|afregn|abwick|règlement|regola|expir|matur|due|pay|交割|受渡",
+    re.I,
 )
+_EXECUTION = re.compile(
+    "trad|contract|ex[eé]c|fill|deal|complet|closing time|ausführ|uitvoer|ese[cg]u|ejecu|成交|約定",
+    re.I,
+)
+_ISIN_AMONG_CODES = re.compile(rf"(?:\w{{6,9}} ?/ ?)?{ISIN.pattern}(?: ?/ ?\w{{6,9}})?")
 _INITIAL = re.compile(r"[A-Za-z](?![A-Za-z ])")  # a side, or only how a reference begins
-_SHORT_TICKER = re.compile(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?")
-
-
-def _is_text(cell: str) -> bool:
-    return not looks_like_number(cell) and not looks_like_date(cell)
 
 
 def _is_anything(_: str) -> bool:
@@ -42,12 +50,12 @@ def _is_anything(_: str) -> bool:
 
 
 _BY_NAME: tuple[tuple[Field, Callable[[str], object]], ...] = (
-    (Field.LEVEL, _is_text),
-    (Field.STATUS, _is_text),
-    (Field.EFFECT, _is_text),
+    (Field.LEVEL, is_text),
+    (Field.STATUS, is_text),
+    (Field.EFFECT, is_text),
     (Field.STRIKE, _is_anything),
-    (Field.ASSET, _is_text),
-    (Field.MARKET, _is_text),
+    (Field.ASSET, is_text),
+    (Field.MARKET, is_text),
     (Field.CASH_CURRENCY, currency_named),
     (Field.RATE, looks_like_number),
     (Field.ACCOUNT, _is_anything),
@@ -121,11 +129,17 @@ class ColumnSearch:
         others = [
             at
             for at in self._free()
-            if not is_column_name(self._header[at])
+            if (not is_column_name(self._header[at]) or self._holds_only_sides(at))
             and self._all.mostly(at, lambda cell: self._glossary.meaning([cell]))
             and (not self._all.mostly(at, _INITIAL.match) or len(self._meanings(at) & FILLS) > 1)
         ]
         return [at for at in (*others, *self._free(texts)) if self._meanings(at) & FILLS]
+
+    def _holds_only_sides(self, at: int) -> bool:
+        """Whatever its name. B and S could be tickers, and Best Buy is a company."""
+        words = set(self._all.values(at))
+        plain = all(len(word) > 2 and is_action_word(word) for word in words)
+        return plain and self._meanings(at) >= {Meaning.BUY, Meaning.SELL}
 
     def _trade_rows(self) -> Sample:
         places = self.columns.get(Field.ACTION, ())
@@ -145,6 +159,10 @@ class ColumnSearch:
         return self._header[at + 1 : at + 2] == [""] and self.trades.mostly(at, currency_named)
 
     def _find_figures(self) -> None:
+        for field in (Field.QUANTITY, Field.PRICE):
+            halves = self._free(named_by_side(field, self._header))
+            if halves and all(sum(bool(row[at]) for at in halves) == 1 for row in self.trades.rows):
+                self._take(field, halves, most=2)
         if not self._has(Field.QUANTITY):
             self._take(Field.FILLED, self._figures(Field.FILLED))
         if not self._has(Field.FILLED):
@@ -153,9 +171,7 @@ class ColumnSearch:
         if not (self._has(Field.QUANTITY, Field.FILLED) and self._has(Field.PRICE)):
             self._find_by_mention()
         if not self._has(Field.QUANTITY, Field.FILLED):
-            self._find_sentence(
-                sentences.SYMBOL_FIRST, sentences.WITH_PRICE, sentences.WITHOUT_PRICE
-            )
+            self._find_sentence(*sentences.WITH_QUANTITY)
         if not self._has(Field.QUANTITY, Field.FILLED) and self._has(Field.PRICE):
             self._find_by_product(Field.QUANTITY, self.columns[Field.PRICE][0])
         for field in _MONEY:
@@ -178,14 +194,13 @@ class ColumnSearch:
             for field, like in ((count, Field.QUANTITY), (Field.PRICE, Field.PRICE))
         )
         figures = [at for at in self._free() if self.trades.gives_figures(at)]
-        fitting = {
-            (quantity, price)
-            for quantity, price, amount in product(
-                counts[:4], prices[:4], figures[:_MOST_FIGURE_COLUMNS]
-            )
-            if len({quantity, price, amount}) == 3
-            and self.trades.multiply_to(quantity, price, amount, self._unit(price))
-        }
+        figures = figures[:_MOST_FIGURE_COLUMNS]
+        fitting = self._factors(counts[:4], prices[:4], figures)
+        if not fitting and not self._has(count, Field.PRICE):  # one name tells both apart
+            unnamed = [at for at in figures if not is_column_name(self._header[at])]
+            fitting = self._factors(counts[:2], unnamed, figures)
+            others = [at for at in unnamed if not is_about_another_thing(self._header[at])]
+            fitting = fitting or self._factors(others, prices[:2], figures)
         if len(fitting) == 1:
             quantity, price = fitting.pop()
             self._take(count, [quantity])
@@ -193,6 +208,14 @@ class ColumnSearch:
         elif not any(map(self._figures, _MONEY)):  # nothing could confirm it, or stand in for it
             executed = [at for at in prices if _EXECUTION.search(self._header[at])]
             self._take(Field.PRICE, executed if len(executed) == 1 else ())
+
+    def _factors(self, *choices: Sequence[int]) -> set[tuple[int, int]]:
+        return {
+            (quantity, price)
+            for quantity, price, amount in product(*choices)
+            if len({quantity, price, amount}) == 3
+            and self.trades.multiply_to(quantity, price, amount, self._unit(price))
+        }
 
     def _unit(self, price: int) -> Decimal:
         return Decimal("0.01") if header_currency(self._header[price]) == PENCE else Decimal(1)
@@ -209,38 +232,40 @@ class ColumnSearch:
         }
         self._take(field, self._free(fitting) if len(fitting) == 1 else ())
 
-    def _find_sentence(self, *patterns: str) -> None:
+    def _find_sentence(self, *patterns: str, among: Sequence[int] | None = None) -> None:
         for pattern in patterns:
             search = re.compile(pattern, re.IGNORECASE).search
-            for at in range(len(self._header)):
+            for at in range(len(self._header)) if among is None else among:
                 if self.trades.mostly(at, lambda cell: search(cell[:200])):  # noqa: B023
                     self.sentence = self.sentence or (at, pattern)
 
     def _find_security(self) -> None:
         rows = self.trades
-        self._take(Field.ISIN, (at for at in self._free() if rows.mostly(at, ISIN.fullmatch)))
+        self._take(Field.ISIN, (at for at in self._free() if rows.mostly(at, _is_isin)))
         self._take(Field.SYMBOL, self._named(Field.SYMBOL, _is_anything, rows))
-        if not self._has(Field.SYMBOL):
-            self._take(
-                Field.SYMBOL, filter(self._holds_codes, self._named(Field.NAME, _is_code, rows))
-            )
-        self._take(Field.NAME, self._named(Field.NAME, _is_text, rows))
-        if not self._has(Field.SYMBOL, Field.ISIN, Field.NAME):
-            codes = self._free(mentioning(Field.SYMBOL, self._header))
-            codes = [at for at in codes if rows.mostly(at, _SHORT_TICKER.fullmatch)]
-            self._take(Field.SYMBOL, codes if len(codes) == 1 else ())
+        # A name in capitals passes for a ticker, and an ISIN is surer than that.
+        if not self._has(Field.SYMBOL, Field.ISIN):
+            self._take(Field.SYMBOL, self._named(Field.NAME, _is_code, rows))
+        self._take(Field.NAME, self._named(Field.NAME, _is_text_without_side, rows))
+        if not self._has(Field.SYMBOL, Field.ISIN):
+            names = self.columns.get(Field.NAME, ())
+            self._take(Field.SYMBOL, ticker_column(rows, self._free(), names))
+        if not self._has(Field.SYMBOL, Field.ISIN, Field.NAME) and not self.sentence:
+            self._take(Field.NAME, name_column(rows, self._free()))
         if not self._has(Field.SYMBOL) and not self.sentence:
-            self._take(Field.NAME, self._named(Field.DESCRIPTION, _is_name, rows))
+            self._take(Field.NAME, self._named(Field.DESCRIPTION, is_name, rows))
         if not self._has(Field.SYMBOL, Field.ISIN, Field.NAME) and not self.sentence:
             self._find_sentence(sentences.NAME_BEFORE_FIGURES)
+        if not self._has(Field.SYMBOL, Field.ISIN, Field.NAME) and not self.sentence:
+            self._find_sentence(
+                sentences.TICKER_THEN_DASH, among=mentioning(Field.SYMBOL, self._header)
+            )
+            self._find_sentence(sentences.NAME_AFTER_SIDE)
+        for at in self.columns.get(Field.SYMBOL, ()) if not self.sentence else ():
+            if all(re.match(sentences.COUNTRY_MARK, cell) for cell in rows.values(at)):
+                self.sentence = at, sentences.COUNTRY_MARK
         texts = named_like(Field.DESCRIPTION, self._header)
-        self._take(Field.DESCRIPTION, (at for at in texts if self._all.mostly(at, _is_text)))
-
-    def _holds_codes(self, at: int) -> bool:
-        """A name in capitals passes for a ticker, and an ISIN is surer than that."""
-        return not self._has(Field.ISIN) or all(
-            map(_SHORT_TICKER.fullmatch, self.trades.values(at))
-        )
+        self._take(Field.DESCRIPTION, (at for at in texts if self._all.mostly(at, is_text)))
 
     def _find_currency(self) -> None:
         """Not one that belongs to another figure, such as the fee."""
@@ -271,9 +296,13 @@ def _is_code(cell: str) -> bool:
     return in_one_case and " " not in cell and is_ticker(cell) and len(cell) < 11
 
 
-def _is_name(cell: str) -> bool:
-    """A description that has no figures of its row stays the same from trade to trade."""
-    return _is_text(cell) and not re.search(r"@|\d[.,/]\d|^\W*\w+ \d|[$€£]\d", cell)
+def _is_text_without_side(cell: str) -> bool:
+    return is_text(cell) and not re.match(sentences.NAME_AFTER_SIDE, cell[:200], re.IGNORECASE)
+
+
+def _is_isin(cell: str) -> bool:
+    """Alone, or beside a national number."""
+    return _ISIN_AMONG_CODES.fullmatch(cell) is not None
 
 
 def _is_money(cell: str) -> bool:

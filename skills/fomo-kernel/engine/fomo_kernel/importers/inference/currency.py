@@ -4,17 +4,18 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from fomo_kernel.importers.currencies import whole_unit
-from fomo_kernel.importers.headers import currency_column
+from fomo_kernel.importers.currencies import currency_named, whole_unit
+from fomo_kernel.importers.headers import currency_column, is_currency
 from fomo_kernel.importers.inference.sample import Sample
 from fomo_kernel.importers.layout import Columns, Field
 from fomo_kernel.importers.pricing import is_near
 from fomo_kernel.importers.sheet import Sheet
 from fomo_kernel.importers.spelling import header_currency, is_unspaced, keys
 from fomo_kernel.importers.symbols import ISIN, home_currency, isin_currency
-from fomo_kernel.importers.vocabulary.columns import HOME_CURRENCIES
+from fomo_kernel.importers.vocabulary.columns import HOME_ACCOUNTS, HOME_CURRENCIES
 
 _NEARBY = 40  # rows
+_WITH_DOLLAR_SIGN = ("USD", "CAD", "AUD", "NZD", "HKD", "SGD", "TWD", "MXN", "BRL")
 _MAJOR = ("USD", "EUR", "GBP", "CAD", "AUD", "CHF", "JPY", "HKD", "SGD", "NZD", "INR", "TWD")
 
 
@@ -51,8 +52,25 @@ def hinted_currency(sheet: Sheet) -> str:
     for currency, listing in HOME_CURRENCIES.items():
         if names.intersection(keys(listing)):
             return currency
+    for currency, account in HOME_ACCOUNTS.items():
+        if any(re.search(account, cell[:80]) for cell in (*above, *below)):
+            return currency
     homes = {isin_currency(cell) for cell in sheet.texts(Field.ISIN)[:500] if ISIN.fullmatch(cell)}
     return "TWD" if asian else homes.pop() if len(homes) == 1 else ""
+
+
+def goes_against(currency: str, trades: Sample, columns: Columns) -> bool:
+    """A dollar sign in a file taken for another currency, or a currency that is not understood."""
+    figures = (at for field in (Field.PRICE, Field.AMOUNT) for at in columns.get(field, ()))
+    if currency not in _WITH_DOLLAR_SIGN and any(
+        "$" in "".join(trades.values(at)) for at in figures
+    ):
+        return True
+    return any(
+        trades.mostly(at, lambda cell: cell.isalpha() and not currency_named(cell))
+        for at, name in enumerate(trades.header)
+        if is_currency(name)
+    )
 
 
 def _codes_in(cells: Sequence[str]) -> list[str]:

@@ -13,6 +13,7 @@ from fomo_kernel.importers.headers import named_like
 from fomo_kernel.importers.layout import FILLS, Field, Meaning
 from fomo_kernel.importers.outcome import Outcome
 from fomo_kernel.importers.recognise import Binding
+from fomo_kernel.importers.sentences import NAME_AFTER_SIDE
 from fomo_kernel.importers.spelling import keys
 from fomo_kernel.importers.vocabulary.columns import ROUND_TRIPS
 from fomo_kernel.model.events import CashFlow, Side, Trade, TradeKind
@@ -20,12 +21,15 @@ from fomo_kernel.model.message import Message, message, some_of
 
 _TOLERATED = 0.3  # of the trades
 _OTHER_UNITS = 50
+_CENTS = Decimal(100)
 _DRIFT = Decimal("1.4")  # of an exchange rate, over the years of one export
 
 
 def doubt_about(binding: Binding, outcome: Outcome) -> Message | None:
     fills = [(entry, event) for entry, event in outcome.events if isinstance(event, Trade)]
-    if set(binding.section.names).intersection(keys(ROUND_TRIPS)):
+    prices = binding.columns.get(Field.PRICE, ())
+    names = {name for at, name in enumerate(binding.section.names) if at not in prices[1:]}
+    if names.intersection(keys(ROUND_TRIPS)):
         return message("import.doubts.round_trips")
     if len(outcome.unreadable) > max(_TOLERATED * len(fills), 2 if fills else 0):
         return _on_lines("unreadable", [row.line for row in outcome.unreadable])
@@ -50,9 +54,9 @@ def doubt_about(binding: Binding, outcome: Outcome) -> Message | None:
 
 def _sold_under_another_name(binding: Binding, trades: Sequence[Trade]) -> list[int]:
     """A description that stands in for a name may go on with remarks on its own row."""
-    if binding.columns.get(Field.NAME, (None,))[0] not in named_like(
-        Field.DESCRIPTION, binding.section.header
-    ):
+    descriptions = named_like(Field.DESCRIPTION, binding.section.header)
+    in_sentence = any(pattern == NAME_AFTER_SIDE for _, pattern in binding.extracts)
+    if not in_sentence and binding.columns.get(Field.NAME, (None,))[0] not in descriptions:
         return []
     bought = {trade.symbol for trade in trades if trade.side is Side.BUY}
     starts = {tuple(symbol.split()[:2]) for symbol in bought}
@@ -90,12 +94,12 @@ def _unexplained(fills: Sequence[Entry]) -> dict[int, Decimal]:
         if not pricing.is_priced_abroad(entry):
             astray[entry.security.currency][entry.line] = ratio
     several = len({entry.security.currency for entry in fills}) > 1
-    return {
-        line: ratio
-        for ratios in astray.values()
-        if not (several and max(ratios.values()) < _DRIFT * min(ratios.values()))
-        for line, ratio in ratios.items()
-    }
+    found: dict[int, Decimal] = {}
+    for ratios in astray.values():
+        converted = several and max(ratios.values()) < _DRIFT * min(ratios.values())
+        if not converted or all(pricing.is_near(1 / ratio, _CENTS) for ratio in ratios.values()):
+            found |= ratios
+    return found
 
 
 def _against_their_side(fills: Sequence[tuple[Entry, Trade]]) -> list[int]:

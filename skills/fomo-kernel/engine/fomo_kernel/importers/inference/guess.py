@@ -12,6 +12,7 @@ from fomo_kernel.importers.headers import named_like
 from fomo_kernel.importers.inference.columns import ColumnSearch
 from fomo_kernel.importers.inference.currency import (
     account_currency_of,
+    goes_against,
     hinted_currency,
     names_currency,
     names_price_currency,
@@ -90,7 +91,10 @@ def guess(
         order = message(f"import.orders.{date_order}")
         assumed["date_order"] = message("import.notes.date_order", file=file, order=order)
     # Dollars are a fair default only for an American file.
-    unknown = "currency" in assumed and not hinted and not _may_be_american(search.trades, columns)
+    unknown = "currency" in assumed and (
+        not (hinted or _may_be_american(search.trades, columns))
+        or goes_against(currency, search.trades, columns)
+    )
     binding = Binding(section, layout, columns, extracts)
     return Guess(binding, missing, assumed, unknown, order_open and not date_order)
 

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import cached_property
+from itertools import product
 
 from fomo_kernel.files.cells import is_blank
 from fomo_kernel.files.numbers import parse_number
+from fomo_kernel.importers.headers import fee_columns
+from fomo_kernel.importers.pricing import ZERO
 from fomo_kernel.importers.sections import Section
 
 _SIZE = 400
@@ -14,6 +18,7 @@ _MOST = 0.6
 class Sample:
     def __init__(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         self.header, self.rows = header, rows
+        self._sizes: dict[int, list[set[Decimal]]] = {}
 
     @classmethod
     def of(cls, section: Section) -> "Sample":
@@ -36,16 +41,24 @@ class Sample:
 
     def sizes(self, at: int) -> list[set[Decimal]]:
         """Each row's figure without its sign, under either decimal mark."""
-        readings = ((parse_number(row[at]), parse_number(row[at], "comma")) for row in self.rows)
-        return [{abs(number) for number in both if number} for both in readings]
+        if at not in self._sizes:
+            pairs = ((parse_number(row[at]), parse_number(row[at], "comma")) for row in self.rows)
+            self._sizes[at] = [{abs(number) for number in both if number} for both in pairs]
+        return self._sizes[at]
 
     def gives_figures(self, at: int) -> bool:
         return 2 * sum(map(bool, self.sizes(at))) >= max(len(self.rows), 1)
 
     def multiply_to(self, quantity: int, price: int, amount: int, scale: int | Decimal = 1) -> bool:
-        rows = zip(self.sizes(quantity), self.sizes(price), self.sizes(amount), strict=True)
+        rows = zip(*map(self.sizes, (quantity, price, amount)), strict=True)
         agreeing = sum(
-            any(abs(q * p * scale - a) <= a / 25 for q in counts for p in prices for a in amounts)
-            for counts, prices, amounts in rows
+            any(abs(q * p * scale - a) <= a / 25 + min(fee, a / 4) for q, p, a in product(*row))
+            for row, fee in zip(rows, self._fees, strict=True)
         )
         return agreeing >= _MOST * max(len(self.rows), 1)
+
+    @cached_property
+    def _fees(self) -> list[Decimal]:
+        fees = [self.sizes(at) for at in fee_columns(self.header)]
+        rows = range(len(self.rows))
+        return [sum((min(each[at], default=ZERO) for each in fees), ZERO) for at in rows]

@@ -7,12 +7,11 @@ from fomo_kernel.files.dates import looks_like_date, parse_time
 from fomo_kernel.files.numbers import looks_like_number
 from fomo_kernel.importers.actions import is_action_word
 from fomo_kernel.importers.currencies import currency_named
-from fomo_kernel.importers.headers import is_column_name, named_like
+from fomo_kernel.importers.headers import is_column_name, is_private, named_like
 from fomo_kernel.importers.inference.sample import Sample
 from fomo_kernel.importers.layout import Columns, Field
-from fomo_kernel.importers.spelling import header_key, keys
+from fomo_kernel.importers.spelling import header_key
 from fomo_kernel.importers.symbols import ISIN
-from fomo_kernel.importers.vocabulary.columns import PRIVATE_STEMS
 
 MASK = "***"
 _ROWS = 5
@@ -49,7 +48,7 @@ def masked_rows(sample: Sample, columns: Columns) -> list[list[str]]:
 def holds_verbs(sample: Sample, at: int) -> bool:
     """A few short phrases such as `Took on`, none of them written as people's names are."""
     values, name = set(sample.values(at)), sample.header[at]
-    if _is_private(name) or header_key(name) in _PERSONAL or not 2 <= len(values) <= _MOST_VERBS:
+    if is_private(name) or header_key(name) in _PERSONAL or not 2 <= len(values) <= _MOST_VERBS:
         return False
     if is_column_name(name) and not named_like(Field.ACTION, [name]):
         return False
@@ -66,10 +65,6 @@ def _is_verb(cell: str) -> bool:
     )
 
 
-def _is_private(name: str) -> bool:
-    return any(stem in header_key(name) for stem in keys(PRIVATE_STEMS))
-
-
 def _holds_single_words(sample: Sample, at: int) -> bool:
     """As a column of actions or tickers does. An owner's name is the same on every row."""
     values = set(sample.values(at))
@@ -82,7 +77,7 @@ def _holds_single_words(sample: Sample, at: int) -> bool:
 def _masked(cell: str, name: str, kept: bool) -> str:
     if not cell or currency_named(cell):
         return cell
-    if _is_private(name):
+    if is_private(name):
         return MASK
     cell = excerpt(cell, _LONGEST)
     if looks_like_date(cell) or parse_time(cell) * (":" in cell) or ISIN.fullmatch(cell):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 
 from msgspec.structs import replace
@@ -68,6 +69,16 @@ def take_back(ledger: Ledger, cancellations: Sequence[Cancellation], own: set[En
                 found.cancelled.append(fill)
                 break
     return found
+
+
+def was_applied(row: Cancellation, exports: Sequence[Export], reviewed: date | None) -> bool:
+    """An earlier export had this cancellation too, so a like fill that is left is another one."""
+    if row.first == row.last:  # its fill is in the same file
+        return False
+    if any(repeat.event.day > row.last for export in exports for repeat in export.repeats):
+        return True
+    nothing_new = bool(exports) and not any(export.new_rows for export in exports)
+    return nothing_new and reviewed is not None and row.last <= reviewed
 
 
 def _undoes(row: Cancellation, fill: Trade) -> bool:

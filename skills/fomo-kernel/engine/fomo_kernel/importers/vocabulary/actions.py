@@ -10,15 +10,19 @@ PHRASES = {
         aktienkauf, sparplan, sparplanausführung, wertpapiersparplan, koop, kopen, aankoop,
         gekocht, achat, acheter, acheté, acquisto, acquista, compra, comprar, comprado, köp,
         köpt, kjøp, kjøpt, køb, købt, souscription, sottoscrizione, suscripción, subscrição,
-        auto invest, osto, kupno, zakup, nákup, cumpărare, 매수, 買, 买, 買進, 買入, 买入, 買付,
-        買建, 定期定額, 積立, 申購, 申购""",
+        auto invest, osto, kupno, zakup, nákup, cumpărare, 매수, 買, 买, 買進, 買入, 买入,
+        買付, 買建, 定期定額, 積立, 申購, 申购, bght, switch in, zeichnung, einmalkauf,
+        inschrijving, aplicação, 장내매수, 현금매수, 주식매수, 해외주식매수, 購入, 認購, 认购,
+        ansparplan, fondsansparplan, einmalanlage""",
     Meaning.SELL: """
         sell, sold, sells, sale, sell to close, sold to close, close buy, position closed,
         close position, verkauf, verkaufen, verkauft, wertpapierverkauf, fondsverkauf,
-        aktienverkauf, verkoop, verkopen, verkocht, vente, vendre, vendu, vendita, vendi, venta,
-        vender, venda, vendido, sälj, sålt, sälja, försäljning, salg, solgt, selg, sælg, myynti,
-        rachat de parts, rachat d'opc, reembolso de participaciones, sprzedaż, prodej, vânzare,
-        매도, 賣, 卖, 売, 賣出, 沽出, 卖出, 売付, 売却, 売埋, 解約, 贖回, 赎回""",
+        aktienverkauf, verkoop, verkopen, verkocht, vente, vendre, vendu, vendita, vendi,
+        venta, vender, venda, vendido, sälj, sålt, sälja, försäljning, salg, solgt, selg, sælg,
+        myynti, rachat de parts, rachat d'opc, reembolso de participaciones, sprzedaż, prodej,
+        vânzare, 매도, 賣, 卖, 売, 賣出, 沽出, 卖出, 売付, 売却, 売埋, 解約, 贖回, 赎回,
+        switch out, redemption, redeem, redeemed, disposal, reembolso, resgate, cession,
+        장내매도, 현금매도, 주식매도, 해외주식매도, 沽""",
     Meaning.SHORT: """
         sell short, sold short, short sell, short sale, sell to open, sold to open, open sell,
         leerverkauf, vente à découvert, vendita allo scoperto, venta en corto, blankning,
@@ -39,21 +43,23 @@ PHRASES = {
         annullamento, anulación, anulado, cancelamento, estorno, makulering, makulerad, 取消,
         沖銷, 撤銷, 撤销, 撤单""",
     Meaning.DIVIDEND: """
-        dividend, dividends, distribution, distributions, cap gain, capital gain, capital gains,
-        cash div, qual div, qualified div, special div, yr div, payment in lieu, cash in lieu,
-        return of capital, tax exempt dividend, taxable dividends, substitute payment, divident,
-        coupons, kapitalrückzahlung, kapitalgewinn, ausschüttung, erträge, ertrag, uitkering,
-        provento, proventi, rendimento, utdelning, utbytte, udbytte, osinko, dywidenda, 배당,
-        股息, 股利, 配息, 紅利, 红利, 派息, 除息, 配当, 分配金""",
+        dividend, dividends, distribution, distributions, cap gain, capital gain,
+        capital gains, cash div, qual div, qualified div, special div, yr div, payment in lieu,
+        cash in lieu, return of capital, tax exempt dividend, taxable dividends,
+        substitute payment, divident, coupons, kapitalrückzahlung, kapitalgewinn, ausschüttung,
+        erträge, ertrag, uitkering, provento, proventi, rendimento, utdelning, utbytte,
+        udbytte, osinko, dywidenda, 배당, 股息, 股利, 配息, 紅利, 红利, 派息, 除息, 配当,
+        分配金, property income, equalisation, income payment, jcp, juros sobre capital,
+        배당금, 배당금입금, détachement coupon, détachement de coupon""",
     Meaning.INTEREST: """
         interest, coupon, lending income, lending rebate, stock lending, zinsen, zins, rente,
         intérêt, intérêts, interessi, interesse, cedola, interés, intereses, juros, ränta, renter,
         korko, odsetki, 利息, 利金""",
     Meaning.FEE: """
-        fee, fees, commission, commissions, charge, charges, balance adjustment, frais, courtage,
-        commissioni, commissione, spese, comisión, comisiones, comissão, comissões, custos,
-        costes, tarieven, provision, palkkio, prowizja, opłata, 手續費, 手续费, 手数料, 費用,
-        费用, 管理費""",
+        fee, fees, commission, commissions, charge, charges, balance adjustment, frais,
+        courtage, commissioni, commissione, spese, comisión, comisiones, comissão, comissões,
+        custos, costes, tarieven, provision, palkkio, prowizja, opłata, 手續費, 手续费, 手数料,
+        費用, 费用, 管理費, redemption fee, custody, droits de garde, custodia, bewaarloon""",
     Meaning.TAX: """
         tax, taxes, withholding, withheld, stamp duty, sdrt, vorabpauschale, impôt, impôts, taxe,
         retenue, ritenuta, imposta, bollo, impuesto, retención, imposto, vero, ennakonpidätys,
@@ -61,11 +67,13 @@ PHRASES = {
     Meaning.DEPOSIT: """
         deposit, deposits, top up, contribution, funds received, cash in, einzahlung, einlage,
         storting, dépôt, versement, cotisation, versamento, conferimento, deposito, ingreso,
-        aportación, insättning, innskudd, indbetaling, talletus, wpłata, 存款, 入金, 存入""",
+        aportación, insättning, innskudd, indbetaling, talletus, wpłata, 存款, 入金, 存入,
+        contrib, aporte, 입금, 이체입금, 银行转证券, 银行转存""",
     Meaning.WITHDRAWAL: """
         withdrawal, withdrawals, withdraw, cash out, card debit, card payment, card purchase,
-        disbursement, auszahlung, entnahme, opname, onttrekking, terugstorting, retrait, prelievo,
-        retirada, retiro, levantamento, uttag, uttak, hævning, nosto, wypłata, 提款, 出金, 取款""",
+        disbursement, auszahlung, entnahme, opname, onttrekking, terugstorting, retrait,
+        prelievo, retirada, retiro, levantamento, uttag, uttak, hævning, nosto, wypłata, 提款,
+        出金, 取款, 출금, 이체출금, 证券转银行, 银行转取""",
     Meaning.TRANSFER: """
         transfer, transfers, transferred, journal, journaled, wire, acat, acats, money movement,
         überweisung, übertrag, depotübertrag, overboeking, virement, transfert, bonifico,
@@ -108,15 +116,15 @@ PHRASES = {
 
 # Too short to be trusted inside a sentence: they count only as its first word.
 CODES = {
-    Meaning.BUY: "b, k, bot",
-    Meaning.SELL: "s, v, sld",
+    Meaning.BUY: "b, k, bot, acq",
+    Meaning.SELL: "s, v, sld, ven, vend",
     Meaning.SHORT: "short, ss",
     Meaning.COVER: "cover, bc",
     Meaning.REINVEST: "drip, drp, rei",
     Meaning.TRADE: "open, close",
-    Meaning.DIVIDEND: "div, cdiv",
+    Meaning.DIVIDEND: "div, cdiv, property",
     Meaning.INTEREST: "int",
-    Meaning.TAX: "wht, rit",
+    Meaning.TAX: "wht, rit, divnra",
     Meaning.DEPOSIT: "dep, cont",
     Meaning.TRANSFER: "ach, eft",
     Meaning.OPTION: "bto, stc, sto, btc, oexp, oasgn, oexcs",
@@ -126,7 +134,7 @@ CODES = {
 STEMS = {
     Meaning.TAX: "steuer, belasting, skatt, udbytteskat",
     Meaning.FEE: "gebühr, kosten, entgelt, avgift, gebyr",
-    Meaning.DIVIDEND: "dividend",
+    Meaning.DIVIDEND: "dividend, ertragsgutschrift, erträgnis, ausschüttung, utdelning, utbytte",
     Meaning.INTEREST: "zinsen, ränta",
 }
 
@@ -147,15 +155,20 @@ DELIVERS = "a, ex, assigned, assignment, exercised, exercise, receive deliver"
 CLOSES = "c, close, to close, closing"
 
 EXECUTED = """
-    filled, executed, complete, completed, done, settled, unsettled, confirmed, traded, success,
-    successful, finalizada, booked, ok, fully filled, all filled, ausgeführt, abgerechnet,
-    uitgevoerd, exécuté, eseguito, ejecutada, ejecutado, executada, executado, utförd, 成交,
-    已成交, 全部成交, 完全成交, 約定"""
+    filled, executed, complete, completed, done, settled, unsettled, confirmed, traded,
+    success, successful, finalizada, booked, ok, fully filled, all filled, ausgeführt,
+    abgerechnet, uitgevoerd, exécuté, eseguito, ejecutada, ejecutado, executada, executado,
+    utförd, 成交, 已成交, 全部成交, 完全成交, 約定, processed, posted, cleared, matched,
+    fulfilled, fully executed, exécutée, eseguita, completada, completado, concluída,
+    liquidada, verwerkt, genomförd, 已成, 全部約定, 約定済"""
 NOT_EXECUTED = """
     cancelled, canceled, rejected, failed, expired, pending, open, working, queued, submitted,
     replaced, deleted, void, storniert, abgelehnt, gestrichen, abgelaufen, expiré, scaduto,
     caducada, verlopen, offen, geannuleerd, annulé, annullato, revocato, cancelada, cancelado,
-    makulerad, 已取消, 已撤單, 已撤单, 已撤, 未成交, 失敗, 失败, 下单失败, 刪單, 取消, 失効"""
+    makulerad, 已取消, 已撤單, 已撤单, 已撤, 未成交, 失敗, 失败, 下单失败, 刪單, 取消, 失効,
+    voided, lapsed, declined, withdrawn, unfilled, not filled, new, accepted, tombé, rejeté,
+    en cours, rechazada, rejeitada, expirada, ineseguito, rifiutato, afgewezen, 廢單, 废单,
+    已失效, 已過期, 已过期"""
 
 TOTALS = """
     total, totals, subtotal, sum, summe, gesamt, totaal, totale, summa, totalt, 合計, 合计, 總計,
