@@ -79,7 +79,7 @@ def answer(path, params):
     if path.endswith("/quote"):
         return 200, {"quoteResponse": {"result": [], "error": None}}
     if "/timeseries/" in path:
-        return 200, {"timeseries": {"result": [], "error": None}}
+        return 200, {"timeseries": {"result": [{"meta": {}}], "error": None}}
     return 200, "crumb"
 
 
