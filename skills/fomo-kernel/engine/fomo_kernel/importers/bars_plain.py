@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fomo_kernel.files import limits
+from fomo_kernel.files.iso_arrays import iso_seconds
 from fomo_kernel.importers.bars_columns import named_columns
 from fomo_kernel.model.bars import HOUR
 from fomo_kernel.model.market import Floats, Ints
@@ -72,7 +73,10 @@ def _read(text: io.TextIOWrapper) -> RawBars | None:
         ndmin=1,
     )
     when, *fields = (table[f"f{place}"] for place in range(len(kinds)))
-    times, prices = _iso_seconds(when, iso) if iso else unix_seconds(when), np.array(fields[:4])
+    times, prices = (
+        _universal_seconds(when, iso) if iso else unix_seconds(when),
+        np.array(fields[:4]),
+    )
     if (
         times is None
         or not (np.abs(prices) < _LARGEST_PRICE).all()
@@ -84,11 +88,11 @@ def _read(text: io.TextIOWrapper) -> RawBars | None:
     return RawBars(times, not iso or bool(iso[2]), prices, labels, stops)
 
 
-def _iso_seconds(cells: NDArray[Any], form: re.Match[str]) -> Ints | None:
+def _universal_seconds(cells: NDArray[Any], form: re.Match[str]) -> Ints | None:
     """If every cell is written as the first is."""
     if (np.char.str_len(cells) != len(form[0])).any():
         return None
-    clocks = cells.astype(f"S{len(form[1])}").astype("datetime64[s]").astype(np.int64)
+    clocks = iso_seconds(cells, len(form[1]))
     if form[2] in (None, "Z"):
         return clocks
     letters = np.ascontiguousarray(cells).view(np.uint8).reshape(len(cells), -1)

@@ -6,13 +6,15 @@ from fomo_kernel.files.numbers import CURRENCY_CODES
 
 PENCE = "GBX"
 _OTHER_NAMES = {
-    "USD": "US US$ 美元 美金 米ドル USドル ドル",
+    "USD": "US US$ U$ U$S 米国ドル 美元 美金 米ドル USドル ドル",
     "EUR": "€ EURO 歐元 欧元",
     "GBP": "£ STG 英鎊 英镑",
     PENCE: "(P) (PENCE) PENCE",
     "JPY": "円 [円] (円) 〔円〕 日本円 日圓 日幣 日元",
     "TWD": "NTD NT$ 台幣 臺幣 新台幣 新臺幣",
-    "HKD": "HK$ 港幣 港币 港元",
+    "HKD": "HK$ 港幣 港币 港元 香港ドル",
+    "BRL": "R$",
+    "NZD": "NZ$",
     "CNY": "CNH RMB 人民幣 人民币",
     "CAD": "CAN CDN C$ CA$ CDN$ 加幣 加元",
     "AUD": "A$ AU$ 澳幣 澳元",

@@ -15,7 +15,7 @@ _FEE_STEP = Decimal("1e-4")
 _TOLERANCE = Decimal("0.03")  # of a trade's value: unlisted fees, and a rounded price
 _JUST_UNDER, _JUST_OVER = Decimal("0.996"), Decimal("1.004")
 # The most that a broker's least commission comes to.
-_FLAT_FEES = {"HKD": 150, "SEK": 150, "NOK": 150, "DKK": 100, "ZAR": 200, "JPY": 3000}
+_FLAT_FEES = {"CHF": 60, "HKD": 150, "SEK": 150, "NOK": 150, "DKK": 100, "ZAR": 200, "JPY": 3000}
 _FLAT_FEE = 25
 
 

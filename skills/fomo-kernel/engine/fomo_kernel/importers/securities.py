@@ -14,7 +14,10 @@ from fomo_kernel.model.events import OtherAsset
 
 _CODE_THEN_NAME = re.compile(r"(\d{4,6}[A-Z]?) ?([^\x00-\x7f].*|(?<= )\D.*[^\x00-\x7f].*)")
 _NAME_THEN_CODE = re.compile(r"(.+?) ?[(（]([A-Z]{1,5}|\d{4,6}[A-Z]?)[)）]")
-_ASIAN_NAME_THEN_CODE = re.compile(r"([\u3040-\u9fff]\S*)[ /]+(\d{4,6}[A-Z]?)")
+_ASIAN_NAME_THEN_CODE = re.compile(
+    r"([\u3040-\u9fff].*?)[ /]+((?!20\d\d$)\d{4,6}[A-Z]?|[A-Z]{1,5}(?= / ))(?: / [A-Za-z ]+)?"
+)
+_HONG_KONG_CODE_THEN_NAME = re.compile(r"(0\d{4})(?: -)? ([A-Za-z].*)")
 _TICKER_THEN_NAME = re.compile(r"([A-Z][A-Z\d.]{0,7}) (?:\((.+)\)|[-–] (.+))")
 _BRAZILIAN = re.compile(r"[A-Z]{4}\d\d? ")
 _ROW_REFERENCE = re.compile(r" [A-Z]{2}-\d{5,}$")
@@ -93,6 +96,8 @@ def _ticker_and_name(symbol: str, name: str) -> tuple[str, str]:
     if slash and quoted_in in CURRENCY_CODES and not assets.other_asset(text, ""):
         return code, name if symbol else ""
     if both := _CODE_THEN_NAME.fullmatch(text):
+        return both[1], both[2]
+    if both := _HONG_KONG_CODE_THEN_NAME.fullmatch(text):
         return both[1], both[2]
     if both := _ASIAN_NAME_THEN_CODE.fullmatch(text):
         return both[2], both[1]

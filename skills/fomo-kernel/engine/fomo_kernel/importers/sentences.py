@@ -5,8 +5,9 @@ _LEAD = r"^(?:[^\W\d]|[ :/-]){1,40}? ?"
 _UNITS = r"(?: ?(?:shares?|units?|stk\.?|stück|st|x)\b)?(?: of\b)?"
 
 WITH_PRICE = (
-    rf"{_LEAD}(?P<quantity>{NUMBER})(?:/[\d.,]+)?{_UNITS} ?(?P<name>[^@]*?) ?(?:@| at | à | zu )"
-    rf" ?(?!\d+[-/:]\d)(?P<price>[$€£]?{NUMBER})(?: ?(?P<currency>(?-i:[A-Z]{{3}}))\b)?"
+    rf"{_LEAD}(?P<quantity>{NUMBER})(?:/[\d.,]+)?{_UNITS} ?(?P<name>[^@]*?)"
+    r" ?(?:@| at | à | zu | a (?=[$€]))"
+    rf" ?(?!\d+[-/:]\d)(?P<price>(?:[$€£] ?)?{NUMBER})(?: ?(?P<currency>(?-i:[A-Z]{{3}}))\b)?"
 )
 QUANTITY_FIRST = WITH_PRICE.replace(_LEAD, "^")
 NAME_FIRST = (

@@ -11,6 +11,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNITS = re.compile(r"\((?:p|pence)\)|usドル|米ドル|\[円\]|\(円\)|〔円〕|\(元\)")
+_DOLLARS = re.compile(r"\b[a-z]{1,2}\$")
 _BRACKETED = re.compile(r"[(\[〔].*?[)\]〕]")
 _CURRENCY_WORDS = {code.casefold() for code in CURRENCY_CODES} | {"euro", "ntd", "rmb"}
 _LONGEST_TEXT = 200
@@ -60,5 +61,6 @@ def header_currency(name: str) -> str:
     marks = [*_TOKEN.findall(_UNITS.sub("", plain)), *_UNITS.findall(plain)]
     found = {currency_named(mark) for mark in marks if len(mark) > 2}
     found |= {currency_named(sign) for sign in "€£" if sign in plain}
+    found |= set(map(currency_named, _DOLLARS.findall(plain)))
     found.discard("")
     return found.pop() if len(found) == 1 else ""

@@ -34,11 +34,12 @@ from fomo_kernel.importers.symbols import ISIN, is_ticker
 _MONEY = (Field.AMOUNT, Field.GROSS)
 _MOST_FIGURE_COLUMNS = 12  # past this, some product would fit by chance
 _SETTLEMENT = re.compile(
-    r"sett|valu|liqui|likvid|oppgj|afregn|abwick|règlement|regola|expir|matur|due|pay|交割|受渡",
+    r"sett|valu|liqui|likvid|oppgj|afregn|abwick|abrechn|"
+    r"règlement|regola|expir|matur|due|pay|交割|受渡",
     re.I,
 )
 _EXECUTION = re.compile(
-    "trad|contract|ex[eé]c|fill|deal|complet|closing time|ausführ|uitvoer|ese[cg]u|ejecu|成交|約定",
+    "trad|contract|ex[eé][c ]|fill|deal|complet|closing time|ausführ|uitvoer|ese[cg]u|ejecu|成交|約定",
     re.I,
 )
 _ISIN_AMONG_CODES = re.compile(rf"(?:\w{{6,9}} ?/ ?)?{ISIN.pattern}(?: ?/ ?\w{{6,9}})?")
@@ -205,9 +206,12 @@ class ColumnSearch:
             quantity, price = fitting.pop()
             self._take(count, [quantity])
             self._take(Field.PRICE, [price])
-        elif not any(map(self._figures, _MONEY)):  # nothing could confirm it, or stand in for it
-            executed = [at for at in prices if _EXECUTION.search(self._header[at])]
-            self._take(Field.PRICE, executed if len(executed) == 1 else ())
+            return
+        # A name that says "executed" needs no proof, and the doubts will check what it gives.
+        for field, places in ((Field.FILLED, counts), (Field.PRICE, prices)):
+            executed = [at for at in self._free(places) if _EXECUTION.search(self._header[at])]
+            if len(executed) == 1 and self.trades.gives_figures(executed[0]):
+                self._take(field, executed)
 
     def _factors(self, *choices: Sequence[int]) -> set[tuple[int, int]]:
         return {
@@ -293,6 +297,8 @@ class ColumnSearch:
 
 def _is_code(cell: str) -> bool:
     in_one_case = cell == cell.upper() or (cell.islower() and len(cell) <= 5)
+    if cell.isdigit() and len(cell) > 6:  # a national number, as Swiss banks give
+        return False
     return in_one_case and " " not in cell and is_ticker(cell) and len(cell) < 11
 
 

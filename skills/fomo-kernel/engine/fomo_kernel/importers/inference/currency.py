@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from fomo_kernel.importers.currencies import currency_named, whole_unit
-from fomo_kernel.importers.headers import currency_column, is_currency
+from fomo_kernel.importers.headers import currency_column, is_currency, named_like
 from fomo_kernel.importers.inference.sample import Sample
 from fomo_kernel.importers.layout import Columns, Field
 from fomo_kernel.importers.pricing import is_near
@@ -49,6 +49,8 @@ def hinted_currency(sheet: Sheet) -> str:
     asian = is_unspaced("".join(header))
     if asian and codes and all(re.fullmatch("[A-Z.-]{1,6}", code) for code in codes):
         return "USD"
+    if codes and all(re.fullmatch(r"[A-Z]{4}(?:[3-6]|11|34)F?", code) for code in codes):
+        return "BRL"
     for currency, listing in HOME_CURRENCIES.items():
         if names.intersection(keys(listing)):
             return currency
@@ -69,7 +71,7 @@ def goes_against(currency: str, trades: Sample, columns: Columns) -> bool:
     return any(
         trades.mostly(at, lambda cell: cell.isalpha() and not currency_named(cell))
         for at, name in enumerate(trades.header)
-        if is_currency(name)
+        if is_currency(name) or at in named_like(Field.CURRENCY, trades.header)
     )
 
 

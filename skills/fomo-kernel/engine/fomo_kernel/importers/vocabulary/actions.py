@@ -122,7 +122,7 @@ CODES = {
     Meaning.COVER: "cover, bc",
     Meaning.REINVEST: "drip, drp, rei",
     Meaning.TRADE: "open, close",
-    Meaning.DIVIDEND: "div, cdiv, property",
+    Meaning.DIVIDEND: "div, cdiv, property, income",
     Meaning.INTEREST: "int",
     Meaning.TAX: "wht, rit, divnra",
     Meaning.DEPOSIT: "dep, cont",

@@ -22,7 +22,8 @@ NAMES = {
         trd dt, trade dt, txn date, tran date, trans date, datum transactie,
         date de l'opération, data movimento, data transakcji, czas transakcji,
         transaktionsdatum, avslutsdatum, 交易日付, 매매일자, 체결일자, 거래일, contract date,
-        contract note date, bargain date, data eseguito""",
+        contract note date, bargain date, data eseguito, abschlussdatum, data negócio,
+        preistag, kursdatum""",
     Field.TIME: """
         trade time, execution time, exec time, fill time, order execution time, time, uhrzeit, zeit,
         tijd, heure, ora, hora, tid, 成交時間, 成交时间, 時間, 时间""",
@@ -75,7 +76,8 @@ NAMES = {
         désignation, support, denominazione, nome titolo, instrumento, papir, walor, 股份名稱,
         基金名称, 標的, descripción valor, título, titel, sijoituskohde, belegging,
         instrumentnamn, värdepappersnamn, verdipapirnavn, papirnavn, nazwa,
-        especificação do título, investment option, 基金名稱, 商品名, 銘柄名称""",
+        especificação do título, investment option, 基金名稱, 商品名, 銘柄名称,
+        fondsbezeichnung, fondsname""",
     Field.DESCRIPTION: """
         description, transaction description, details, transaction details, narrative, comment,
         beschreibung, buchungstext, buchungsinformation, buchungsinformationen, omschrijving,

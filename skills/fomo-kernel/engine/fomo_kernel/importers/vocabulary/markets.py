@@ -32,7 +32,7 @@ MARKETS = (
     ("VI", "EUR", "AT", "AT, VSE, XWBO, Vienna"),
     ("IR", "EUR", "", "IE, ISED, XDUB, Dublin"),
     ("HE", "EUR", "FI", "FI, HEX, XHEL, Helsinki, Nasdaq Helsinki"),
-    ("SW", "CHF", "CH", "CH, SIX, SWX, EBS, XSWX, XVTX, Switzerland"),
+    ("SW", "CHF", "CH", "CH, SIX, SWX, EBS, XSWX, XVTX, Switzerland, SIX Swiss Exchange"),
     ("ST", "SEK", "SE", "SE, SFB, STO, XSTO, XOME, Stockholm, Nasdaq Stockholm"),
     ("OL", "NOK", "NO", "NO, OSE, OSL, XOSL, Oslo, Oslo Børs"),
     ("CO", "DKK", "DK", "DK, CPH, XCSE, Copenhagen, Nasdaq Copenhagen"),
