@@ -39,7 +39,8 @@ _SETTLEMENT = re.compile(
     re.I,
 )
 _EXECUTION = re.compile(
-    "trad|contract|ex[eé][c ]|fill|deal|complet|closing time|ausführ|uitvoer|ese[cg]u|ejecu|成交|約定",
+    "trad|contract|ex[eé][c ]|fill|deal|complet|closing time|"
+    "ausführ|uitvoer|ese[cg]u|ejecu|成交|約定",
     re.I,
 )
 _ISIN_AMONG_CODES = re.compile(rf"(?:\w{{6,9}} ?/ ?)?{ISIN.pattern}(?: ?/ ?\w{{6,9}})?")

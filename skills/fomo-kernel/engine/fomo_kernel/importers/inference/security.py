@@ -17,6 +17,7 @@ from fomo_kernel.importers.vocabulary.columns import ISSUER_WORDS
 
 SHORT_TICKER = re.compile(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?")
 _ISSUER_WORDS = frozenset(keys(ISSUER_WORDS))
+_ID = re.compile(r"(?:security|instrument|product|asset|stock|fund)[ _]?(?:id|code)\b", re.I)
 _MANY = 4
 
 
@@ -35,7 +36,7 @@ def ticker_column(trades: Sample, free: Sequence[int], beside: Sequence[int]) ->
     found = [
         at
         for at in _possible(trades, free)
-        if (many or at in mentioning(Field.SYMBOL, trades.header))
+        if (many or at in mentioning(Field.SYMBOL, trades.header) or _ID.search(trades.header[at]))
         and trades.mostly(at, SHORT_TICKER.fullmatch)
         and all(_go_together(trades, at, other) for other in beside)
     ]

@@ -13,7 +13,7 @@ PHRASES = {
         auto invest, osto, kupno, zakup, nákup, cumpărare, 매수, 買, 买, 買進, 買入, 买入,
         買付, 買建, 定期定額, 積立, 申購, 申购, bght, switch in, zeichnung, einmalkauf,
         inschrijving, aplicação, 장내매수, 현금매수, 주식매수, 해외주식매수, 購入, 認購, 认购,
-        ansparplan, fondsansparplan, einmalanlage""",
+        ansparplan, fondsansparplan, einmalanlage, 주식매수입고""",
     Meaning.SELL: """
         sell, sold, sells, sale, sell to close, sold to close, close buy, position closed,
         close position, verkauf, verkaufen, verkauft, wertpapierverkauf, fondsverkauf,
@@ -22,7 +22,7 @@ PHRASES = {
         myynti, rachat de parts, rachat d'opc, reembolso de participaciones, sprzedaż, prodej,
         vânzare, 매도, 賣, 卖, 売, 賣出, 沽出, 卖出, 売付, 売却, 売埋, 解約, 贖回, 赎回,
         switch out, redemption, redeem, redeemed, disposal, reembolso, resgate, cession,
-        장내매도, 현금매도, 주식매도, 해외주식매도, 沽""",
+        장내매도, 현금매도, 주식매도, 해외주식매도, 沽, 주식매도출고""",
     Meaning.SHORT: """
         sell short, sold short, short sell, short sale, sell to open, sold to open, open sell,
         leerverkauf, vente à découvert, vendita allo scoperto, venta en corto, blankning,

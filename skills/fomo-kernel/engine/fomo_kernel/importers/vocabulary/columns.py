@@ -58,7 +58,7 @@ NAMES = {
         代码, 銘柄コード, ティッカー, コード, 종목코드, code, código, ativo, stock ticker,
         share code, nse symbol, instrument ticker, symbool, mnémonique, ticker code, papel,
         證券代碼, 股份代號, 證券編號, 股票代号, 基金代码, 銘柄コード ティッカー, symb, symbl,
-        tkr, asset code, company code, emisora, kortnamn, stock id""",
+        tkr, asset code, company code, emisora, kortnamn, stock id, 종목번호""",
     Field.ISIN: "isin, isin code, instrument isin, codice isin, code isin",
     Field.NAME: """
         security name, instrument name, asset name, stock name, holding name, investment name,
@@ -108,7 +108,7 @@ NAMES = {
         qtd, antal, antall, määrä, liczba, ilość, 股數, 數量, 交易量, 股数, 数量, 株数, 張數,
         口数, 수량, volume, size, pieces, share count, num shares, stk, stücke, stuks,
         nombre de titres, no títulos, acciones, azioni, qtde, kpl, 거래수량, 체결수량,
-        nominellt, nominaal, nominelt, lot quantity""",
+        nominellt, nominaal, nominelt, lot quantity, počet""",
     Field.PRICE: """
         fill price, filled price, execution price, executed price, exec price, trade price,
         t price, traded price, avg price, average price, avg fill price, average fill price,
