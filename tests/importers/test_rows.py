@@ -159,6 +159,15 @@ def test_a_takeover_for_cash_is_a_sale_at_the_price_paid_out(read, rows):
     assert [note.key for note in statement.notes] == ["import.notes.bought_out"]
 
 
+def test_a_takeover_realizes_its_profit_but_is_nobodys_decision(product):
+    bought = "01/14/2025,Buy,ALDR,ALDER MILLS,10,$40.00,,-$400.00"
+    statement = product.trades(PAID_OUT, GIVEN_UP, bought, header=SCHWAB)
+    assert [t["side"] for t in product.json("read", statement, "--json")["trades"]] == ["buy"]
+    flags = statement, "--as-of", "2025-04-15", "--json"
+    assert product.json("recap", *flags)["realized"] == {"USD": 100}
+    assert product.json("prepare", *flags)["review_plan"]["question_queue"] == []
+
+
 def test_cash_beside_new_shares_is_not_the_whole_price(read):
     statement = read(SCHWAB, "04/10/2025,Stock Merger,BRCH,BIRCH CO,4,,,", PAID_OUT, GIVEN_UP)
     assert told(statement) == ["Transfer ALDR -10 USD", "Transfer BRCH 4 USD"]

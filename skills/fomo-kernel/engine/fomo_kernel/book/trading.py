@@ -13,6 +13,7 @@ from fomo_kernel.model.events import Side, Trade, TradeKind
 _DUST_SHARES = Decimal("0.0001")
 _DUST_MONEY = Decimal("0.10")
 _UNTIMED = ("", "00:00:00")
+_UNCHOSEN = {TradeKind.REINVESTMENT: Origin.REINVESTMENT, TradeKind.TAKEOVER: Origin.TAKEOVER}
 
 
 class Trading:
@@ -99,7 +100,7 @@ class Trading:
     def _record(
         self, trade: Trade, short: bool, grows: bool, quantity: Decimal, fee: Decimal, gain: Decimal
     ) -> None:
-        origin = Origin.REINVESTMENT if trade.kind is TradeKind.REINVESTMENT else Origin.DECISION
+        origin = _UNCHOSEN.get(trade.kind, Origin.DECISION)
         size = float(quantity)
         self.inventory.changes.append(
             Change(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from fomo_kernel.model.market import Ints
 
 _MARKS = {4: "-", 7: "-", 13: ":", 16: ":"}
-_DAY_SECONDS = 86_400
+DAY_SECONDS = 86_400
 
 
 def iso_seconds(cells: NDArray[Any], length: int) -> Ints:
@@ -35,7 +35,7 @@ def iso_seconds(cells: NDArray[Any], length: int) -> Ints:
     first_days = starts.astype(np.int64)
     days = first_days[months - first] + number(8, 2, 1, 31) - 1
     _require(days < first_days[months - first + 1])
-    seconds: Ints = days * _DAY_SECONDS
+    seconds: Ints = days * DAY_SECONDS
     if length > len("0000-00-00"):
         seconds += number(11, 2, 0, 23) * 3600 + number(14, 2, 0, 59) * 60 + number(17, 2, 0, 59)
     return seconds

@@ -42,7 +42,7 @@ def sell_taken_over(
             quantity=shares,
             price=rounded(sum((row.cash or ZERO for row in paid), ZERO) / shares),
             currency=entry.security.currency,
-            kind=TradeKind.DELIVERY,
+            kind=TradeKind.TAKEOVER,
             isin=entry.security.isin,
             name=entry.security.name,
         )

@@ -14,6 +14,8 @@ from fomo_kernel.model.market import STALE_DAYS, Floats, Ints, PriceSeries
 # A settlement date is up to two bars late, and an after-hours fill belongs with the next bar.
 _NEARBY_BARS = np.array([-2, -1, 0, 1])
 
+_OFF_MARKET = (Origin.TRANSFER, Origin.TAKEOVER)
+
 
 @dataclass(frozen=True)
 class Fills:
@@ -41,11 +43,11 @@ class Fills:
 
 
 def steps_at_market(book: Book) -> dict[str, list[Step]]:
-    """A transfer is priced at its cost and a delivery at its strike, so neither counts."""
+    """Not a transfer at its cost, a delivery at its strike, or a takeover after delisting."""
     delivered = {(t.symbol, t.day) for t in book.trades if t.kind is TradeKind.DELIVERY}
     steps: dict[str, list[Step]] = defaultdict(list)
     for step in book.steps:
-        at_market = step.origin is not Origin.TRANSFER and step.price > 0
+        at_market = step.origin not in _OFF_MARKET and step.price > 0
         if at_market and not (delivered and (step.symbol, step.day) in delivered):
             steps[step.symbol].append(step)
     return steps

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from fomo_kernel.files.cells import Column, Table, excerpt, folded, is_blank
 from fomo_kernel.files.content import read_content
 from fomo_kernel.files.dates import looks_like_date, read_dates
-from fomo_kernel.files.iso_arrays import iso_seconds
+from fomo_kernel.files.iso_arrays import DAY_SECONDS, iso_seconds
 from fomo_kernel.files.numbers import looks_like_number, read_numbers
 from fomo_kernel.files.table import read_tables
 from fomo_kernel.market.quotes import FIELDS
@@ -34,7 +34,6 @@ _REQUIRED = ("date", "symbol", "close")
 _TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "average", "合計", "總計")
 _PREAMBLE = 40  # rows
 _EPOCH = date(1970, 1, 1).toordinal()
-_DAY_SECONDS = 86_400
 _HEADER_BYTES = 4096
 _SYMBOL_BYTES = 24
 _FAST_TYPES = {"date": "S11", "symbol": f"S{_SYMBOL_BYTES}"}
@@ -116,7 +115,7 @@ def _iso_days(cells: np.ndarray) -> Ints:
     letters = cells.view(np.uint8).reshape(-1, 11)
     if not np.isin(letters[:, 10], _AFTER_A_DATE).all():
         raise ValueError("not ISO dates")
-    return iso_seconds(cells, len("0000-00-00")) // _DAY_SECONDS + _EPOCH
+    return iso_seconds(cells, len("0000-00-00")) // DAY_SECONDS + _EPOCH
 
 
 def _read_any(path: Path) -> PriceRows:

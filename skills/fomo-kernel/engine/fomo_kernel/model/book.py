@@ -14,6 +14,7 @@ from fomo_kernel.model.source import Source
 class Origin(StrEnum):
     DECISION = "decision"
     REINVESTMENT = "reinvestment"
+    TAKEOVER = "takeover"
     TRANSFER = "transfer"  # no cash moved: a snapshot, transfer or merger, priced at its cost
 
 

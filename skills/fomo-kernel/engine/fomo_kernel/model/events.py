@@ -19,6 +19,7 @@ class TradeKind(StrEnum):
     ORDINARY = "ordinary"
     REINVESTMENT = "reinvestment"
     DELIVERY = "delivery"  # shares delivered by an option
+    TAKEOVER = "takeover"  # shares bought out for cash: it realizes a result, but nobody traded
     SHORT = "short"  # the row says that it opens or covers a short
     SIGNED = "signed"  # the layout shows shorts only by sign, so an uncovered sale is one
 
@@ -64,7 +65,7 @@ class Trade(_Event, frozen=True, kw_only=True):
 
     @property
     def is_decision(self) -> bool:
-        return self.kind is not TradeKind.REINVESTMENT
+        return self.kind is not TradeKind.REINVESTMENT and self.kind is not TradeKind.TAKEOVER
 
 
 class Split(_Event, frozen=True, kw_only=True):

@@ -11,7 +11,7 @@ from fomo_kernel.analytics.stories import position_stories
 from fomo_kernel.diagnoses.diagnose import diagnose
 from fomo_kernel.market.load import MarketOptions, price_book
 from fomo_kernel.market.maps import read_maps
-from fomo_kernel.model.events import CashKind, Event, Snapshot
+from fomo_kernel.model.events import CashKind, Event, Snapshot, TradeKind
 from fomo_kernel.model.instrument import layered
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.review import Review, Route
@@ -95,7 +95,7 @@ def analyse(
         chart_days=tuple(map(portfolio.grid.day, portfolio.chart_rows.tolist())),
         stories=position_stories(portfolio, flagged),
         notes=(*portfolio.market.notes, *book_notes(book), *return_notes, *notes),
-        reinvestments=sum(not trade.is_decision for trade in book.trades),
+        reinvestments=sum(trade.kind is TradeKind.REINVESTMENT for trade in book.trades),
         account_fees={c: -n for c, n in book.cash_flows.get(CashKind.FEE, {}).items() if n < 0},
         partial=bool(book.unseen) and diagnosis.exposure is None,
     )

@@ -12,7 +12,7 @@ from fomo_kernel.cli.flags import add_reading_flags, settings_from
 from fomo_kernel.cli.output import print_json
 from fomo_kernel.cli.progress import showing_progress
 from fomo_kernel.importers.merge import absorb
-from fomo_kernel.model.events import Side, Trade
+from fomo_kernel.model.events import Side, Trade, TradeKind
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.statement import Statement
 from fomo_kernel.render.words import Words
@@ -42,7 +42,7 @@ def run(arguments: Namespace, words: Words) -> None:
     with showing_progress(words):
         statements = read_statements(paths, settings, recall(settings.root).mappings)
         merged = absorb((), statements)
-    trades = [event for event in merged.events if isinstance(event, Trade)]
+    trades = [e for e in merged.events if isinstance(e, Trade) and e.kind is not TradeKind.TAKEOVER]
     if arguments.json:
         print_json(_document(statements, trades, merged.notes, words))
     else:
