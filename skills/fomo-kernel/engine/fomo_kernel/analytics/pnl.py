@@ -7,7 +7,8 @@ from datetime import date
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.model.book import Book, Cycle
+from fomo_kernel.analytics.tape import tape_of
+from fomo_kernel.model.book import Cycle
 from fomo_kernel.model.events import CashKind
 from fomo_kernel.model.performance import Evidence, Payoff, ProfitAndLoss
 
@@ -29,7 +30,7 @@ def measure_pnl(portfolio: Portfolio) -> ProfitAndLoss:
         total_unrealized=_total_unrealized(portfolio, unrealized),
         dividends=book.cash_flows.get(CashKind.DIVIDEND, {}),
         fees=book.trade_fees,
-        payoff=_payoff(book, results),
+        payoff=_payoff(portfolio, results),
         largest_sales=_largest_sales(portfolio, results or []),
         realized_curve=_realized_curve(portfolio, results or []),
     )
@@ -52,9 +53,9 @@ def _total_unrealized(portfolio: Portfolio, unrealized: dict[str, float]) -> flo
     return sum((amount * rates[currency].item(-1) for currency, amount in unrealized.items()), 0.0)
 
 
-def _payoff(book: Book, results: list[float] | None) -> Payoff | None:
-    cycles = book.cycles
-    totals = np.bincount([step.cycle for step in book.steps], results) if results else None
+def _payoff(portfolio: Portfolio, results: list[float] | None) -> Payoff | None:
+    cycles = portfolio.book.cycles
+    totals = np.bincount(tape_of(portfolio).cycles, results) if results else None
 
     def average(group: list[Cycle]) -> float | None:
         if totals is None or not group:

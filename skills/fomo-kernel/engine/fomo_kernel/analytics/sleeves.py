@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.model.book import Origin, Step
+from fomo_kernel.analytics.tape import tape_of
+from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Floats, Ints
 
 _SHORT_MARGIN = 0.5  # a short that has gone wrong still ties up this share of what it owes
@@ -29,8 +30,9 @@ def sleeve_of(
 ) -> Sleeve | None:
     """What is held when the window opens flows in at that day's close. None if nothing is held."""
     symbol, short = steps[0].symbol, steps[0].shares < 0
-    numbers = [step.number for step in steps]
-    step_rows = np.array([portfolio.step_rows[number] for number in numbers])
+    numbers = np.array([step.number for step in steps])
+    tape = tape_of(portfolio)
+    step_rows = tape.rows[numbers]
     first = max(window.start, step_rows.item(0))
     stop = window.stop if steps[-1].held_after else min(window.stop, step_rows.item(-1) + 1)
     rate = portfolio.rate(symbol)
@@ -38,8 +40,11 @@ def sleeve_of(
         return None
     rows, closes = slice(first, stop), portfolio.grid.close[symbol]
     latest = np.searchsorted(step_rows, np.arange(first, stop), side="right") - 1
-    held = np.array([step.held_after for step in steps])[latest]
-    cash, collateral = _step_cash(steps, closes[step_rows], short)
+    held = tape.held_after[numbers[latest]]
+    # A transfer moves shares at the day's close, whatever they cost.
+    prices = np.where(tape.transferred[numbers], closes[step_rows], tape.prices[numbers])
+    collateral = _collateral(steps, prices) if short else np.zeros(len(steps))
+    cash = tape.shares[numbers] * prices + tape.fees[numbers] + np.diff(collateral, prepend=0.0)
     close, rate = closes[rows], rate[rows]
     value = (held * close + collateral[latest]) * rate
     inside = (step_rows >= first) & (step_rows < stop)
@@ -47,7 +52,7 @@ def sleeve_of(
     def daily(amounts: Floats) -> Floats:
         return np.bincount(step_rows[inside] - first, amounts[inside], stop - first) * rate
 
-    paid, added = daily(cash), daily(cash * np.array([step.grows for step in steps]))
+    paid, added = daily(cash), daily(cash * tape.grows[numbers])
     if first > step_rows[0]:
         paid[0] = added[0] = value[0]
     if dividends:
@@ -58,24 +63,20 @@ def sleeve_of(
     paid[-1] -= value[-1]
     capital = np.maximum(value, _SHORT_MARGIN * np.abs(held) * close * rate)
     overnight = np.concatenate(([0.0], capital[:-1]))
-    return Sleeve(rows, np.array(numbers)[inside], overnight, np.maximum(added, 0.0), paid, gain)
+    return Sleeve(rows, numbers[inside], overnight, np.maximum(added, 0.0), paid, gain)
 
 
-def _step_cash(steps: Sequence[Step], closes: Floats, short: bool) -> tuple[Floats, Floats]:
-    """The cash that each step puts in, and the cash that stands behind a short after it.
+def _collateral(steps: Sequence[Step], prices: Floats) -> Floats:
+    """The cash that stands behind a short after each step.
 
     A short counts as an investment of what it was sold for: that sum and the proceeds are put
-    aside until it is covered. A transfer moves shares at the day's close, whatever they cost.
+    aside until it is covered.
     """
-    shares = np.array([step.shares for step in steps])
-    moved = np.array([step.origin is Origin.TRANSFER for step in steps])
-    prices = np.where(moved, closes, [step.price for step in steps])
     collateral, behind = np.zeros(len(steps)), 0.0
-    for at, step in enumerate(steps if short else ()):
+    for at, step in enumerate(steps):
         if step.grows:
             behind -= 2 * step.shares * prices.item(at)
         else:
             behind *= step.held_after / step.held_before
         collateral[at] = behind
-    fees = np.array([step.fee for step in steps])
-    return shares * prices + fees + np.diff(collateral, prepend=0.0), collateral
+    return collateral

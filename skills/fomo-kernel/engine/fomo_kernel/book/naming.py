@@ -12,9 +12,9 @@ def apply_renames(events: Sequence[Event]) -> tuple[list[Event], dict[str, str]]
 
     Also returns the latest name for each former one.
     """
+    if Conversion not in set(map(type, events)):
+        return list(events), {}
     events = [_as_split(event) if isinstance(event, Conversion) else event for event in events]
-    if not any(isinstance(event, Conversion) for event in events):
-        return events, {}
     first_traded = {e.symbol: e.day for e in reversed(events) if isinstance(e, Trade)}
     latest: dict[str, str] = {}
     renamed = []

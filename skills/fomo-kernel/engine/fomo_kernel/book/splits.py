@@ -34,6 +34,8 @@ def gather_splits(
     events: Sequence[Event], feed: Sequence[Split]
 ) -> tuple[list[Event], dict[int, SplitReports]]:
     """The events with one Split for each split, and its reports by that event's `id`."""
+    if not feed and Split not in set(map(type, events)):
+        return list(events), {}
     by_symbol: dict[str, list[SplitReports]] = defaultdict(list)
     for split in feed:
         by_symbol[split.symbol].append(SplitReports(split, []))

@@ -11,13 +11,14 @@ from fomo_kernel.model.book import Cycle, Origin, Step
 from fomo_kernel.model.source import Source
 
 _FLAT = 1e-9  # of the cycle's largest size: below this is floating-point residue
+Key = tuple[str, bool, bool, Origin]  # symbol, in a short, grows the position, origin
 
 
 class Change(Struct, gc=False):
     """Shares of known cost, in the units of the symbol's first day. Sizes are positive."""
 
     day: date
-    key: tuple[str, bool, bool, Origin]  # symbol, in a short, grows the position, origin
+    key: Key
     shares: float
     amount: float
     fee: float
@@ -36,6 +37,7 @@ class _Run(Struct):
     held: float = 0.0
     peak: float = 0.0
     average_cost: float = 0.0
+    realized: float = 0.0
 
 
 class _Tracker:
@@ -68,6 +70,7 @@ class _Tracker:
             run.average_cost = (before * cost_before + change.amount) / run.held
         else:
             run.held -= shares
+            run.realized += change.realized
             if run.held <= _FLAT * run.peak:
                 run.held = 0.0
                 del self.open[symbol, short]
@@ -113,7 +116,7 @@ def follow(
             short=run.short,
             steps=tuple(run.steps),
             closed=None if run.held else run.steps[-1].day,
-            realized=sum(step.realized for step in run.steps),
+            realized=run.realized,
             average_cost=run.average_cost,
         )
         for run in tracker.runs
@@ -122,7 +125,7 @@ def follow(
 
 
 def _merged(changes: Iterable[Change]) -> Iterable[Change]:
-    merged: dict[tuple[str, bool, bool, Origin], Change] = {}
+    merged: dict[Key, Change] = {}
     for change in changes:
         first = merged.setdefault(change.key, change)
         if first is not change:

@@ -8,13 +8,13 @@ from itertools import compress
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import Tape, tape_of
 from fomo_kernel.diagnoses.holdings import Holdings, morning_holdings, rebalancing_steps
 from fomo_kernel.model.book import Cycle, Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.rule import Replay, Rule
 from fomo_kernel.rules.replay import replay
-from fomo_kernel.rules.tape import Tape, tape_of
 
 FALL = 0.3  # the stated fall behind every figure for money at risk
 MATERIAL = 0.02  # of the book
@@ -157,8 +157,11 @@ class History:
         worth = cycle.steps[-1].held_after * self.final_price(cycle)
         return (worth - paid) * self.rate_now(cycle.symbol)
 
-    def days_held(self, cycle: Cycle) -> int:
-        return ((cycle.closed or self.portfolio.book.as_of) - cycle.opened).days
+    @cached_property
+    def days_held(self) -> list[int]:
+        """By cycle number."""
+        book = self.portfolio.book
+        return [((cycle.closed or book.as_of) - cycle.opened).days for cycle in book.cycles]
 
     def still_held(self, buys: Iterable[Step]) -> float:
         """Today's value of what is left of these buys, the oldest shares being sold first."""

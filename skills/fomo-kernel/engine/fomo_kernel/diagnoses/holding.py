@@ -43,13 +43,13 @@ def style_of(history: History) -> Style | None:
     closed = [cycle for cycle in cycles if cycle.closed and cycle.steps[-1].is_decision]
     if len(closed) < _FEWEST_TRADES:
         return None
-    winners = [cycle for cycle in closed if cycle.realized > 0]
-    usual = median(map(history.days_held, winners if len(winners) >= _FEWEST_TRADES else closed))
+    winners, days = [cycle for cycle in closed if cycle.realized > 0], history.days_held
+    usual = median(days[c.number] for c in (winners if len(winners) >= _FEWEST_TRADES else closed))
     longest = max(_FAR_LONGER * usual, usual + _AT_LEAST_DAYS)
-    quick = [cycle for cycle in closed if history.days_held(cycle) <= longest]
+    quick = [cycle for cycle in closed if days[cycle.number] <= longest]
     if usual > _SHORT_TERM or len(quick) < _FEWEST_TRADES:
         return None
-    return Style(usual, quick, [cycle for cycle in cycles if history.days_held(cycle) > longest])
+    return Style(usual, quick, [cycle for cycle in cycles if days[cycle.number] > longest])
 
 
 def test(history: History) -> Tendency | None:
@@ -96,7 +96,7 @@ def examine(history: History, outcome: Outcome) -> Report:
             usual=_days(style.usual),
             count=len(late),
             symbols=some_of([case.symbol for case in cases], 3),
-            held=_days(median(map(history.days_held, late))),
+            held=_days(median(history.days_held[cycle.number] for cycle in late)),
             loss=history.money(-sum(map(history.result, late))),
         )
     rules = rule, Rule("loss_limit", 10)
@@ -106,8 +106,9 @@ def examine(history: History, outcome: Outcome) -> Report:
 def _was_down(history: History, cycle: Cycle, age: float) -> bool:
     grid, first = history.portfolio.grid, cycle.steps[0]
     price = cycle.steps[-1].price
-    if history.days_held(cycle) > age:
-        row = int(grid.days.searchsorted(cycle.opened.toordinal() + int(age)))
+    if history.days_held[cycle.number] > age:
+        day = first.day.toordinal() + int(age)
+        row = grid.rows.get(day) or int(grid.days.searchsorted(day))
         price = grid.close[cycle.symbol].item(min(row, len(grid.days) - 1))
     return price > first.price if cycle.short else price < first.price
 
@@ -138,7 +139,7 @@ def _past_stated_horizon(history: History) -> list[Cycle]:
         for cycle in history.bets
         if not cycle.closed
         and (horizon := history.horizons.get(cycle.symbol)) is not None
-        and history.days_held(cycle) > max(_PAST_STATED * horizon, horizon + _TIME_LIMITS[0])
+        and history.days_held[cycle.number] > max(_PAST_STATED * horizon, horizon + _TIME_LIMITS[0])
     ]
     return _losers(history, late)
 
@@ -168,7 +169,7 @@ def _tell(
         f"findings.holding.{'one' if stated is None else 'stated'}",
         symbol=case.symbol,
         usual=_days(style.usual if style and stated is None else stated or 0),
-        held=_days(history.days_held(cycle)),
+        held=_days(history.days_held[cycle.number]),
         loss=history.money(-history.result(cycle)),
     )
     return Telling(fact, mirror, about_held_loser(history, cycle, NAME))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import tape_of
 from fomo_kernel.model.market import Flags, Floats, Ints
-from fomo_kernel.rules.tape import tape_of
 
 # A history too large for this is sampled on evenly spaced days, which still leaves thousands.
 _MOST_CELLS = 1_000_000

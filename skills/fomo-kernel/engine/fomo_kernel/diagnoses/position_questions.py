@@ -54,7 +54,7 @@ def about_held_loser(history: History, cycle: Cycle, finding: str) -> Question:
     text = message(
         f"questions.held_loser.{state}",
         symbol=cycle.symbol,
-        days=history.days_held(cycle),
+        days=history.days_held[cycle.number],
         depth=-history.gain_now(cycle),
         loss=history.money(-result),
     )

@@ -76,5 +76,6 @@ def counted(
 
 
 def summed_by(clusters: Ints, scores: Floats) -> Floats:
-    places = np.unique(clusters, return_inverse=True)[1]
-    return np.bincount(places.ravel(), scores.ravel()).astype(np.float64)
+    """In the order of the clusters, which are small whole numbers."""
+    places = clusters.ravel()
+    return np.bincount(places, scores.ravel())[np.bincount(places) > 0].astype(np.float64)

@@ -57,9 +57,10 @@ def is_blank(text: str) -> bool:
 
 def without_blanks(cells: list[str]) -> list[str]:
     """With "--" and its like made empty. Few columns have any, which one search can tell."""
-    if _BLANK_CELL.search("\0".join(["", *cells, ""]).lower()) is None:
+    distinct = set(cells)
+    if _BLANK_CELL.search("\0".join(["", *distinct, ""]).lower()) is None:
         return cells
-    blanks = set(filter(is_blank, set(cells)))
+    blanks = set(filter(is_blank, distinct))
     return ["" if cell in blanks else cell for cell in cells]
 
 

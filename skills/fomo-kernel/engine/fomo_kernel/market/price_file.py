@@ -47,7 +47,7 @@ class PriceFile:
         for spelling in (*spellings(symbol.upper()), symbol.replace("-", ".")):
             if (at := self._rows_of.get(spelling)) is None:
                 continue
-            table = np.full((len(at), len(FIELDS)), np.nan)
+            table = np.full((len(at), len(FIELDS)), np.nan, order="F")
             for field, values in self._rows.values.items():
                 table[:, FIELDS.index(field)] = values[at]
             return quotes_from(symbol, self._rows.days[at], table, "", "split" in self._rows.values)

@@ -3,7 +3,7 @@
 import codecs
 import io
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -34,7 +34,7 @@ _REQUIRED = ("date", "symbol", "close")
 _TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "average", "合計", "總計")
 _PREAMBLE = 40  # rows
 _EPOCH = date(1970, 1, 1).toordinal()
-_HEADER_BYTES = 4096
+_HEADER_BYTES, _PIECE_BYTES = 4096, 2**18
 _SYMBOL_BYTES = 24
 _FAST_TYPES = {"date": "S11", "symbol": f"S{_SYMBOL_BYTES}"}
 _AFTER_A_DATE = [0, ord(" "), ord("T")]
@@ -58,13 +58,19 @@ def _columns(header: Sequence[str]) -> dict[str, int]:
     return {_ROLES[name]: at for at, name in enumerate(names) if name in _ROLES}
 
 
-def _coded(cells: Sequence[str] | Sequence[bytes]) -> tuple[list[str], Ints]:
-    symbols: dict[str, int] = {}
-    code_of = {}
-    for cell in dict.fromkeys(cells):
-        text = cell.decode() if isinstance(cell, bytes) else str(cell)
-        code_of[cell] = symbols.setdefault(_symbol(text), len(symbols))
-    return list(symbols), np.fromiter(map(code_of.__getitem__, cells), np.int64, len(cells))
+class _Coder(dict[str | bytes, int]):
+    """Numbers the symbols. Cells that spell one symbol share its number."""
+
+    def __init__(self) -> None:
+        self.symbols: dict[str, int] = {}
+
+    def __missing__(self, cell: str | bytes) -> int:
+        symbol = _symbol(cell.decode() if isinstance(cell, bytes) else cell)
+        self[cell] = self.symbols.setdefault(symbol, len(self.symbols))
+        return self[cell]
+
+    def codes(self, cells: Sequence[str] | Sequence[bytes]) -> Ints:
+        return np.fromiter(map(self.__getitem__, cells), np.int64, len(cells))
 
 
 def _symbol(text: str) -> str:
@@ -82,33 +88,47 @@ def _read_clean(data: bytes) -> PriceRows | None:
     count = data.count(b"\n") - data.endswith(b"\n")
     if not count or data.count(b",") != (count + 1) * (len(header) - 1):
         return None
+    coder, done = _Coder(), 0
+    codes, days = np.empty((2, count), dtype=np.int64)
+    values = {role: np.empty(count) for role in FIELDS if role in columns}
     try:
-        table = _loaded(data, columns)
-        days = _iso_days(np.ascontiguousarray(table["date"]))
+        for table in (_loaded(piece, columns) for piece in _pieces(data)):
+            rows = slice(done, done := done + len(table))
+            days[rows] = _iso_days(np.ascontiguousarray(table["date"]))
+            codes[rows] = coder.codes(table["symbol"].tolist())
+            for role, column in values.items():
+                column[rows] = table[role]
     except ValueError:
         return None
-    symbols, codes = _coded(table["symbol"].tolist())
+    symbols = list(coder.symbols)
     unsure = any(s in ("", "NAN") or s[0] in "'=" or len(s) >= _SYMBOL_BYTES for s in symbols)
-    if unsure or len(table) != count:
+    if unsure or done != count:
         return None
-    values = {role: table[role] for role in FIELDS if role in columns}
     return PriceRows(symbols, codes, days, values, range(2, count + 2))
 
 
-def _loaded(data: bytes, columns: dict[str, int]) -> np.ndarray:
+def _pieces(data: bytes) -> Iterator[bytes]:
+    """Whole lines after the header, few enough at a time to stay in the processor's cache."""
+    start = data.index(b"\n") + 1
+    while start < len(data):
+        end = data.find(b"\n", start + _PIECE_BYTES) + 1 or len(data)
+        if not data[start:end].strip():
+            raise ValueError("blank lines")
+        yield data[start:end]
+        start = end
+
+
+def _loaded(piece: bytes, columns: dict[str, int]) -> np.ndarray:
     def load(text: bytes) -> np.ndarray:
         layout = [(role, _FAST_TYPES.get(role, "f8")) for role in columns]
-        wanted = list(columns.values())
-        source = io.BytesIO(text)
-        return np.loadtxt(
-            source, layout, None, ",", skiprows=1, usecols=wanted, ndmin=1, quotechar='"'
-        )
+        lines, wanted = text.decode().split("\n"), list(columns.values())
+        return np.loadtxt(lines, layout, None, ",", usecols=wanted, ndmin=1, quotechar='"')
 
     try:
-        return load(data)
+        return load(piece)
     except ValueError:  # numpy reads no empty cell, and a file that has some meets one early
-        data = (data + b"\n").replace(b"\r", b"").replace(b",\n", b",nan\n")
-        return load(data.replace(b",,", b",nan,").replace(b",,", b",nan,"))
+        piece = (piece + b"\n").replace(b"\r", b"").replace(b",\n", b",nan\n")
+        return load(piece.replace(b",,", b",nan,").replace(b",,", b",nan,"))
 
 
 def _iso_days(cells: np.ndarray) -> Ints:
@@ -131,7 +151,8 @@ def _read_any(path: Path) -> PriceRows:
     for at, row in enumerate(table.rows):
         if any(row[len(table.rows[0]) :]):
             raise Refusal("market.price_row_too_long", source=Source(table.file, table.lines[at]))
-    symbols, codes = _coded(cells["symbol"].cells)
+    coder = _Coder()
+    codes, symbols = coder.codes(cells["symbol"].cells), list(coder.symbols)
     if "" in symbols:
         at = int(np.argmax(codes == symbols.index("")))
         raise _bad_cell(cells["symbol"], at, names["symbol"], "symbol")

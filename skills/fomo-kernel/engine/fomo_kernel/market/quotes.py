@@ -50,7 +50,8 @@ def quotes_from(
     if not has_close.any():
         return None
     days = days[has_close]
-    opening, high, low, close, total, _ = np.ascontiguousarray(table[has_close].T)
+    columns: Floats = np.ascontiguousarray(table.T).compress(has_close, axis=1)
+    opening, high, low, close, total, _ = columns
     has_total = ~np.isnan(total)
     reinvested = 1.0
     if has_total.any():

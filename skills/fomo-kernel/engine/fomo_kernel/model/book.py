@@ -18,6 +18,9 @@ class Origin(StrEnum):
     TRANSFER = "transfer"  # no cash moved: a snapshot, transfer or merger, priced at its cost
 
 
+_DECISION = Origin.DECISION  # looked up once, since every step is asked
+
+
 class Step(Struct, frozen=True, gc=False):
     """One day's change to one position, in one direction, of shares whose cost is known.
 
@@ -46,7 +49,7 @@ class Step(Struct, frozen=True, gc=False):
 
     @property
     def is_decision(self) -> bool:
-        return self.origin is Origin.DECISION
+        return self.origin is _DECISION
 
     @property
     def opens(self) -> bool:

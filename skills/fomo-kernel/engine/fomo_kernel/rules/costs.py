@@ -13,10 +13,10 @@ from functools import cached_property
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import Tape, once_per_portfolio, tape_of
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.performance import Evidence
 from fomo_kernel.rules.exits import Quote
-from fomo_kernel.rules.tape import Tape, once_per_portfolio, tape_of
 from fomo_kernel.rules.walk import Objection
 
 

@@ -5,9 +5,9 @@ from datetime import date
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import once_per_portfolio, tape_of
 from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.rules.policy import SAME_PRICE
-from fomo_kernel.rules.tape import once_per_portfolio, tape_of
 
 
 @once_per_portfolio

@@ -7,11 +7,11 @@ import numpy as np
 from msgspec import Struct
 
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import tape_of
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags, Floats, Ints, PriceSeries
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.rules.catalogue import KINDS
-from fomo_kernel.rules.tape import tape_of
 
 SAME_PRICE = 1e-9  # a relative gap below this is floating-point residue
 

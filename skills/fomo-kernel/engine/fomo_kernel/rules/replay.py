@@ -3,12 +3,12 @@
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import Tape
 from fomo_kernel.model.market import Floats, Ints
 from fomo_kernel.model.rule import CUSTOM, Replay, Rule
 from fomo_kernel.rules.costs import costs_of, evidence_for
 from fomo_kernel.rules.exits import ExitPolicy
 from fomo_kernel.rules.policy import policy_for
-from fomo_kernel.rules.tape import Tape
 from fomo_kernel.rules.walk import walk
 
 MOST_SHOWN = 8

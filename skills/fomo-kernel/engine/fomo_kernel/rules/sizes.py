@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from fomo_kernel.analytics.grid import carried
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import Tape, once_per_portfolio, tape_of
 from fomo_kernel.model.market import Flags, Floats, Ints
-from fomo_kernel.rules.tape import Tape, once_per_portfolio, tape_of
 from fomo_kernel.rules.unseen import is_partial
 
 ROUNDING = 1.02  # 20.4% reads as 20%, so it is not past a cap of 20

@@ -3,7 +3,7 @@
 from math import inf
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.rules.tape import once_per_portfolio
+from fomo_kernel.analytics.tape import once_per_portfolio
 
 _SMALL_UNSEEN_SALES = 0.1  # of the book
 _UNSEEN_PER_SOLD = 3

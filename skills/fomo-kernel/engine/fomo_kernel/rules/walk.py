@@ -6,11 +6,11 @@ from datetime import date
 import numpy as np
 from msgspec import Struct
 
+from fomo_kernel.analytics.tape import Tape
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.rules.exits import ExitPolicy, Quote, next_open
 from fomo_kernel.rules.policy import Policy, Stake
-from fomo_kernel.rules.tape import Tape
 
 
 class Objection(Struct, gc=False):

@@ -1,4 +1,4 @@
-"""A portfolio's steps as arrays, worked out once and shared by every rule."""
+"""A portfolio's steps as arrays, worked out once and shared by every measure and rule."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _Shared = TypeVar("_Shared")
 
 
 def once_per_portfolio(build: Callable[[Portfolio], _Shared]) -> Callable[[Portfolio], _Shared]:
-    """Keep the result on the portfolio, as `cached_property` would if this layer owned it."""
+    """Keep the result on the portfolio, as `cached_property` would if the portfolio owned it."""
 
     @wraps(build)
     def shared(portfolio: Portfolio) -> _Shared:
