@@ -17,7 +17,8 @@ class Size:
     sells: float = 0.45  # the chance that a trade in something held is a sale
 
     def __str__(self) -> str:
-        return f"{self.fills:,} fills, {self.symbols:,} symbols, {self.years} y"
+        symbols = f"{self.symbols:,} symbols" if self.symbols > 1 else "1 symbol"
+        return f"{self.fills:,} fills, {symbols}, {self.years} y"
 
 
 def write_history(folder: Path, size: Size) -> None:

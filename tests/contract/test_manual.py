@@ -1,0 +1,112 @@
+"""Every command that the instructions and the manual show is run as it is written."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support.coach import FIRST, WEEK_ONE, Coach
+from support.product import ENTRY, REPOSITORY, SKILL, Product
+
+INSTRUCTIONS = [SKILL / "SKILL.md", *sorted(SKILL.glob("[fr]*/*.md"))]
+READMES = sorted(REPOSITORY.glob("README*.md"))
+EVERY_PAGE = [*INSTRUCTIONS, *REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md")]
+LAUNCHER = "python3 skills/fomo-kernel/engine/review.py"
+BLOCK = re.compile(r"^ *```sh\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^ *(fomo-kernel [^\n]*<<'EOF'\n.*?\nEOF|fomo-kernel [^\n]*)", re.M | re.S)
+INLINE = re.compile(r"`(fomo-kernel [^`]+)`")
+# What a command answers in this set-up, where that is not success.
+REFUSALS = {"fetch-prices": "offline"}
+MAPPED_COLUMNS = {
+    "date": "TradeDate",
+    "action": "Action",
+    "symbol": "Symbol",
+    "quantity": "Quantity",
+    "price": "Price",
+}
+
+
+def commands_in(page):
+    # `setup` installs packages, so .ci/run tries it.
+    text = re.sub(f"{LAUNCHER}( setup)?", "fomo-kernel", page.read_text(encoding="utf-8"))
+    shown = [command for block in BLOCK.findall(text) for command in COMMAND.findall(block)]
+    return [re.sub(r" +#.*", "", command) for command in (*shown, *INLINE.findall(text))]
+
+
+PAGES = [*INSTRUCTIONS, *READMES, REPOSITORY / "docs/usage.md"]
+COMMANDS = sorted({command for page in PAGES for command in commands_in(page)})
+
+
+@pytest.fixture(scope="module")
+def returning_user(tmp_path_factory):
+    """A folder with one saved review and one unfinished, and what the placeholders stand for."""
+    product = Product(tmp_path_factory.mktemp("manual"))
+    coach = Coach(product)
+    rows = [*WEEK_ONE, "QZAA,SELL,60,99,2025-03-03"]
+    coach.review(rows, FIRST, "max_position:20")
+    product.json("data-export", "--out", "backup.zip")
+    coach.prepare(["QZLO,BUY,100,60,2025-03-10"], "2025-03-17")
+    shutil.copy(product.trades(*rows), product.folder / "my.csv")
+    product.write("holdings.csv", "Symbol,Quantity,Average Cost\nQZLO,200,90\n")
+    product.write("mapping.json", json.dumps({"columns": MAPPED_COLUMNS}))
+    return product.folder, {
+        "FILE": "my.csv",
+        "HOLDINGS": "holdings.csv",
+        "ID": coach.session,
+        "QUESTION": coach.plan["question_queue"][0]["id"],
+        "RULE": "no_counter_trend",
+        "TICKER": "QZLO",
+        "TRADES": shlex.quote(str(SKILL / "mock/strategy_trades.csv")),
+        "BARS": shlex.quote(str(SKILL / "mock/strategy_bars.csv.gz")),
+    }
+
+
+def test_the_commands_are_found():
+    names = {command.split()[1] for command in COMMANDS}
+    assert names >= {"review", "prepare", "preview", "finalize", "journal", "losses", "consider"}
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.splitlines()[0])
+def test_a_command_runs_as_shown(command, returning_user, tmp_path):
+    folder, placeholders = returning_user
+    product = Product(tmp_path)
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    if "data-export" in command:
+        (tmp_path / "backup.zip").unlink()
+    typed = re.sub(r"\b[A-Z]{2,}\b", lambda word: placeholders.get(word[0], word[0]), command)
+    alias = f'fomo-kernel() {{ {shlex.join([sys.executable, str(ENTRY)])} "$@"; }}'
+    done = subprocess.run(
+        ["bash", "-c", f"{alias}\n{typed}"],
+        cwd=tmp_path,
+        env=product.env,
+        input="",
+        capture_output=True,
+        encoding="utf-8",
+    )
+    if cause := REFUSALS.get(command.split()[1]):
+        assert done.returncode == 2 and cause in done.stderr.lower()
+    else:
+        assert done.returncode == 0 and done.stdout, done.stdout + done.stderr
+
+
+def test_a_first_review_takes_at_most_ten_kilobytes_of_instructions():
+    read = ("SKILL.md", "flows/first-review.md", "references/rules.md", "references/mapping.md")
+    assert sum((SKILL / name).stat().st_size for name in read) <= 10_000
+
+
+@pytest.mark.parametrize("page", EVERY_PAGE, ids=lambda page: page.name)
+def test_every_link_and_named_file_exists(page):
+    text = page.read_text(encoding="utf-8")
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
+    named = re.findall(r"`((?:flows|references|schemas)/[\w.-]+)`", text)
+    of_tests = re.findall(r"`((?:tests|tools|benchmarks)/[\w./-]+\.py)`", text)
+    wanted = [
+        *(page.parent / link for link in links),
+        *(SKILL / name for name in named),
+        *(REPOSITORY / name for name in of_tests),
+    ]
+    assert [path for path in wanted if not path.exists()] == []
