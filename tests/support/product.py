@@ -20,7 +20,8 @@ class Product:
         self.root = self.home / ".trade-coach"
         self.home.mkdir(parents=True)
         (folder / "temp").mkdir()
-        dropped = ("TR_", "TRADE_COACH_", "XDG_", "LC_", "LANG", "PYTHONDONTWRITEBYTECODE")
+        ours = ("TR_", "TRADE_COACH_", "FOMO_KERNEL_")
+        dropped = (*ours, "XDG_", "LC_", "LANG", "PYTHONDONTWRITEBYTECODE")
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
         self.env |= {"HOME": str(self.home), "TMPDIR": str(folder / "temp"), "TR_OFFLINE": "1"}
 
