@@ -1,11 +1,6 @@
 """The history lived again under a rule, and what that would have changed."""
 
-from collections.abc import Sequence
-from heapq import nlargest
-from math import isnan
-
 import numpy as np
-from msgspec.structs import replace
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import Tape
@@ -15,14 +10,12 @@ from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.rule import CUSTOM, Replay, Rule
 from fomo_kernel.rules.catalogue import CAPS, STOPS, in_currency
+from fomo_kernel.rules.contract_walk import MOST_SHOWN, with_contracts
 from fomo_kernel.rules.costs import as_arrays, costs_from_fills, costs_of, evidence_for
 from fomo_kernel.rules.exits import ExitPolicy
 from fomo_kernel.rules.kinds import policy_for
 from fomo_kernel.rules.sizes import is_partial
-from fomo_kernel.rules.tickets import Cut, amount_of, effect_of, evidence_of
 from fomo_kernel.rules.walk import walk
-
-MOST_SHOWN = 8
 
 
 def replay(rule: Rule, portfolio: Portfolio) -> Replay:
@@ -57,28 +50,7 @@ def replay(rule: Rule, portfolio: Portfolio) -> Replay:
         cost_from_fills=float(idle[closed].sum()) if closed.any() else None,
         unpriced_by_symbol=_by_symbol(tape, numbers[unpriced], idle[unpriced]),
     )
-    return _with_contracts(of_shares, walked.cuts, portfolio) if walked.cuts else of_shares
-
-
-def _with_contracts(of_shares: Replay, cuts: Sequence[Cut], portfolio: Portfolio) -> Replay:
-    """They have no prices, so their part comes from the fills and goes under their underlying."""
-    effects = [effect_of(cut, portfolio) for cut in cuts]
-    from_fills, unpriced = of_shares.cost_from_fills, dict(of_shares.unpriced_by_symbol)
-    for cut, effect in zip(cuts, effects, strict=True):
-        if not isnan(effect):
-            from_fills = (from_fills or 0.0) + effect
-            unpriced[cut.ticket.symbol] = unpriced.get(cut.ticket.symbol, 0.0) + effect
-    shown = np.argsort(-np.nan_to_num(np.abs(effects)), kind="stable")[:MOST_SHOWN].tolist()
-    changed = (*of_shares.changed, *(evidence_of(cuts[place], portfolio) for place in shown))
-    largest = nlargest(MOST_SHOWN, changed, lambda order: abs(order.effect or 0.0))
-    return replace(
-        of_shares,
-        decisions=of_shares.decisions + len(cuts),
-        amount=of_shares.amount + sum(map(amount_of, cuts)),
-        changed=tuple(largest),
-        cost_from_fills=from_fills,
-        unpriced_by_symbol=unpriced,
-    )
+    return with_contracts(of_shares, walked.cuts, portfolio)
 
 
 def protection(rule: Rule, portfolio: Portfolio) -> Message | None:

@@ -9,9 +9,10 @@ from msgspec import Struct
 from fomo_kernel.analytics.tape import Tape
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags, Floats, Ints
+from fomo_kernel.rules.contract_walk import ContractWalk
 from fomo_kernel.rules.exits import ExitPolicy, Quote, next_open
 from fomo_kernel.rules.policy import Policy, Stake
-from fomo_kernel.rules.tickets import Cut, Ticket, moment, tickets_of
+from fomo_kernel.rules.tickets import Cut
 
 
 class Objection(Struct, gc=False):
@@ -36,16 +37,15 @@ def walk(policy: Policy, since: date | None = None) -> Walk:
     result, traded = Walk(np.abs(tape.shares)), []
     obeys, allowed, record = since is None, policy.allowed, policy.record
     exits = _Exits(policy, since, result) if isinstance(policy, ExitPolicy) else None
-    contracts = _Contracts(policy, since, result)
-    waiting = contracts.waiting
+    contracts = ContractWalk(policy, since)
     stakes = [Stake(-1.0 if cycle.short else 1.0) for cycle in policy.portfolio.book.cycles]
     watched = policy.watched() & tape.after(since or date.min)
     result.unjudged += (tape.steps[n] for n in np.flatnonzero(watched & tape.mistyped).tolist())
     numbers = _visited(policy) if obeys else np.arange(len(tape.steps))
     route = _route(tape, numbers, watched & ~tape.mistyped)
     for step, wanted, grows, in_proportion, is_watched in route:
-        while waiting and moment(waiting[-1]) < moment(step):
-            contracts.take(waiting.pop())
+        if contracts.waiting:
+            contracts.catch_up_with(step)
         stake = stakes[step.cycle]
         held = stake.held
         if in_proportion:
@@ -73,8 +73,8 @@ def walk(policy: Policy, since: date | None = None) -> Walk:
                 stake.opened = step.day.toordinal()
         if exits and stake.held:
             exits.look_after(step, stake)
-    for ticket in reversed(waiting):
-        contracts.take(ticket)
+    result.cuts = contracts.finish()
+    result.unjudged += contracts.unjudged
     result.traded[numbers] = traded
     return result
 
@@ -96,55 +96,6 @@ def _route(
 def _put_off(policy: Policy, step: Step, shares: float, stake: Stake) -> Objection:
     resumed = next_open(policy.portfolio, step.symbol, policy.release_day(stake))
     return Objection(step, shares, resumed=resumed)
-
-
-class _Contracts:
-    """The orders in options and futures, which take their turns between the steps."""
-
-    def __init__(self, policy: Policy, since: date | None, result: Walk) -> None:
-        self.policy, self.result = policy, result
-        self.obeys, self.since = since is None, since or date.min
-        self.waiting = tickets_of(policy.portfolio)[::-1] if policy.sees_contracts else []
-        self.held = [0.0] * len(policy.portfolio.book.contracts.cycles)  # under the rule
-        self.entered: set[int] = set()  # positions
-
-    def take(self, ticket: Ticket) -> None:
-        if ticket.grows:
-            share = self._entered(ticket)
-        else:
-            share = self.held[ticket.legs[0].cycle] / ticket.legs[0].held_before
-            self._closed(ticket)
-        self.policy.note(ticket, share)
-        held = self.held
-        for leg in ticket.legs:
-            if ticket.grows:
-                held[leg.cycle] += share * leg.shares
-            else:
-                held[leg.cycle] = held[leg.cycle] * leg.held_after / leg.held_before
-
-    def _closed(self, ticket: Ticket) -> None:
-        if ticket.day > self.since:
-            in_time = self.policy.tolerates(ticket)
-            if in_time is None:
-                self.result.unjudged.append(ticket.legs[0])
-            elif not in_time:
-                self.result.cuts.append(Cut(ticket, 1.0))
-
-    def _entered(self, ticket: Ticket) -> float:
-        is_new, share = ticket.position not in self.entered, 1.0
-        if ticket.rolls and is_new and not ticket.opens:  # there is nothing to roll
-            self.result.cuts.append(Cut(ticket, 1.0))
-            return 0.0
-        if ticket.is_decision and ticket.day > self.since:
-            admitted = self.policy.admits(ticket, is_new)
-            if admitted is None:
-                self.result.unjudged.append(ticket.legs[0])
-            elif admitted < 1:
-                self.result.cuts.append(Cut(ticket, 1 - admitted))
-                share = admitted if self.obeys else 1.0
-        if share:
-            self.entered.add(ticket.position)
-        return share
 
 
 class _Exits:
