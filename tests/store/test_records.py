@@ -13,12 +13,12 @@ import pytest
 from msgspec import Struct
 from msgspec.structs import fields, replace
 
-from fomo_kernel.model.events import Event, Trade
+from fomo_kernel.model.events import Event
 from fomo_kernel.model.finding import Question
 from fomo_kernel.model.session import Coverage, Session
 from fomo_kernel.store import records
 from fomo_kernel.store.commit import commit
-from fomo_kernel.store.conversion import RECORD_OF, to_model, to_record
+from fomo_kernel.store.conversion import RECORD_OF, Draft, to_record
 from fomo_kernel.store.projections import NAMES
 from fomo_kernel.store.repair import repair
 from fomo_kernel.store.sessions import read_sessions
@@ -95,16 +95,18 @@ def test_every_value_comes_back_from_the_disk(tmp_path):
     assert contents(tmp_path) == written
 
 
-def test_a_renamed_model_class_is_stored_as_before(monkeypatch):
-    class Execution(Trade, frozen=True, kw_only=True):
-        pass
+@pytest.mark.parametrize("kind", get_args(Event))
+def test_an_event_has_the_same_json_as_its_record(kind):
+    for event in examples(kind):
+        (record,) = to_record(Session("a", 1, "review", event.day, "en", added=(event,))).added
+        assert msgspec.json.decode(msgspec.json.encode(record), type=Event) == event
+        assert msgspec.json.decode(msgspec.json.encode(event), type=records.Event) == record
 
-    monkeypatch.setitem(RECORD_OF, Execution, records.Trade)
-    trade = examples(Trade)[0]
-    session = Session("a", 1, "review", trade.day, "en", added=(trade,))
-    renamed = replace(session, added=(Execution(**msgspec.structs.asdict(trade)),))
-    assert msgspec.json.encode(to_record(renamed)) == msgspec.json.encode(to_record(session))
-    assert to_model(to_record(renamed)) == session
+
+def test_a_draft_is_stored_as_its_session_would_be():
+    for session in examples(Session):
+        draft = msgspec.json.decode(msgspec.json.encode(session), type=Draft)
+        assert to_record(draft) == to_record(session)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from fomo_kernel.ledger.ids import identified
-from fomo_kernel.model.events import Event, Snapshot, Split
+from fomo_kernel.model.events import Event, Split
 from fomo_kernel.model.session import Coverage, Session
 from fomo_kernel.model.statement import Cancellation
 
@@ -42,18 +42,11 @@ def history_of(sessions: Sequence[Session]) -> History:
         outdated=[event for session in sessions for event in session.outdated],
         cancellations=[row for session in sessions for row in session.cancellations],
         accounts={label: name for s in sessions for label, name in s.accounts.items()},
-        covered=[span for s in sessions for span in s.covered or coverage_of(s.added)],
+        covered=[span for s in sessions for span in s.covered],
         answers={r.question.id: r.answer.choice for s in sessions for r in s.replies},
         splits=next((s.splits for s in reversed(sessions) if s.splits is not None), ()),
         reviewed=next((s.as_of for s in reversed(sessions) if s.kind == "review"), None),
     )
-
-
-def coverage_of(events: Sequence[Event]) -> list[Coverage]:
-    """Of one file's events, oldest first. A holdings file says nothing of what was traded."""
-    rows = [event for event in events if not isinstance(event, Snapshot)]
-    accounts = dict.fromkeys([event.account for event in rows])
-    return [Coverage(account, rows[0].day, rows[-1].day) for account in accounts]
 
 
 def _lacks_ids(revision: Revision) -> bool:

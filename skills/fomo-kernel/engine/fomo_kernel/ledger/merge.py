@@ -23,7 +23,7 @@ from fomo_kernel.ledger.cancelling import (
     missing_from,
 )
 from fomo_kernel.ledger.entries import FILLS, Entry, Export, Ledger
-from fomo_kernel.ledger.history import History, change_between, coverage_of
+from fomo_kernel.ledger.history import History, change_between
 from fomo_kernel.ledger.identity import Identifier, join_accounts
 from fomo_kernel.ledger.ids import identified
 from fomo_kernel.ledger.likeness import is_other_version
@@ -109,6 +109,7 @@ def _merged(history: History, files: list[Statement], answers: Mapping[str, str]
 def _first_update(file: Statement, notes: list[Message]) -> Update:
     """There is nothing to compare it with, which saves a long history most of the work."""
     events = identified(file.events)
+    accounts = dict.fromkeys([event.account for event in events])
     return Update(
         events,
         new=events,
@@ -116,7 +117,7 @@ def _first_update(file: Statement, notes: list[Message]) -> Update:
         notes=tuple(notes),
         added=events,
         cancellations=file.cancellations,
-        covered=tuple(coverage_of(events)),
+        covered=tuple(Coverage(account, events[0].day, events[-1].day) for account in accounts),
     )
 
 

@@ -61,7 +61,7 @@ class OtherAsset(StrEnum):
     OTHER = "other"
 
 
-class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, tag=str.lower):
+class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     day: date
     source: Source
     account: str = ""  # lots are matched within one
@@ -82,7 +82,7 @@ def _seconds(time: str) -> int | None:
     return int(time[:2]) * 3600 + int(time[3:5]) * 60 + int(time[6:])
 
 
-class Trade(_Event, frozen=True, kw_only=True):
+class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
     """One fill, as traded: not split-adjusted, and in whole currency units (never pence)."""
 
     symbol: str  # Yahoo's spelling where known, else the ISIN or name
@@ -125,7 +125,7 @@ class Trade(_Event, frozen=True, kw_only=True):
         return self.kind not in _UNCHOSEN
 
 
-class Ending(_Event, frozen=True, kw_only=True):
+class Ending(_Event, frozen=True, kw_only=True, tag="ending"):
     """Contracts leave the account without a trade. Delivered shares are a Trade of their own."""
 
     symbol: str
@@ -142,7 +142,7 @@ class Ending(_Event, frozen=True, kw_only=True):
         return self.kind in (EndingKind.ASSIGNMENT, EndingKind.EXERCISE)
 
 
-class Split(_Event, frozen=True, kw_only=True):
+class Split(_Event, frozen=True, kw_only=True, tag="split"):
     """With neither figure it is only suspected, and the cost of what is held becomes unknown."""
 
     symbol: str
@@ -150,7 +150,7 @@ class Split(_Event, frozen=True, kw_only=True):
     change: Decimal | None = None  # shares that the account gained, or lost if negative
 
 
-class Conversion(_Event, frozen=True, kw_only=True):
+class Conversion(_Event, frozen=True, kw_only=True, tag="conversion"):
     """A rename (as many received as given), a merger or an adjusted contract. Cost carries over."""
 
     symbol: str
@@ -160,7 +160,7 @@ class Conversion(_Event, frozen=True, kw_only=True):
     contract: Contract | None = None  # the new terms
 
 
-class Transfer(_Event, frozen=True, kw_only=True):
+class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     """Shares or coins in or out without a trade: a move between brokers, a grant, a spin-off."""
 
     symbol: str
@@ -172,14 +172,14 @@ class Transfer(_Event, frozen=True, kw_only=True):
     distributed: bool = False  # handed out by the company: a spin-off, or a split's new shares
 
 
-class CashFlow(_Event, frozen=True, kw_only=True):
+class CashFlow(_Event, frozen=True, kw_only=True, tag="cashflow"):
     kind: CashKind
     amount: Decimal  # positive into the account
     currency: str
     symbol: str = ""
 
 
-class OtherTrade(_Event, frozen=True, kw_only=True):
+class OtherTrade(_Event, frozen=True, kw_only=True, tag="othertrade"):
     """A trade in something that is not reviewed. It is counted and named on the card."""
 
     asset: OtherAsset
@@ -197,7 +197,7 @@ class SnapshotHolding(Struct, frozen=True, omit_defaults=True):
     name: str = ""
 
 
-class Snapshot(_Event, frozen=True, kw_only=True):
+class Snapshot(_Event, frozen=True, kw_only=True, tag="snapshot"):
     """Everything held at the end of a day. The book is brought into line."""
 
     holdings: tuple[SnapshotHolding, ...]

@@ -1,13 +1,13 @@
 """Between the model and the stored records, and from an older format to today's.
 
 Fields pass by name. When the model renames or reshapes one, the difference is made up here.
+Converting a long history takes longer than decoding it, so an event has the same JSON on both
+sides and is decoded as the one that is wanted.
 """
 
-from collections.abc import Iterable, Mapping
 from datetime import date
-from typing import TypeVar
 
-from msgspec import Struct, convert
+from msgspec import convert
 from msgspec.structs import replace
 
 from fomo_kernel.model import events
@@ -24,26 +24,36 @@ RECORD_OF: dict[type, type] = {
     events.OtherTrade: records.OtherTrade,
     events.Snapshot: records.Snapshot,
 }
-_EVENT_OF = {record: event for event, record in RECORD_OF.items()}
-_FIELDS_OF_MIXED_EVENTS = ("added", "removed", "outdated")
+_FIELDS_OF_EVENTS = ("added", "removed", "outdated")
 
-Target = TypeVar("Target")
+
+class Draft(Session, frozen=True):
+    """A session that is decoded only to be stored, so its events are records already."""
+
+    added: tuple[records.Event, ...] = ()  # type: ignore[assignment]
+
+
+class Remembered(records.Session, frozen=True):
+    """A record that is decoded only to be used, so its events are the model's already."""
+
+    added: tuple[events.Event, ...] = ()  # type: ignore[assignment]
+    removed: tuple[events.Event, ...] = ()  # type: ignore[assignment]
+    outdated: tuple[events.Event, ...] = ()  # type: ignore[assignment]
 
 
 def to_record(session: Session) -> records.Session:
-    return _converted(session, records.Session, RECORD_OF)
+    stored = {name: tuple(map(_stored, getattr(session, name))) for name in _FIELDS_OF_EVENTS}
+    return convert(replace(session, **stored), records.Session, from_attributes=True)
+
+
+def _stored(event: events.Event | records.Event) -> object:
+    kind = RECORD_OF.get(type(event))
+    return convert(event, kind, from_attributes=True) if kind else event
 
 
 def to_model(record: records.Session) -> Session:
-    return _converted(record, Session, _EVENT_OF)
-
-
-def _converted(session: Struct, target: type[Target], kinds: Mapping[type, type]) -> Target:
-    def each(mixed_events: Iterable[object]) -> tuple[object, ...]:
-        return tuple(convert(e, kinds[type(e)], from_attributes=True) for e in mixed_events)
-
-    mixed = {name: each(getattr(session, name)) for name in _FIELDS_OF_MIXED_EVENTS}
-    return convert(replace(session, **mixed), target, from_attributes=True)
+    """Of one that was decoded as `Remembered`."""
+    return convert(record, Session, from_attributes=True)
 
 
 def upgrade(record: records.Session, version: int) -> records.Session:

@@ -1,7 +1,9 @@
 """The stored form of one session: its bundle, and the manifest of hashes that seals it."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from hashlib import sha256
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +15,8 @@ from fomo_kernel.store.records import FORMAT, Session
 
 Reader = Callable[[str], bytes | None]  # a session's file by name; None if it is not there
 UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+_Decoded = TypeVar("_Decoded", bound=Session)
 
 
 class Damage(Exception):
@@ -31,10 +35,10 @@ class Manifest(Struct, frozen=True):
     sha256: dict[str, str]
 
 
-class _Bundle(Struct, frozen=True):
+class _Bundle(Struct, Generic[_Decoded], frozen=True):
     written_by: str
     schema_version: int
-    session: Session
+    session: _Decoded
 
 
 class _Versioned(Struct, frozen=True):
@@ -71,10 +75,10 @@ def read_checked(manifest: Manifest, name: str, read: Reader) -> bytes:
     return data
 
 
-def decode_bundle(session_id: str, data: bytes) -> Session:
+def decode_bundle(session_id: str, data: bytes, kind: type[Session] = Session) -> Session:
     try:
         try:
-            bundle = msgspec.json.decode(data, type=_Bundle)
+            bundle: _Bundle[Session] = msgspec.json.decode(data, type=_bundle_of(kind))
         except msgspec.ValidationError:
             _refuse_newer(session_id, msgspec.json.decode(data, type=_Versioned).schema_version)
             raise
@@ -84,6 +88,11 @@ def decode_bundle(session_id: str, data: bytes) -> Session:
     if bundle.session.id != session_id or bundle.session.number < 1:
         raise Damage(BUNDLE)
     return upgrade(bundle.session, bundle.schema_version)
+
+
+@cache
+def _bundle_of(kind: type[Session]) -> Any:
+    return _Bundle[kind]  # type: ignore[valid-type]
 
 
 def read_intact(session_id: str, read: Reader) -> tuple[dict[str, bytes], list[str]]:

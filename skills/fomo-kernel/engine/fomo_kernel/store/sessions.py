@@ -8,7 +8,7 @@ from fomo_kernel.disk.writing import entries
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.session import Session
 from fomo_kernel.store import sealing
-from fomo_kernel.store.conversion import to_model
+from fomo_kernel.store.conversion import Remembered, to_model
 from fomo_kernel.store.layout import BUNDLE, SESSIONS, is_plain_name, session_path
 from fomo_kernel.store.sealing import Damage, Manifest, Reader
 from fomo_kernel.store.survey import Fault, Survey, damage_message, is_marked, reader, survey
@@ -17,7 +17,7 @@ _MOST_NAMED = 5
 
 
 def read_sessions(root: Path) -> list[Session]:
-    return [to_model(record) for record in require_undamaged(survey(root)).sessions]
+    return [to_model(record) for record in require_undamaged(survey(root, Remembered)).sessions]
 
 
 def require_undamaged(found: Survey) -> Survey:
@@ -40,7 +40,8 @@ def read_file(root: Path, session_id: str, name: str) -> bytes:
 
 
 def read_session(root: Path, session_id: str) -> Session:
-    return to_model(sealing.decode_bundle(session_id, read_file(root, session_id, BUNDLE)))
+    bundle = read_file(root, session_id, BUNDLE)
+    return to_model(sealing.decode_bundle(session_id, bundle, Remembered))
 
 
 def intact_files(root: Path, session_id: str) -> dict[str, bytes]:

@@ -117,7 +117,7 @@ def _original_id(folder: Path, logged: Collection[str]) -> str:
     return next((i for i in logged if re.match(rf"{re.escape(i)}[\W_]", folder.name)), folder.name)
 
 
-def survey(root: Path, *, every_file: bool = False) -> Survey:
+def survey(root: Path, kind: type[Session] = Session, *, every_file: bool = False) -> Survey:
     """Bundles are always checked; the cards of older sessions only with `every_file`."""
     # The log first: a writer adds to it only after its session is in place.
     logged = logged_numbers(root)
@@ -125,7 +125,7 @@ def survey(root: Path, *, every_file: bool = False) -> Survey:
     found = Survey(foreign=foreign, copies=copies)
     latest = next(reversed(logged), None)
     for folder in ours:
-        _examine(found, folder, every_file or folder.name == latest)
+        _examine(found, folder, kind, every_file or folder.name == latest)
     found.sessions.sort(key=lambda session: session.number)
     present = {folder.name for folder in ours}
     for missing in (session_id for session_id in logged if session_id not in present):
@@ -138,7 +138,7 @@ def damage_message(session_id: str, damage: Damage) -> Message:
     return message("store.session_damaged", id=session_id, file=damage.file)
 
 
-def _examine(found: Survey, folder: Path, every_file: bool) -> None:
+def _examine(found: Survey, folder: Path, kind: type[Session], every_file: bool) -> None:
     read = reader(folder)
     try:
         if every_file:
@@ -146,7 +146,7 @@ def _examine(found: Survey, folder: Path, every_file: bool) -> None:
         else:
             manifest = sealing.read_manifest(folder.name, read)
             files, spoilt = {BUNDLE: sealing.read_checked(manifest, BUNDLE, read)}, []
-        found.sessions.append(sealing.decode_bundle(folder.name, files[BUNDLE]))
+        found.sessions.append(sealing.decode_bundle(folder.name, files[BUNDLE], kind))
         if spoilt:
             found.spoilt[folder.name] = spoilt
     except Damage as damage:

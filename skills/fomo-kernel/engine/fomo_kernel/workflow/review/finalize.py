@@ -9,10 +9,11 @@ from fomo_kernel.diagnoses.questions import SKIP
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.review import Card, Narrative
 from fomo_kernel.model.rule import CUSTOM, Rule
-from fomo_kernel.model.session import Flagged, Session
+from fomo_kernel.model.session import Flagged
 from fomo_kernel.render.words import Words, one_line
 from fomo_kernel.rules.catalogue import in_currency, parse_rule
 from fomo_kernel.store.commit import Committed, commit, finish_commit
+from fomo_kernel.store.conversion import Draft
 from fomo_kernel.store.profile import create_profile
 from fomo_kernel.store.sessions import read_file, read_session, session_folder
 from fomo_kernel.workflow.memory import Memory, recall
@@ -91,7 +92,7 @@ def _commit(
     rule = chosen_rule(choice, prepared.review.currency)
     card = build_card(prepared.review, replies_to(prepared, responses), narrative)
     card = replace(card, rule=rule or card.rule, committed=True)
-    draft = load_part(root, session_id, prepared.draft, Session)
+    draft = load_part(root, session_id, prepared.draft, Draft)
     memory = _memory_followed(root, prepared)
     session = replace(
         draft,
