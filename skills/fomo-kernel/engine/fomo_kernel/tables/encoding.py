@@ -28,7 +28,7 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
         text = data.decode()
     except UnicodeDecodeError as error:
         text = _decoded(data, Source(name, data.count(b"\n", 0, error.start) + 1), codec)
-    if 0 < 10 * text.count("\0") < len(text):  # too few for UTF-16
+    if "\0" in text and 10 * text.count("\0") < len(text):  # too few for UTF-16
         text = _PADDING.sub("", text)
     if "\0" in text.rstrip("\0"):  # UTF-16 with no byte order mark can be valid UTF-8
         text = _decoded(data, Source(name, 1), codec)

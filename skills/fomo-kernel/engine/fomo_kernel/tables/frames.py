@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import re
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Literal
@@ -37,7 +36,8 @@ class LongFile:
         if text is not None:
             if "\r" in text:
                 self._text = text = text.replace("\r\n", "\n").replace("\r", "\n")
-            if text.count("\n") > most_rows + 1:
+            self._breaks = text.count("\n")
+            if self._breaks > most_rows + 1:
                 raise limits.too_many_rows(name, most_rows)
             data, encoding = _FIRST_LINES.findall(text[: limits.MEGABYTE])[0].encode(), "utf-8"
         self.heads = parse_tables(data, name, encoding)
@@ -60,24 +60,24 @@ class LongFile:
             return Frame(head, cells.reindex(columns=wanted).astype(object).fillna(""))
         line, width = head.lines[start], wanted[-1] + 1
         # Under a header of our own, rows may be shorter or longer than the file's.
-        rows = _Rows(head.separator * width, self._text, line)
+        rows = _Rows(head.separator * width, self._text, line, self._breaks)
         # Where commas do not part the cells, 1.000 may be a thousand: `numbers` settles that.
         texts = texts if head.separator == "," else wanted
         try:
-            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                cells = pd.read_csv(
-                    rows,
-                    sep=head.separator,
-                    header=0,
-                    names=list(map(str, range(width + 1))),
-                    usecols=wanted,
-                    index_col=False,
-                    dtype={str(place): kind for place in texts},
-                    keep_default_na=False,
-                    na_values={str(place): _NO_NUMBER for place in wanted if place not in texts},
-                    skip_blank_lines=False,
-                    skipinitialspace=True,
-                )
+            cells = pd.read_csv(
+                rows,
+                sep=head.separator,
+                header=0,
+                names=list(map(str, range(width + 1))),
+                usecols=wanted,
+                index_col=False,
+                dtype={str(place): kind for place in texts},
+                keep_default_na=False,
+                na_values={str(place): _NO_NUMBER for place in wanted if place not in texts},
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,  # joining the categories of many pieces doubles the time
+            )
         except pd.errors.ParserError:
             cells = pd.DataFrame()
         if len(cells) != rows.count:
@@ -91,7 +91,7 @@ class LongFile:
 class _Rows(io.StringIO):
     """A header, and then a text from one line on. It hands out pieces, so as to copy no more."""
 
-    def __init__(self, header: str, text: str, line: int) -> None:
+    def __init__(self, header: str, text: str, line: int, breaks: int) -> None:
         super().__init__(header + "\n")
         if '"' in text:
             text = _QUOTED_ROW.sub(lambda row: row[1].replace('""', '"'), text)
@@ -101,7 +101,7 @@ class _Rows(io.StringIO):
         while end > start and text[end - 1].isspace():
             end -= 1
         self._text, self._at, self._start, self._end = text, start, start, end
-        self.count = text.count("\n", start, end) + 1
+        self.count = breaks - text.count("\n", 0, start) - text.count("\n", end) + 1
 
     def read(self, size: int | None = -1, /) -> str:
         if header := super().read(size):
@@ -143,7 +143,7 @@ class Frame(Struct, frozen=True):
     def texts(self, place: int) -> Distinct:
         codes, values = self.cells[place].factorize(use_na_sentinel=False)
         cells = [unguarded(str(value).strip()) if value == value else "" for value in values]
-        first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+        first_rows = np.searchsorted(np.maximum.accumulate(codes), np.arange(len(cells)))
         return Distinct(Column(self.head, cells, self.cells.index[first_rows].tolist()), codes)
 
     def numbers(

@@ -18,7 +18,7 @@ from fomo_kernel.model.message import Message, excerpt, message, some_of
 from fomo_kernel.model.source import Source
 from fomo_kernel.tables.cells import Table, folded
 from fomo_kernel.tables.dates import looks_like_date, read_dates
-from fomo_kernel.tables.frames import Frame, LongFile
+from fomo_kernel.tables.frames import Distinct, Frame, LongFile
 from fomo_kernel.tables.headers import PREAMBLE, Titles, first_section
 from fomo_kernel.tables.numbers import looks_like_number
 
@@ -74,7 +74,9 @@ class _PriceRows:
         beyond = len(self.titles)
         texts = self.places["date"], self.places["symbol"]
         rows = file.frame(head, section.at + 1, [*self.places.values(), beyond], texts, "category")
-        self.frame = self._priced(rows)
+        dates = rows.texts(self.places["date"])
+        kept = self._priced(rows, dates)
+        self.frame = rows.only(kept)
         if self.frame.cells.empty:
             raise Refusal("no_price_rows", "market.no_price_rows", file=head.file)
         if (spills := self.frame.texts(beyond).where(bool)).any():
@@ -82,7 +84,7 @@ class _PriceRows:
             raise Refusal("price_row_too_long", "market.price_row_too_long", source=source)
         self.symbols, self.codes = self._symbols()
         self.values = {role: self._numbers(role) for role in FIELDS if role in self.places}
-        self.days = self._days()
+        self.days = self._days(dates if kept.all() else self.frame.texts(self.places["date"]))
 
     def by_symbol(self) -> dict[str, Ints]:
         """Each symbol's rows by day, with a repeated row once."""
@@ -103,9 +105,9 @@ class _PriceRows:
         starts = np.searchsorted(self.codes[order], np.arange(1, len(self.symbols)))
         return dict(zip(self.symbols, np.split(order, starts), strict=True))
 
-    def _priced(self, frame: Frame) -> Frame:
+    def _priced(self, frame: Frame, dates: Distinct) -> Flags:
         """A row with no date is a remark, unless it has a symbol and a price: then it is faulty."""
-        kept = frame.texts(self.places["date"]).where(looks_like_date)
+        kept = dates.where(looks_like_date)
         undated = frame.only(~kept)
         labels = [undated.texts(self.places[role]) for role in ("date", "symbol")]
         is_named = np.any([label.where(bool) for label in labels], axis=0)
@@ -113,7 +115,7 @@ class _PriceRows:
         fields = [undated.texts(place) for role, place in self.places.items() if role in FIELDS]
         has_price = np.any([field.where(looks_like_number) for field in fields], axis=0)
         kept[~kept] = has_price & is_named & ~is_total
-        return frame.only(kept)
+        return kept
 
     def _symbols(self) -> tuple[list[str], Ints]:
         """Each symbol once, without the full-width letters and stray marks of a typed one."""
@@ -124,8 +126,7 @@ class _PriceRows:
         symbols, codes = np.unique(tidy, return_inverse=True)
         return symbols.tolist(), codes[texts.codes]
 
-    def _days(self) -> Ints:
-        texts = self.frame.texts(self.places["date"])
+    def _days(self, texts: Distinct) -> Ints:
         ordinals = [moment.day.toordinal() if moment else 0 for moment in read_dates(texts.column)]
         days: Ints = np.array(ordinals, dtype=np.int64)[texts.codes]
         self._require("date", "date", days == 0)

@@ -123,4 +123,5 @@ def until(bars: PriceSeries, day: int) -> PriceSeries | None:
 def in_whole_units(bars: PriceSeries, listing: str) -> PriceSeries:
     """Pounds for pence. Bars that name no currency are in their exchange's usual unit."""
     unit = bars.currency or exchange_of(listing).unit
-    return scaled(bars, 0.01 if unit in HUNDREDTHS else 1.0, whole_unit(unit))
+    bars = scaled(bars, 0.01) if unit in HUNDREDTHS else bars
+    return replace(bars, currency=whole_unit(unit))
