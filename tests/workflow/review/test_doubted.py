@@ -109,29 +109,65 @@ def test_the_trades_left_after_a_doubt_are_not_praised_as_few(coach, product):
     assert "sparingly" not in card(coach, export(product, [*seldom, *busy], slip=3000))
 
 
+def thinkorswim(product, *rows, closing):
+    return product.trades(
+        *rows,
+        "Symbol,Description,Qty,Trade Price,Mark",
+        f"QZAA,Quarzite,+{closing},75,70",
+        header="Exec Time,Spread,Side,Qty,Pos Effect,Symbol,Type,Price",
+    )
+
+
+def split_prices(product, ratio):
+    bars = f"2025-01-14,QZAA,{15 / ratio},", f"2025-02-03,QZAA,72,{ratio}", "2025-02-12,QZAA,70,"
+    return product.trades(*bars, header="Date,Symbol,Close,Split", name="prices.csv")
+
+
+BOUGHT = "1/14/25 10:00:00,STOCK,BUY,+300,TO OPEN,QZAA,STOCK,15"
+SOLD = "2/12/25 10:00:00,STOCK,SELL,-30,TO CLOSE,QZAA,STOCK,70"
+DAY = "--as-of", "2025-02-12"
+
+
+def said(product, *arguments):
+    session = product.json("prepare", *arguments, *DAY)["session_id"]
+    return product.json("preview", "--session-id", session, "--full")["private_card"]
+
+
 @pytest.mark.parametrize("from_memory", [False, True])
 def test_a_holding_that_needs_an_unlisted_split_is_doubted_until_prices_show_one(
     product, from_memory
 ):
-    statement = product.trades(
-        "1/14/25 10:00:00,STOCK,BUY,+300,TO OPEN,QZAA,STOCK,15",
-        "2/12/25 10:00:00,STOCK,SELL,-30,TO CLOSE,QZAA,STOCK,70",
-        "Symbol,Description,Qty,Trade Price,Mark",
-        "QZAA,Quarzite,+30,75,70",
-        header="Exec Time,Spread,Side,Qty,Pos Effect,Symbol,Type,Price",
-    )
-    bars = "2025-01-14,QZAA,75,", "2025-02-03,QZAA,72,0.2", "2025-02-12,QZAA,70,"
-    prices = product.trades(*bars, header="Date,Symbol,Close,Split", name="prices.csv")
-    day, files = ("--as-of", "2025-02-12"), [statement]
+    files = [thinkorswim(product, BOUGHT, closing=60)]
     if from_memory:
-        product.text("review", files.pop(), *day, "--rule", "skip")
+        product.text("review", files.pop(), *DAY, "--rule", "skip")
+    unpriced = said(product, *files)
+    assert "QZAA may be wrong" in unpriced and "review with prices" in unpriced
+    assert "Too heavy" not in unpriced
+    assert "may be wrong" not in said(product, *files, "--prices", split_prices(product, 0.2))
 
-    def said(*flags):
-        session = product.json("prepare", *files, *day, *flags)["session_id"]
-        return product.json("preview", "--session-id", session, "--full")["private_card"]
 
-    assert "QZAA may be wrong" in said() and "Too heavy" not in said()
-    assert "may be wrong" not in said("--prices", prices)
+@pytest.mark.parametrize("from_memory", [False, True])
+@pytest.mark.parametrize("priced", [False, True])
+def test_a_split_that_the_closing_holding_and_the_fills_agree_on_is_applied_once(
+    product, from_memory, priced
+):
+    files = [thinkorswim(product, BOUGHT, SOLD, closing=30)]
+    if from_memory:
+        product.text("review", files.pop(), *DAY, "--rule", "skip")
+    flags = ("--prices", split_prices(product, 0.2)) if priced else ()
+    card = said(product, *files, *flags)
+    assert "may be wrong" not in card and ("show a split in QZAA" in card) is not priced
     # 300 shares at 15 became 60 at 75, and 30 of them were sold at 70.
-    priced = product.json("recap", statement, *day, "--prices", prices, "--json")
-    assert (priced["positions"]["QZAA"]["shares"], priced["realized"]) == (30, {"USD": -150})
+    assert product.json("pnl", *files, *DAY, *flags, "--json")["total"]["USD"]["realized"] == -150
+
+
+def test_a_split_of_another_ratio_leaves_the_doubt(product):
+    statement = thinkorswim(product, BOUGHT, SOLD, closing=30)
+    assert "QZAA may be wrong" in said(product, statement, "--prices", split_prices(product, 0.25))
+
+
+def test_no_split_is_applied_where_the_price_does_not_step(product):
+    statement = thinkorswim(product, BOUGHT, SOLD.replace(",70", ",16"), closing=30)
+    card = said(product, statement)
+    assert "QZAA may be wrong" in card and "has been applied" not in card
+    assert product.json("pnl", statement, *DAY, "--json")["total"]["USD"]["realized"] == 30

@@ -187,6 +187,7 @@ def _best_fill(known: Trade, listed: Trade, new_fee: bool) -> Trade:
         rate=known.rate or listed.rate,
         doubted=listed.doubted,
         before_split=known.before_split or listed.before_split,
+        split_ratio=listed.split_ratio or known.split_ratio,
     )
     return known if best == known else best
 

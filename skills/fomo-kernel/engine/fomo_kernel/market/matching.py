@@ -14,7 +14,12 @@ from fomo_kernel.market.feeds.quotes import Quotes, only, scaled
 from fomo_kernel.market.rates import Rates
 from fomo_kernel.market.splits.fitting import TOLERANCE, Clues, Fit, distance, fit
 from fomo_kernel.market.splits.listed import Restated, restate, split_event
-from fomo_kernel.market.splits.unpriced import Suspicion, distributed_splits, suspect_splits
+from fomo_kernel.market.splits.unpriced import (
+    Suspicion,
+    distributed_splits,
+    needed_splits,
+    suspect_splits,
+)
 from fomo_kernel.market.splits.witness import Witness, fills_by_symbol, padded
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.contracts import Asset
@@ -96,7 +101,12 @@ class _Matcher:
         matched.splits = sorted(kept, key=lambda split: (split.day, split.symbol))
         matched.inferred = [split for split in inferred if split in kept]
         matched.distributed = [split for split in distributed if split in self.known]
-        matched.suspicions = suspect_splits(self.book, matched.series)
+        # These stay out of `matched.splits`, and so of memory: prices would give the true day.
+        if needed := needed_splits(self.book, matched.series):
+            matched.inferred += needed
+            self.splits = self.splits + needed
+            self._fold_again(matched, self.splits)
+        matched.suspicions = suspect_splits(matched.book, matched.series)
         if any(suspicion.likely for suspicion in matched.suspicions):
             self._forget_costs(matched)
         return matched
@@ -221,14 +231,16 @@ class _Matcher:
         """A split with no ratio makes the fold treat the cost of what was held as unknown."""
         likely = [suspicion for suspicion in matched.suspicions if suspicion.likely]
         splits = [Split(day=s.day, source=NO_SOURCE, symbol=s.symbol) for s in likely]
-        strays = {
-            (step.symbol, step.day) for step in map(self.book.steps.__getitem__, matched.strays)
-        }
-        matched.book = fold(self.events, self.book.as_of, self.splits + splits)
-        matched.strays = [s.number for s in matched.book.steps if (s.symbol, s.day) in strays]
+        self._fold_again(matched, self.splits + splits)
         for suspicion in likely:
             if matched.series.pop(suspicion.symbol, None):
                 matched.misfits.append(suspicion.symbol)
+
+    def _fold_again(self, matched: Matched, splits: list[Split]) -> None:
+        steps = matched.book.steps
+        strays = {(steps[number].symbol, steps[number].day) for number in matched.strays}
+        matched.book = fold(self.events, self.book.as_of, splits)
+        matched.strays = [s.number for s in matched.book.steps if (s.symbol, s.day) in strays]
 
 
 def _near(split: Split, others: Sequence[Split]) -> bool:

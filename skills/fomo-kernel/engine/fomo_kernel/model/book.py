@@ -3,7 +3,9 @@
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
-from math import prod
+from itertools import accumulate
+from math import isclose, prod
+from operator import mul
 
 from msgspec import Struct
 
@@ -273,11 +275,13 @@ class Book(Struct, frozen=True):
     @property
     def doubted_fills(self) -> list[Trade]:
         """Those that their statement contradicts, or that need a split which nothing supplied."""
-        return [
-            fill
-            for fill in self.fills
-            if fill.doubted or (fill.before_split and self.split_since(fill.symbol, fill.day) == 1)
-        ]
+        return [f for f in self.fills if f.doubted or (f.before_split and self._lacks_split(f))]
+
+    def _lacks_split(self, fill: Trade) -> bool:
+        later = [ratio for day, ratio in self.splits.get(fill.symbol, ()) if day > fill.day]
+        if fill.split_ratio is None:
+            return not later
+        return not any(isclose(r, fill.split_ratio, rel_tol=1e-3) for r in accumulate(later, mul))
 
     @property
     def doubted(self) -> list[str]:

@@ -102,6 +102,7 @@ class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
     rate: Money | None = None  # one unit of `currency` in the account's own, if the row says
     doubted: bool = False  # the statement's own figures contradict how this holding was read
     before_split: bool = False  # the closing holding fits only if an unlisted split came later
+    split_ratio: Decimal | None = None  # of that split, if the next fill's price bears it out
 
     @property
     def value(self) -> Decimal:

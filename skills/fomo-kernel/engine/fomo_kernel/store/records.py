@@ -69,6 +69,7 @@ class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
     rate: Money | None = None
     doubted: bool = False
     before_split: bool = False
+    split_ratio: Decimal | None = None
 
 
 class Ending(_Event, frozen=True, kw_only=True, tag="ending"):

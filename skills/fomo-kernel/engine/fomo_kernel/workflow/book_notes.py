@@ -27,8 +27,15 @@ def book_notes(book: Book) -> Iterator[Message]:
 
 def left_out(book: Book) -> Iterator[Message]:
     """What the total does not count, or may count wrongly. The card names it beside the total."""
-    if doubted := book.doubted:
-        yield message("import.proof.doubted", count=len(doubted), symbols=some_of(doubted))
+    fills = book.doubted_fills
+    misread = {fill.symbol for fill in fills if fill.doubted}
+    for key, symbols in {
+        "doubted": misread,
+        "unsplit": {f.symbol for f in fills} - misread,
+    }.items():
+        if symbols:
+            named = some_of(sorted(symbols))
+            yield message(f"import.proof.{key}", count=len(symbols), symbols=named)
     if book.other_trades:
         by_asset: dict[OtherAsset, list[OtherTrade]] = defaultdict(list)
         for trade in book.other_trades:

@@ -15,7 +15,7 @@ from fomo_kernel.model.book import Book, Step
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import Event, Split, Trade, Transfer
 from fomo_kernel.model.market import PriceSeries
-from fomo_kernel.model.split_ratios import USUAL_RATIOS, common_ratio
+from fomo_kernel.model.split_ratios import USUAL_RATIOS, common_ratio, steps_like
 
 _LOWEST_AFTER_A_SPLIT = 5.0  # nobody splits a share down to less, or joins dearer ones
 # A fall is the price before over the price after.
@@ -29,6 +29,29 @@ class Suspicion(Struct, frozen=True):
     symbol: str
     day: date  # of the first fill after it
     likely: bool  # if not, the fills are taken as they stand
+
+
+def needed_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Split]:
+    """Those that a closing holding needs, where no prices are there to say.
+
+    Each is dated by the first fill at the new price, which may be another account's.
+    """
+    needing = [
+        fill
+        for fill in book.trades
+        if fill.split_ratio and fill.symbol not in series
+        if book.split_since(fill.symbol, fill.day) == 1
+    ]
+    steps = steps_at_market(book) if needing else {}
+    splits: dict[tuple[str, date], Split] = {}
+    for fill in needing:
+        ratio = float(fill.split_ratio or 1)
+        for before, step in pairwise(steps.get(fill.symbol, ())):
+            is_later = step.day > max(fill.day, before.day)
+            if is_later and steps_like(ratio, before.price, step.price):
+                splits[fill.symbol, step.day] = split_event(fill.symbol, step.day, ratio)
+                break
+    return list(splits.values())
 
 
 def suspect_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Suspicion]:

@@ -44,7 +44,7 @@ def proved(statement: Statement, stated: Stated) -> Statement:
     proof = Proof(trades, tuple(check for check in checks if check.agreed or check.failed))
     named = {
         "opening": [symbol for _, symbol in findings.openings],
-        "maybe_split": [trade.symbol for trade in findings.maybe_split],
+        "maybe_split": [trade.symbol for trade, ratio in findings.maybe_split if not ratio],
     }
     notes = statement.notes + tuple(
         message(f"import.notes.{name}", file=statement.name, symbols=some_of(sorted(set(symbols))))
@@ -73,10 +73,15 @@ def _amended(events: tuple[Event, ...], findings: Findings) -> tuple[Event, ...]
     if unmarked:
         last = {e.symbol: e for e in events if isinstance(e, Trade) and e.symbol in unmarked}
         suspects |= set(map(id, last.values()))
-    unsplit = set(map(id, findings.maybe_split))
-    if flagged := suspects | unsplit:
+    ratios = {id(trade): ratio for trade, ratio in findings.maybe_split}
+    if flagged := suspects | ratios.keys():
         events = tuple(
-            replace(e, doubted=id(e) in suspects, before_split=id(e) in unsplit)
+            replace(
+                e,
+                doubted=id(e) in suspects,
+                before_split=id(e) in ratios,
+                split_ratio=ratios.get(id(e)),
+            )
             if id(e) in flagged and isinstance(e, Trade)
             else e
             for e in events

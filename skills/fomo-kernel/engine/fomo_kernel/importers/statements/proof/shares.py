@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -21,7 +21,7 @@ from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import Conversion, Event, Split, Trade, TradeKind, Transfer
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.proof import Against, Mismatch
-from fomo_kernel.model.split_ratios import USUAL_RATIOS
+from fomo_kernel.model.split_ratios import USUAL_RATIOS, steps_like
 from fomo_kernel.tables.numbers import last_digit
 
 _DAY = attrgetter("day")
@@ -153,8 +153,8 @@ def check_holdings(events: Sequence[Event], stated: Stated, findings: Findings) 
                 findings.began_flat.add(key)
         elif uncounted or not closing.is_stock or _began_short(trades, closing.quantity):
             continue
-        elif stated.omits_splits and _a_split_explains(trades, closing.quantity - read):
-            findings.maybe_split.append(trades[0])
+        elif stated.omits_splits and (split := _needed_split(trades, closing.quantity - read)):
+            findings.maybe_split.append(split)
         elif closing.quantity < read or key in findings.openings or key in findings.began_flat:
             mismatch = Mismatch(closing.line, closing.quantity, read, closing.symbol)
             findings.fail(Against.HOLDINGS, mismatch, trades[-1:])
@@ -180,11 +180,23 @@ def _closing(
     return closing
 
 
-def _a_split_explains(trades: Sequence[Trade], surplus: Decimal) -> bool:
-    counts = accumulate(t.signed_quantity for t in trades)
-    return any(
-        count > 0 and 1 + Fraction(surplus) / Fraction(count) in USUAL_RATIOS for count in counts
-    )
+def _needed_split(trades: Sequence[Trade], surplus: Decimal) -> tuple[Trade, Decimal | None] | None:
+    """A fill before the split. It is the last one, with the ratio, if the prices step there too."""
+    counts = accumulate(trade.signed_quantity for trade in trades)
+    ratios = {
+        at: ratio
+        for at, count in enumerate(counts)
+        if count > 0 and (ratio := 1 + Fraction(surplus) / Fraction(count)) in USUAL_RATIOS
+    }
+    shown = [
+        (before, Decimal(f"{float(ratios[at]):.12g}"))
+        for at, (before, after) in enumerate(pairwise(trades))
+        if at in ratios and before.day < after.day
+        if steps_like(float(ratios[at]), float(before.price), float(after.price))
+    ]
+    if len(shown) == 1:
+        return shown[0]
+    return (trades[0], None) if ratios else None
 
 
 def _began_short(trades: Sequence[Trade], closing: Decimal) -> bool:

@@ -71,7 +71,8 @@ class Findings(Struct):
     checks: dict[Against, Comparison] = {}
     suspects: list[Trade] = []
     openings: dict[HoldingKey, Transfer] = {}
-    maybe_split: list[Trade] = []  # the first of each holding that only a split would explain
+    # For each holding that only a split would explain: a fill before it, and its ratio if clear.
+    maybe_split: list[tuple[Trade, Decimal | None]] = []
     began_flat: set[HoldingKey] = set()  # shown to have held nothing before the first row
 
     def check(self, against: Against) -> Comparison:
