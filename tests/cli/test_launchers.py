@@ -43,12 +43,12 @@ def test_every_package_that_the_engine_imports_is_declared():
     assert needed <= set(environment.lowest_versions())
 
 
-def test_the_wheel_and_the_plugin_hold_the_whole_skill():
+def test_the_wheel_and_the_plugin_hold_the_whole_skill(product):
     shipped = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
     parts = {*SKILL.glob("[!.]*"), *ENTRY.parent.glob("*.py")} - {ENTRY.parent}
     assert {REPOSITORY / name for name in shipped} == parts
     plugin = json.loads((REPOSITORY / ".claude-plugin/plugin.json").read_text())
-    assert plugin["version"] == PROJECT["project"]["version"]
+    assert product.text("--version").split() == ["fomo-kernel", plugin["version"]]
 
 
 @pytest.mark.parametrize(("language", "word"), [("en", "once"), ("zh-TW", "一次")])

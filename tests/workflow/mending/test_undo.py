@@ -81,3 +81,9 @@ def test_the_log_shows_the_standing_rule_on_every_line(desk, product):
     assert log[3]["undoes"] == log[2]["session_id"]
     [state] = lines(product.root / "last_state.json")
     assert (state["last_review"]["number"], state["standing_rule"]["kind"]) == (2, "max_adds")
+
+
+def test_an_option_is_named_by_its_terms(desk, product):
+    bought = product.trades("QZA240621C00060000,BUY,1,2,2024-01-10")
+    product.text("review", bought, "--as-of", "2024-01-11", "--rule", "skip")
+    assert desk.ask("undo")["lines"][1] == "1 fill leaves your record (QZA 60 call 2024-06-21)."

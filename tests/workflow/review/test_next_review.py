@@ -178,6 +178,14 @@ def test_demo_weeks_plays_a_first_visit_a_breach_and_a_kept_rule(product):
     assert not list(product.home.iterdir()) and not list((product.folder / "temp").iterdir())
 
 
+def test_only_the_history_of_the_demo_says_that_it_is_invented(coach, product):
+    root = "--root", product.folder / "demo"
+    product.text("demo-weeks", *root)
+    coach.review(WEEK_ONE, FIRST, "no_averaging_down")
+    assert "are invented" in product.text("history", *root)
+    assert "are invented" not in product.text("history", "--as-of", FIRST)
+
+
 def test_a_cap_is_not_called_broken_on_part_of_a_book(coach):
     older_shares = "QZUP,SELL,500,150,2025-02-25"
     coach.review([*CALM, older_shares], FIRST, "max_position:20")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from fomo_kernel import __version__
 from fomo_kernel.cli.flags import new_person_note
 from fomo_kernel.cli.language import choose_language
 from fomo_kernel.cli.output import print_json, warn
@@ -73,6 +74,9 @@ def _run(arguments: list[str], words: Words) -> int:
             print(f"  {name:<20}{words.say(f'cli.commands.{name}')}")
         return 0
     name, *rest = arguments
+    if name == "--version":
+        print("fomo-kernel", __version__)
+        return 0
     if name not in COMMANDS:
         raise Refusal("unknown_command", "cli.unknown_command", command=name, commands=COMMANDS)
     command = import_module(f"fomo_kernel.cli.commands.{name.replace('-', '_')}")

@@ -66,3 +66,4 @@ class Progress(Struct, frozen=True):
     chart_days: tuple[date, ...] = ()
     returns: Returns | None = None
     recent: Stretch | None = None  # the months on the calendar
+    invented: bool = False

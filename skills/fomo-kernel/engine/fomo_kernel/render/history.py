@@ -37,6 +37,7 @@ def history_document(progress: Progress, medium: Medium, words: Words) -> Docume
     )
     method = Paragraph(say("history.reasons.method"), "muted")
     blocks = (
+        Paragraph(say("card.demo"), "warn") if progress.invented else None,
         Headline(_summary(progress, words)),
         _strip(reviews, words) if reviews else None,
         Cluster([change_panel(rule, voice) for rule in reversed(progress.rules)]),

@@ -13,6 +13,7 @@ from fomo_kernel.model.progress import PastReview, Progress, RuleProgress
 from fomo_kernel.model.rule import RuleVerdict
 from fomo_kernel.model.session import Session
 from fomo_kernel.rules.check import check
+from fomo_kernel.workflow import demo
 from fomo_kernel.workflow.memory import Commitment, Memory
 from fomo_kernel.workflow.names import known_names
 from fomo_kernel.workflow.reasons import ADDS, SALES, reasons_that_paid
@@ -36,6 +37,7 @@ def progress(memory: Memory, portfolio: Portfolio) -> Progress:
         chart_days=portfolio.chart_days,
         returns=measure_returns(portfolio)[0],
         recent=stretch_since(portfolio, calendar_start - timedelta(days=1)),
+        invented=demo.is_invented(portfolio.book.fills),
     )
 
 

@@ -19,7 +19,7 @@ def run(arguments: Namespace, words: Words) -> None:
     undoing = undo(settings_from(arguments, words), arguments.confirm, arguments.session_id)
     for note in undoing.notes:
         warn(words.tell(note))
-    session, lines = undoing.session, _lines(undoing, words)
+    session, lines = undoing.session, _lines(undoing, words.naming({}))
     if arguments.json:
         status = "undone" if undoing.done else "would_undo"
         about = {"session_id": session.id, "kind": session.kind, "as_of": session.as_of}
