@@ -57,7 +57,7 @@ def read_all_of(data):
         for table in parse_tables(data, "t"):
             assert len(table.rows) == len(table.lines) > 0
             for index in range(4):
-                column = table.column(index)
+                column = table.column(index, range(len(table.rows)))
                 assert all(len(currency_in(cell) or "USD") == 3 for cell in column.cells)
                 for read in (read_numbers, read_dates):
                     with refusal_allowed():

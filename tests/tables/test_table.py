@@ -67,7 +67,7 @@ def test_decimal_commas_do_not_pass_for_separators():
 
 def test_a_declared_separator_is_obeyed_and_keeps_the_line_numbers():
     table = table_of("sep=^\r\na^b,c\r\n")
-    assert (table.rows, list(table.lines)) == ([["a", "b,c"]], [2])
+    assert (list(table.rows), list(table.lines)) == ([["a", "b,c"]], [2])
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_declared_separator_is_obeyed_and_keeps_the_line_numbers():
 )
 def test_unicode_with_or_without_a_mark(codec):
     rows = [*ROWS, ["2330", "买入", "1", "2", "2025-03-06"]]
-    assert table_of(saved(rows).encode(codec)).rows == rows
+    assert list(table_of(saved(rows).encode(codec)).rows) == rows
 
 
 @pytest.mark.parametrize(
@@ -131,9 +131,9 @@ def test_what_spreadsheets_leave_behind():
 
 def test_a_csv_opened_into_one_column_and_saved_again():
     lines = [[line] for line in saved(ROWS).splitlines()]
-    assert table_of(saved(lines, quoting=csv.QUOTE_ALL)).rows == ROWS
-    assert table_of(workbook(lines)).rows == ROWS
-    assert table_of(",".join(ROWS[0]) + "\n" + saved(lines[1:])).rows == ROWS
+    assert list(table_of(saved(lines, quoting=csv.QUOTE_ALL)).rows) == ROWS
+    assert list(table_of(workbook(lines)).rows) == ROWS
+    assert list(table_of(",".join(ROWS[0]) + "\n" + saved(lines[1:])).rows) == ROWS
 
 
 def test_a_description_may_span_lines():
@@ -159,7 +159,7 @@ def test_a_workbook_gives_text_as_the_sheet_shows_it():
     values = [2330.0, 0.1 + 0.2, 1.234, 1e-7, date(2025, 3, 4), datetime(2025, 3, 4, 9, 30), " x "]
     first, second = parse_tables(workbook([[], values], [], [["a", "b"]]), "t.csv")
     shown = ["2330", "0.3", "1.2340", "0.0000001", "2025-03-04", "2025-03-04 09:30:00", "x"]
-    assert (first.rows, first.lines, second.rows) == ([shown], [2], [["a", "b"]])
+    assert (list(first.rows), first.lines, list(second.rows)) == ([shown], [2], [["a", "b"]])
 
 
 def test_an_old_excel_workbook():
@@ -169,7 +169,7 @@ def test_an_old_excel_workbook():
     sheet.write(0, 1, date(2025, 3, 4), xlwt.easyxf(num_format_str="YYYY/MM/DD"))
     book.save(data := io.BytesIO())
     table = table_of(data.getvalue())
-    assert (table.name, table.rows) == ("成交", [["2330", "2025-03-04"]])
+    assert (table.name, list(table.rows)) == ("成交", [["2330", "2025-03-04"]])
 
 
 def test_a_web_page():
@@ -178,7 +178,7 @@ def test_a_web_page():
       <table><tr><td rowspan=2>3/4</td><td>A &amp;<br>B</td><td>1,000&nbsp;</td></tr>
       <tr><td><b>C</b></td><td>2</td></tr><tr><td colspan="2">Total</td><td>1,002</td></table>
     </td></tr></table></html>"""
-    assert table_of(page).rows == [
+    assert list(table_of(page).rows) == [
         ["Day", "Name", "Qty"],
         ["3/4", "A & B", "1,000"],
         ["3/4", "C", "2"],
@@ -189,7 +189,7 @@ def test_a_web_page():
 def test_excel_xml():
     text = """<?xml version="1.0"?><Workbook><Worksheet><Table><Row><Cell><Data>a</Data></Cell>
       <Cell/><Cell ss:Index="4"><Data>d</Data></Cell></Row></Table></Worksheet></Workbook>"""
-    assert table_of(text).rows == [["a", "", "", "d"]]
+    assert list(table_of(text).rows) == [["a", "", "", "d"]]
 
 
 def zipped(name, content):
@@ -248,4 +248,4 @@ def test_paths_that_are_not_readable_files(tmp_path):
 
 def test_gzip_is_told_by_content(tmp_path):
     (tmp_path / "t.csv").write_bytes(gzip.compress(saved(ROWS).encode()))
-    assert read_tables(tmp_path / "t.csv")[0].rows == ROWS
+    assert list(read_tables(tmp_path / "t.csv")[0].rows) == ROWS

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from fomo_kernel.model.source import Source
+from fomo_kernel.tables.rows import Rows, picked
 
 # "NA" is missing on purpose: it is a ticker.
 _BLANKS = frozenset(
@@ -25,15 +26,13 @@ class Table(Struct, frozen=True):
     """Rows may differ in length. Cells are stripped, and blank rows are left out."""
 
     file: str
-    rows: list[list[str]]
+    rows: Rows
     lines: Sequence[int]
     name: str = ""  # the sheet's
     separator: str = ""  # of a text file
 
-    def column(self, index: int, rows: Sequence[int] | None = None) -> Column:
-        chosen = self.rows if rows is None else [self.rows[row] for row in rows]
-        lines = self.lines if rows is None else [self.lines[row] for row in rows]
-        return Column(self, [row[index] if index < len(row) else "" for row in chosen], lines)
+    def column(self, index: int, rows: Sequence[int]) -> Column:
+        return Column(self, self.rows.column(index, rows), picked(self.lines, rows))
 
     def sample(self) -> set[str]:
         """Distinct cells from all over the table, to learn its conventions from."""
@@ -56,7 +55,7 @@ class Column(Struct, frozen=True):
 def table_of(file: str, header: Sequence[str], records: Sequence[tuple[int, NamedCells]]) -> Table:
     """For a format that names each value. A record comes with the line on which it starts."""
     rows = [[record.get(name, "") for name in header] for _, record in records]
-    return Table(file, [list(header), *rows], [1, *(line for line, _ in records)])
+    return Table(file, Rows([header, *rows]), [1, *(line for line, _ in records)])
 
 
 def is_blank(text: str) -> bool:

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -11,6 +10,7 @@ from fomo_kernel.disk import limits
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.source import Source
 from fomo_kernel.tables.cells import Table
+from fomo_kernel.tables.rows import Rows
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
@@ -28,9 +28,9 @@ def read_delimited(text: str, file: str) -> Table:
     _require_within_limits(text, file, separator)
     if '="' in text:  # ="1,000" would be cut at its comma
         text = re.sub(f'(?<![^\r\n{re.escape(separator)}])=(?="[^"\r\n]*")', "", text)
-    table = _split(text, file, separator)
-    _unwrap_quoted_rows(table)
-    return table
+    lines: list[int] = []
+    rows = Rows(_split(text, file, separator, lines))
+    return Table(file, _unwrapped(rows, separator), lines, separator=separator)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -55,43 +55,41 @@ def _require_within_limits(text: str, file: str, separator: str) -> None:
         raise limits.too_many_cells(file)
 
 
-def _split(text: str, file: str, separator: str) -> Table:
+def _split(text: str, file: str, separator: str, lines: list[int]) -> Iterator[list[str]]:
+    """The rows that hold anything. The line on which each begins is added to `lines`."""
     reader = csv.reader(
         chain(_lines(text), [_END]), delimiter=separator, skipinitialspace=separator != " "
     )
-    rows: list[list[str]] = []
-    lines: list[int] = []
-    shared = dict[str, str]().setdefault  # most cells repeat, and equal ones are kept once
+    above: list[str] = []
     line, padded = 1, _may_be_padded(text, separator)
     try:
         for raw in reader:
-            spans_lines = reader.line_num > line
-            row = list(map(str.strip, raw)) if padded or spans_lines else raw
-            if spans_lines and _swallows_rows(raw, separator, rows):
+            last_line = reader.line_num
+            if last_line > line and _swallows_rows(raw, separator, len(above or raw)):
                 raise Refusal("open_quote", "files.open_quote", source=Source(file, line))
-            if any(row):
-                rows.append(list(map(shared, row, row)))
+            row = list(map(str.strip, raw)) if padded or last_line > line else raw
+            if any(row) and row[0] != _END:
                 lines.append(line)
-            line = reader.line_num + 1
+                yield (above := row)
+            line = last_line + 1
     except csv.Error:
         limit = limits.CELL_CHARACTERS
         raise Refusal(
             "cell_too_long", "files.cell_too_long", source=Source(file, line), limit=limit
         ) from None
-    return Table(file, rows[:-1], lines[:-1], separator=separator)
 
 
 def _may_be_padded(text: str, separator: str) -> bool:
     """Stripping every cell would double the time that a tidy file takes."""
-    signs = (f" {separator}", " \n", " \r", ' "', '" ', "\t")
-    return not text.isascii() or text.endswith(" ") or any(sign in text for sign in signs)
+    if not text.isascii() or "\t" in text or text.endswith(" "):
+        return True
+    return re.search(f' (?:[\r\n"{re.escape(separator)}]|(?<=" ))', text) is not None
 
 
-def _swallows_rows(row: list[str], separator: str, before: list[list[str]]) -> bool:
+def _swallows_rows(row: list[str], separator: str, width: int) -> bool:
     """Whether a row of several lines comes from a stray quotation mark, not a long description."""
     if row[-1].endswith(_END):
         return True
-    width = len(before[-1]) if before else len(row)
     for cell in row:
         if "\n" in cell:
             cuts = cell.count(separator) - cell.count(separator + " ")
@@ -101,13 +99,10 @@ def _swallows_rows(row: list[str], separator: str, before: list[list[str]]) -> b
     return len(row) > width + 1 > 4 and all(row[width:])
 
 
-def _unwrap_quoted_rows(table: Table) -> None:
+def _unwrapped(rows: Rows, separator: str) -> Rows:
     """A spreadsheet that expects another separator saves some rows whole, inside quotes."""
-    widths = Counter(map(len, table.rows))
-    if not widths.pop(1, 0) or not widths:
-        return
-    for row in table.rows:
-        if len(row) == 1 and "\n" not in row[0]:
-            cells = _cells(row[0], table.separator)
-            if len(cells) > 3 and len(cells) in widths:
-                row[:] = cells
+    widths = {block.width for block in rows.blocks}
+    lone = {cell for block in rows.blocks if block.width == 1 for cell in block.cells}
+    inner = {cell: _cells(cell, separator) for cell in lone if widths != {1} and "\n" not in cell}
+    whole = {cell: row for cell, row in inner.items() if len(row) > 3 and len(row) in widths}
+    return Rows(row if row[1:] else whole.get(row[0], row) for row in rows) if whole else rows

@@ -10,6 +10,7 @@ from fomo_kernel.disk import limits
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.source import Source
 from fomo_kernel.tables.cells import NamedCells, Table, table_of
+from fomo_kernel.tables.rows import Rows
 
 # Each column, and the attributes that may hold it: the user picks which a query has.
 _SECURITY = {
@@ -163,7 +164,7 @@ def read_flex(text: str, file: str) -> list[Table]:
         _table(file, _SETTLEMENTS, settled),
         _table(file, _HOLDINGS | complete, whole or rows["OpenPosition"]),
     ]
-    unread = Table(file, [[tag] for tag in found.first_lines], list(found.first_lines.values()))
+    unread = Table(file, Rows([tag] for tag in found.first_lines), list(found.first_lines.values()))
     tables = [_table(file, _TRADES, rows["Trade"]), *(each for each in others if each.rows[1:])]
     return [*tables, unread] if unread.rows else tables
 

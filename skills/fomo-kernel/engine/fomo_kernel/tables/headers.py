@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import islice
 
 from fomo_kernel.tables.cells import Column, Table, folded
+from fomo_kernel.tables.rows import Rows, picked
 from fomo_kernel.tables.spelling import header_key
 
 Places = dict[str, int]  # where each wanted column is
@@ -58,13 +59,6 @@ class Section:
     def column(self, at: int) -> Column:
         return self.table.column(at, self.rows)
 
-    def grid(self) -> list[str]:
-        """Every cell, row after row, so that a column is a slice."""
-        width = len(self.header)
-        rows, padding = map(self.table.rows.__getitem__, self.rows), [""] * width
-        fitted = (row if len(row) == width else (row + padding)[:width] for row in rows)
-        return list(chain.from_iterable(fitted))
-
     def find(self, alternatives: str) -> int | None:
         """The first column called A, or else B, of "A|B". `Profit %` is not `Profit`."""
         names = [
@@ -95,7 +89,7 @@ def first_section(tables: Sequence[Table], wanted: Wanted) -> Section | None:
         for at, header in enumerate(table.rows[:PREAMBLE]):
             if (places := wanted(header)) is not None:
                 section = Section(table, at, places=places)
-                for below, row in enumerate(table.rows[at + 1 :], at + 1):
+                for below, row in islice(enumerate(table.rows), at + 1, None):
                     (section.repeats if row == header else section.rows).append(below)
                 return section
     return None
@@ -105,14 +99,13 @@ def has_figure(row: Sequence[str]) -> bool:
     return _FIGURE.search("\n" + "\n".join(row)) is not None
 
 
-def _possible_headers(rows: Sequence[Sequence[str]]) -> Iterator[int]:
-    """Past the preamble, only rows with no figure. To be quick, the last column with one is tried
-    first."""
-    column = 0
-    for at, row in enumerate(rows):
-        if at < PREAMBLE:
-            yield at
-        elif not (column < len(row) and row[column][:1].isdecimal()):
-            column = next((i for i, cell in enumerate(row) if cell[:1].isdecimal()), 0)
-            if not has_figure(row):
-                yield at
+def _possible_headers(rows: Rows) -> Iterator[int]:
+    """Past the preamble, only rows with no figure. A column of figures rules out most."""
+    yield from range(min(PREAMBLE, len(rows)))
+    for block in rows.blocks:
+        middle = block.row(block.rows[len(block.rows) // 2])
+        left: Sequence[int] = block.rows
+        for at in (at for at, cell in enumerate(middle) if cell[:1].isdecimal() and left):
+            cells = picked(block.column(at), left, block.rows.start)
+            left = [row for row, cell in zip(left, cells, strict=True) if not cell[:1].isdecimal()]
+        yield from (row for row in left if row >= PREAMBLE and not has_figure(block.row(row)))

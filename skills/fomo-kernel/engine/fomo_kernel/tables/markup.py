@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 from fomo_kernel.disk import limits
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.tables.cells import Table
+from fomo_kernel.tables.rows import Rows
 
 _ROW_TAGS = ("tr", "row")
 _CELL_TAGS = ("td", "th", "cell")
@@ -112,7 +113,7 @@ def read_markup(text: str, file: str) -> list[Table]:
     tables, first = [], 1
     for rows in _with_headings_joined(reader.grids):
         lines = [line for line, row in enumerate(rows, first) if any(row)]
-        tables.append(Table(file, [row for row in rows if any(row)], lines))
+        tables.append(Table(file, Rows(filter(any, rows)), lines))
         first += len(rows)
     if not any(table.rows for table in tables):
         raise Refusal("no_table", "files.no_table", file=file)

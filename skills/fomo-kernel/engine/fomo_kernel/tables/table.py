@@ -127,8 +127,6 @@ def _unfolded(table: Table) -> Table:
 
 
 def _drop_text_guards(table: Table) -> None:
-    guarded = {cell for row in table.rows for cell in row if cell and cell[0] in "='`"}
-    bare = {cell: unguarded(cell) for cell in guarded if unguarded(cell) != cell}
-    if bare:
-        for row in table.rows:
-            row[:] = map(bare.get, row, row)
+    guarded = {cell for cell in table.rows.cells() if cell and cell[0] in "='`"}
+    if bare := {cell: unguarded(cell) for cell in guarded if unguarded(cell) != cell}:
+        table.rows.rewrite(bare)

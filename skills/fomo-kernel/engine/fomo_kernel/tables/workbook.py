@@ -17,6 +17,7 @@ from fomo_kernel.disk import limits
 from fomo_kernel.disk.limits import too_large
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.tables.cells import Table
+from fomo_kernel.tables.rows import Rows
 
 _WORKER = Path(__file__).with_name("workbook_worker.py")
 _PATIENCE_SECONDS = 100
@@ -37,7 +38,7 @@ def read_workbook(data: bytes, file: str) -> list[Table]:
     except subprocess.SubprocessError:
         raise Refusal("damaged_file", "files.damaged_file", file=file) from None
     sheets = msgspec.msgpack.decode(done.stdout, type=list[tuple[str, list[list[str]], list[int]]])
-    return [Table(file, rows, lines, name) for name, rows, lines in sheets]
+    return [Table(file, Rows(rows), lines, name) for name, rows, lines in sheets]
 
 
 def _inspect_archive(data: bytes, file: str) -> None:

@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Collection, Sequence
 from functools import cache
 from importlib import import_module
-from itertools import pairwise, zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from fomo_kernel.importers.statements.column_names import (
 from fomo_kernel.importers.statements.layout import Columns, Field, Layout
 from fomo_kernel.tables.cells import Table
 from fomo_kernel.tables.headers import PREAMBLE, Places, Section, find_sections, has_figure
+from fomo_kernel.tables.rows import Rows
 from fomo_kernel.tables.spelling import header_key
 
 _WIDEST_HEADER = 500
@@ -44,7 +45,8 @@ def with_joined_header(table: Table) -> Table:
             names.append(f"{group} {own}" if own else top)
         sides = side_columns(names)
         if sides[Field.BUY_QUANTITY] and sides[Field.SELL_QUANTITY]:
-            return replace(table, rows=[*table.rows[:at], names, names, *table.rows[at + 2 :]])
+            rows = chain(table.rows[:at], (names, names), islice(table.rows, at + 2, None))
+            return replace(table, rows=Rows(rows))
     return table
 
 
@@ -65,10 +67,11 @@ def statement_sections(table: Table, mapped_names: Collection[str] = ()) -> list
     def words_in(row: Sequence[str]) -> int:
         return 0 if has_figure(row) else sum(map(bool, row[:_WIDEST_HEADER]))
 
-    fullest = max(table.rows[:PREAMBLE], key=words_in)
-    return find_sections(table, wanted) or find_sections(
-        table, lambda row: {} if row is fullest and words_in(row) >= 3 else None
-    )
+    if sections := find_sections(table, wanted):
+        return sections
+    words = list(map(words_in, table.rows[:PREAMBLE]))
+    at = words.index(max(words))
+    return [Section(table, at, list(range(at + 1, len(table.rows))))] if words[at] >= 3 else []
 
 
 @cache

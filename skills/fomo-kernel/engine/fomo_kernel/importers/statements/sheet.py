@@ -21,6 +21,7 @@ from fomo_kernel.tables.cells import Column, without_blanks
 from fomo_kernel.tables.dates import Moment, in_new_york, parse_time, read_dates
 from fomo_kernel.tables.days import DateOrder
 from fomo_kernel.tables.numbers import DecimalMark, currency_in, read_numbers
+from fomo_kernel.tables.rows import picked
 
 _PREAMBLE = 30
 _LONGEST_SENTENCE = 300
@@ -49,9 +50,7 @@ class Sheet:
     def __init__(self, binding: Binding, options: ReadOptions) -> None:
         self.section, self.layout, self.columns = binding.section, binding.layout, binding.columns
         self.options = options
-        self.lines = [self.section.table.lines[row] for row in self.section.rows]
-        self._width = len(self.section.header)
-        self._grid = self.section.grid()
+        self.lines = picked(self.section.table.lines, self.section.rows)
         self.faults: dict[int, Message] = {}  # by row: its first cell that cannot be read
         self._nothing = [""] * len(self.lines)
         self._cells: dict[int, list[str]] = {}
@@ -64,9 +63,7 @@ class Sheet:
     def cells(self, at: int) -> list[str]:
         """One column, with "--" and its like made empty."""
         if at not in self._cells:
-            named = at < self._width
-            cells = self._grid[at :: self._width] if named else list(self.section.column(at).cells)
-            self._cells[at] = without_blanks(cells)
+            self._cells[at] = without_blanks(self.section.table.rows.column(at, self.section.rows))
         return self._cells[at]
 
     def texts(self, field: Field) -> list[str]:

@@ -122,7 +122,8 @@ def _mark_overflow(sheet: Sheet, entries: list[ParsedRow]) -> None:
     width, rows = len(section.header), section.table.rows
     last = max(at for at, name in enumerate(section.header) if name)
     in_last = {field for field, places in sheet.columns.items() if last in places}
-    if max(map(len, rows)) <= width or in_last & {Field.DESCRIPTION, Field.NAME}:
+    widest = max(block.width for block in rows.blocks)
+    if widest <= width or in_last & {Field.DESCRIPTION, Field.NAME}:
         return
     for entry in entries:
         if any(rows[section.rows[entry.row]][width:]) and not pricing.amount_agrees(entry):
