@@ -1,10 +1,13 @@
 """The working records of a merge: everything known so far, and the export being laid over it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import groupby
+from operator import attrgetter
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fomo_kernel.ledger.accounts import is_named, may_be_one, without_label
@@ -17,10 +20,10 @@ from fomo_kernel.model.events import Ending, Event, Trade
 # events whose own file gave the name; for the others it was inferred.
 Strand = tuple[str, int]
 FILLS = (Trade, Ending)
+_PLACE = attrgetter("day", "account", "origin")
 
 
-@dataclass(slots=True, eq=False)
-class Entry:
+class Entry(Struct, eq=False, gc=False):
     event: Event
     remembered: bool = False
     listed: int = 0  # the turn of the last file of this run that lists it
@@ -76,12 +79,11 @@ class Ledger:
         self.days: dict[date, list[Entry]] = defaultdict(list)
         self.accounts: dict[str, dict[Entry, None]] = defaultdict(dict)
         self.origins: dict[str, int] = {}  # the highest in use, by account
-        for event in events:
-            entry = Entry(event, True)
-            self.days[event.day].append(entry)
-            self.accounts[event.account][entry] = None
-            if event.origin >= self.origins.get(event.account, 0):
-                self.origins[event.account] = event.origin
+        for (day, account, origin), run in groupby(events, _PLACE):
+            entries = [Entry(event, True) for event in run]
+            self.days[day] += entries
+            self.accounts[account].update(dict.fromkeys(entries))
+            self.origins[account] = max(origin, self.origins.get(account, 0))
         self.outdated = list(history.outdated)
         self._unplaced: set[Entry] = set()  # rewritten, and waiting for `insert`
         self.labels = dict(history.accounts)
@@ -90,8 +92,8 @@ class Ledger:
             if span.first and span.last:
                 self.spans[span.account].append((span.first, span.last))
 
-    def entries(self) -> Iterator[Entry]:
-        return (e for day in sorted(self.days) for e in self.days[day] if not e.dropped)
+    def entries(self) -> list[Entry]:
+        return [e for day in sorted(self.days) for e in self.days[day] if not e.dropped]
 
     def names(self) -> list[str]:
         return [account for account, entries in self.accounts.items() if entries]

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from itertools import takewhile
+from itertools import groupby, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -12,6 +13,8 @@ from fomo_kernel.ledger.ids import identified
 from fomo_kernel.model.events import Event, Split
 from fomo_kernel.model.session import Coverage, Session
 from fomo_kernel.model.statement import Cancellation
+
+_DAY = attrgetter("day")
 
 
 class History(Struct, frozen=True):
@@ -58,8 +61,8 @@ def after_revisions(changes: Iterable[Revision]) -> list[Event]:
     for removed, added in changes:
         for day, unwanted in _by_day(removed).items():
             days[day] = _without(days[day], Counter(unwanted))
-        for event in added:
-            days[event.day].append(event)
+        for day, run in groupby(added, _DAY):
+            days[day] += run
     return [event for day in sorted(days) for event in days[day]]
 
 
@@ -87,8 +90,8 @@ def change_between(before: Sequence[Event], after: Sequence[Event]) -> Revision:
 
 def _by_day(events: Iterable[Event]) -> dict[date, list[Event]]:
     days: dict[date, list[Event]] = defaultdict(list)
-    for event in events:
-        days[event.day].append(event)
+    for day, run in groupby(events, _DAY):
+        days[day] += run
     return days
 
 

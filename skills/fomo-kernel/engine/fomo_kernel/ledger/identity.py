@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fomo_kernel.ledger import accounts
 from fomo_kernel.ledger.accounts import broker_of, fuller, is_named, may_be_one
-from fomo_kernel.ledger.entries import Entry, Export, Ledger, Pairs, by_strand, fills_among
+from fomo_kernel.ledger.entries import Entry, Export, Ledger, Pairs, Strand, by_strand, fills_among
 from fomo_kernel.ledger.likeness import figures, shares_moved, subject
 from fomo_kernel.ledger.matching import Pairing, find_repeats, pair_with
 from fomo_kernel.ledger.report import Choice, Doubt, Mention, MergeNote, Report
@@ -249,7 +249,7 @@ def join_accounts(ledger: Ledger, export: Export, home: str | None) -> set[str]:
     Returns the accounts that the export turned out to be about.
     """
     own = [strand for strand, _ in export.shared.most_common() if strand in export.own]
-    witnesses = {entry.strand: entry for entry in export.repeats.values()} if own else {}
+    witnesses = _last_of_each(own, export.repeats)
     for vague in {account for account, _ in own if not is_named(account)}:
         if (name := fuller(vague, export.account)) != vague:
             _adopt(ledger, export, vague, name)
@@ -264,6 +264,17 @@ def join_accounts(ledger: Ledger, export: Export, home: str | None) -> set[str]:
         origin = ledger.fresh_origin(account)
     ledger.assign(export.new_rows, account, origin)
     return {account, *(witnesses[strand].event.account for strand in own)}
+
+
+def _last_of_each(strands: Sequence[Strand], repeats: Pairs) -> dict[Strand, Entry]:
+    found: dict[Strand, Entry] = {}
+    wanted = set(strands)
+    for entry in reversed(repeats.values()):
+        if len(found) == len(wanted):
+            break
+        if entry.strand in wanted:
+            found.setdefault(entry.strand, entry)
+    return found
 
 
 def _adopt(ledger: Ledger, export: Export, vague: str, name: str) -> None:

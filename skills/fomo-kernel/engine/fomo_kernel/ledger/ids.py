@@ -15,6 +15,7 @@ from fomo_kernel.model.events import CashFlow, Event, Trade
 
 # Consonants only: an id never reads as a number in a spreadsheet, a flag in a shell, or a word.
 _HEX_TO_LETTERS = bytes.maketrans(b"0123456789abcdef", b"bcdfghjkmnpqrstv")
+_ENCODER = msgspec.json.Encoder()
 
 
 def identified(events: Sequence[Event], taken: Iterable[str] = ()) -> list[Event]:
@@ -43,7 +44,7 @@ def _content(event: Event) -> bytes:
         said = event.kind, event.amount.normalize()
     else:
         said = (getattr(event, "symbol", ""),)
-    return msgspec.json.encode((event.day, said))
+    return _ENCODER.encode((event.day, said))
 
 
 def _letters(number: int) -> str:

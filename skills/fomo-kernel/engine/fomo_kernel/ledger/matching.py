@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -85,12 +86,12 @@ def pair_with(export: Export, known: list[Entry], splits: Sequence[Split]) -> Pa
     first, last = export.first - _DAY, export.last + _DAY
     near = [entry for entry in known if first <= entry.event.day <= last]
     pairing = find_repeats(near, export.rows, splits)
-    repeated = dict.fromkeys([*pairing.pairs.values(), *pairing.summed])
+    repeated = {*pairing.pairs.values(), *pairing.summed}
     export.repeats = pairing.pairs
     export.absent = [entry for entry in known if entry not in repeated]
     shared = [entry.event for row, entry in pairing.pairs.items() if isinstance(row.event, FILLS)]
-    export.shared = Counter([(event.account, event.origin) for event in shared])
-    export.last_shared = max([event.day for event in shared], default=date.min)
+    export.shared = Counter(map(attrgetter("account", "origin"), shared))
+    export.last_shared = max(map(attrgetter("day"), shared), default=date.min)
     export.own = set(export.shared) - _shared_by_chance(export)
     accounts = [export.account] if is_named(export.account) else [name for name, _ in export.own]
     export.own.update((name, 0) for name in accounts if is_named(name))

@@ -9,7 +9,7 @@ user's answer takes effect by running the merge again.
 from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import pairwise
-from operator import attrgetter
+from operator import attrgetter, countOf
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -22,7 +22,7 @@ from fomo_kernel.ledger.cancelling import (
     judge_missing,
     missing_from,
 )
-from fomo_kernel.ledger.entries import FILLS, Entry, Export, Ledger
+from fomo_kernel.ledger.entries import FILLS, Entry, Export, Ledger, Pairs
 from fomo_kernel.ledger.history import History, change_between
 from fomo_kernel.ledger.identity import Identifier, join_accounts
 from fomo_kernel.ledger.ids import identified
@@ -95,7 +95,7 @@ def _merged(history: History, files: list[Statement], answers: Mapping[str, str]
     notes = [message("merge.renamed", old=old, new=new) for old, new in renames.news]
     remembered, stated = _apart(renames.applied(history.events))
     is_first = not (history.events or history.cancellations or history.accounts)
-    if is_first and len(files) == 1 and not _apart(files[0].events)[1]:
+    if is_first and len(files) == 1 and Snapshot not in map(type, files[0].events):
         return _first_update(files[0], notes)
 
     merge = _Merge(Ledger(history, remembered), Report(answers, history.answers))
@@ -154,7 +154,10 @@ class _Merge:
         for span in covered:
             ledger.spans[span.account].append((exports[0].first, exports[0].last))
         self.covered += covered
-        ledger.insert(rows, {row: known for e in own for row, known in e.repeats.items()})
+        repeats: Pairs = {}
+        for export in own:
+            repeats |= export.repeats
+        ledger.insert(rows, repeats)
         if own or not exports:
             self.cancellations.apply(file, turn, list(own))
         else:
@@ -179,7 +182,7 @@ class _Merge:
         ledger, history = self.ledger, self.ledger.history
         for export, missing in self.missing.items():
             judge_missing(ledger, export, missing, self.report)
-        entries = list(ledger.entries())
+        entries = ledger.entries()
         events = [entry.event for entry in entries]
         if snapshots:
             events = Scopes(history.events, ledger.labels, self.report).among(events, snapshots)
@@ -210,12 +213,14 @@ def _tally(removed: Sequence[Event], added: Sequence[Event], new: Sequence[Event
 
 
 def _count_fills(events: Sequence[Event]) -> int:
-    return sum([isinstance(event, FILLS) for event in events])
+    return sum(countOf(map(type, events), kind) for kind in FILLS)
 
 
 def _apart(events: Sequence[Event]) -> tuple[Sequence[Event], list[Snapshot]]:
+    if Snapshot not in map(type, events):
+        return events, []
     snapshots = [event for event in events if isinstance(event, Snapshot)]
-    return [e for e in events if not isinstance(e, Snapshot)] if snapshots else events, snapshots
+    return [event for event in events if not isinstance(event, Snapshot)], snapshots
 
 
 def _last_and_first_day(file: Statement) -> tuple[date, date]:

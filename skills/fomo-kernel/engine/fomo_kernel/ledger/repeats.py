@@ -13,12 +13,11 @@ from fomo_kernel.model.events import OtherTrade, Trade
 
 
 def take_repeats(ledger: Ledger, export: Export, pairing: Pairing, report: Report) -> None:
-    read_in_full, has_new_clock = [], _has_new_clock(ledger, export, pairing)
+    differing = {row: e for row, e in pairing.pairs.items() if row not in pairing.as_known}
+    read_in_full, has_new_clock = [], _has_new_clock(ledger, export, differing)
     for entry in (*pairing.pairs.values(), *pairing.summed):
         entry.listed = export.turn
-    for row, entry in pairing.pairs.items():
-        if row in pairing.as_known:
-            continue
+    for row, entry in differing.items():
         known, listed = entry.event, row.event
         new_fee = fee_differs(known, listed) and not ledger.was_covered_past(known, export.last)
         best = best_of(known, listed, new_fee)
@@ -40,10 +39,9 @@ def take_repeats(ledger: Ledger, export: Export, pairing: Pairing, report: Repor
         report.tell(MergeNote.READ_IN_FULL, export.file, [entry.event for entry in read_in_full])
 
 
-def _has_new_clock(ledger: Ledger, export: Export, pairing: Pairing) -> bool:
+def _has_new_clock(ledger: Ledger, export: Export, pairs: Pairs) -> bool:
     """The latest export's time zone stands, or its new fills could sort before the known ones."""
-    pairs = (pair for pair in pairing.pairs.items() if pair[0] not in pairing.as_known)
-    moved = [entry.event for row, entry in pairs if in_other_zone(entry.event, row.event)]
+    moved = [entry.event for row, entry in pairs.items() if in_other_zone(entry.event, row.event)]
     return bool(moved) and not ledger.was_covered_past(moved[-1], export.last + timedelta(days=1))
 
 

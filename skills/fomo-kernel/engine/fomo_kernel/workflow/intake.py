@@ -32,7 +32,7 @@ def take_in(
 ) -> Intake:
     """`answers` are to the ledger's questions, by id."""
     until_as_of = [
-        replace(statement, events=tuple(e for e in statement.events if e.day <= settings.as_of))
+        replace(statement, events=tuple([e for e in statement.events if e.day <= settings.as_of]))
         for statement in statements
     ]
     update = absorb(memory.history, until_as_of, answers)

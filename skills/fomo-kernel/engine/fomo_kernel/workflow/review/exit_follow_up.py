@@ -1,8 +1,10 @@
 """Looking back at a sale after 30, 60 and 90 days."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from heapq import nlargest
+from operator import attrgetter
 
 from fomo_kernel.analytics.aftermath import follow_exit
 from fomo_kernel.analytics.portfolio import Portfolio
@@ -29,8 +31,12 @@ def due_follow_ups(portfolio: Portfolio, memory: Memory) -> tuple[ExitFollowUp, 
         if reply.question.kind == EXIT.name and reply.answer.choice != SKIP
     }
     reported = {(past.symbol, past.day): past.days_after for past in memory.follow_ups}
+    # Any older sale had passed every milestone by the last review, and has no reason to report on.
+    oldest = memory.reviews[-1].as_of - timedelta(max(_MILESTONES))
+    oldest = min([oldest, *(day for _, day in reasons if day)])
+    steps = portfolio.book.steps
     explained, unexplained = [], []
-    for sale in portfolio.book.steps:
+    for sale in steps[bisect_left(steps, oldest, key=attrgetter("day")) :]:
         if sale.shares > 0 or sale.grows or not sale.is_decision:
             continue
         key, days = (sale.symbol, sale.day), _milestone(sale, portfolio.book.as_of)

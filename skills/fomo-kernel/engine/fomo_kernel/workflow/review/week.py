@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from operator import countOf
 from zlib import crc32
 
 import msgspec
@@ -134,7 +135,7 @@ def _seen_until(memory: Memory, added: Sequence[Event], since: date) -> date:
 
 def _is_rewritten(memory: Memory, added: Sequence[Event], seen_until: date) -> bool:
     """The first trades after a list of holdings, or much older history, make a new record."""
-    known = sum(isinstance(event, Trade) for event in memory.events)
+    known = countOf(map(type, memory.events), Trade)
     older = sum(isinstance(event, Trade) and event.day <= seen_until for event in added)
     was_snapshot = memory.reviews[-1].route == Route.SNAPSHOT
     return was_snapshot or older > max(1, _MUCH_OLDER_HISTORY * known)
