@@ -1,18 +1,22 @@
 """Money made and lost in the whole account: by kind, realized or not, and wins against losses."""
 
-import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from statistics import fmean
 
 import numpy as np
 
+from fomo_kernel.analytics.campaigns import campaigns_of
+from fomo_kernel.analytics.columns import Columns, added_up, column, sums_by
+from fomo_kernel.analytics.contract_tape import contract_tape_of
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.model.book import Campaign, Origin, Step
+from fomo_kernel.analytics.tape import tape_of
+from fomo_kernel.model.book import Origin
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import CashKind
+from fomo_kernel.model.market import Floats, Ints
 from fomo_kernel.model.performance import (
     Evidence,
     Gains,
@@ -25,21 +29,35 @@ from fomo_kernel.model.performance import (
 LARGEST_SALES = 5
 _HALF_A_CENT = 0.005
 
-_Close = tuple[Step, float]  # with what it realized, in the currency of totals
+
+class _Closes(Columns, frozen=True):
+    """The steps that realized something: those in shares, and then those in contracts."""
+
+    numbers: Ints  # counted on through the contracts
+    campaigns: Ints
+    rows: Ints
+    realized: Floats
+    results: Floats  # in the currency of totals, each at its own day's rate; NaN with no rate
+
+    @property
+    def are_converted(self) -> bool:
+        return not np.isnan(self.results).any()
 
 
 def measure_pnl(portfolio: Portfolio) -> ProfitAndLoss:
     book, closes = portfolio.book, _closes(portfolio)
-    whole = _gains(portfolio, book.realized, closes, portfolio.positions)
+    results = closes.results if closes.are_converted else None
+    whole = _gains(portfolio, book.realized, results, portfolio.positions)
+    has_results = len(closes) and closes.are_converted
     return ProfitAndLoss(
         whole=whole,
-        by_asset=_by_asset(portfolio, closes) if book.assets else {Asset.STOCK: whole},
+        by_asset=_by_asset(portfolio, closes, whole),
         dividends=book.cash_flows.get(CashKind.DIVIDEND, {}),
         fees=book.trade_fees,
-        payoff=_payoff(book.campaigns, closes),
-        rolls=_rolls(book.campaigns, closes),
-        largest_sales=_largest_sales(portfolio, closes or []),
-        realized_curve=_realized_curve(portfolio, closes or []),
+        payoff=_payoff(portfolio, closes),
+        rolls=_rolls(portfolio) if has_results else None,
+        largest_sales=_largest_sales(portfolio, closes) if has_results else (),
+        realized_curve=_realized_curve(portfolio, closes) if has_results else (),
     )
 
 
@@ -65,22 +83,23 @@ def results_by_symbol(portfolio: Portfolio) -> tuple[dict[str, float], float]:
     return dict(sorted(results.items(), key=lambda item: item[1])), fees
 
 
-def _closes(portfolio: Portfolio) -> list[_Close] | None:
-    """Each at its own day's rate; None if one has no rate."""
-    steps = (*portfolio.book.steps, *portfolio.book.contracts.steps)
-    closes = []
-    for step, rate in zip(steps, portfolio.step_rates + portfolio.contract_rates, strict=True):
-        if step.realized:
-            if rate is None:
-                return None
-            closes.append((step, step.realized * rate))
-    return closes
+def _closes(portfolio: Portfolio) -> _Closes:
+    tape, legs = tape_of(portfolio), contract_tape_of(portfolio)
+    realized = np.concatenate((column(tape.steps, "realized"), legs.realized))
+    of_shares = campaigns_of(portfolio).of_share_cycles[tape.cycles]
+    return _Closes(
+        numbers=np.arange(len(realized)),
+        campaigns=np.concatenate((of_shares, legs.positions)),
+        rows=np.concatenate((tape.rows, legs.rows)),
+        realized=realized,
+        results=realized * np.concatenate((tape.rates, legs.rates)),
+    ).among(realized != 0)
 
 
 def _gains(
     portfolio: Portfolio,
     realized: dict[str, Decimal],
-    closes: Iterable[_Close] | None,
+    results: Floats | None,
     positions: Sequence[Position],
 ) -> Gains:
     unrealized: dict[str, float] = defaultdict(float)
@@ -90,22 +109,29 @@ def _gains(
     rates, total_unrealized = portfolio.grid.rate, None
     if (unrealized or not positions) and unrealized.keys() <= rates.keys():
         total_unrealized = sum((n * rates[c].item(-1) for c, n in unrealized.items()), 0.0)
-    total_realized = None if closes is None else sum((result for _, result in closes), 0.0)
+    total_realized = None if results is None else added_up(results)
     return Gains(realized, dict(unrealized), total_realized, total_unrealized)
 
 
-def _by_asset(portfolio: Portfolio, closes: list[_Close] | None) -> dict[Asset, Gains]:
+def _by_asset(portfolio: Portfolio, closes: _Closes, whole: Gains) -> dict[Asset, Gains]:
     book = portfolio.book
+    traded = set(map(book.asset, (*book.currencies, *book.contracts.currencies)))
+    if len(traded) <= 1:
+        return dict.fromkeys(traded or [Asset.STOCK], whole)
     realized: dict[Asset, dict[str, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
     for disposal in book.disposals:
         closing = disposal.closing
         realized[book.asset(closing.symbol)][closing.currency] += disposal.realized
-    traded = set(map(book.asset, (*book.currencies, *book.contracts.currencies)))
+    is_coin = tape_of(portfolio).of_symbols(lambda symbol: book.asset(symbol) is Asset.CRYPTO)
+    is_option = contract_tape_of(portfolio).terms.rights != 0
+    of_shares = np.where(is_coin, Asset.CRYPTO, Asset.STOCK)
+    of_contracts = np.where(is_option, Asset.OPTION, Asset.FUTURE)
+    assets = np.concatenate((of_shares, of_contracts))[closes.numbers]
     return {
         asset: _gains(
             portfolio,
             dict(realized[asset]),
-            closes and [close for close in closes if book.asset(close[0].symbol) is asset],
+            closes.results[assets == asset] if closes.are_converted else None,
             [position for position in portfolio.positions if position.asset is asset],
         )
         for asset in Asset
@@ -113,57 +139,49 @@ def _by_asset(portfolio: Portfolio, closes: list[_Close] | None) -> dict[Asset, 
     }
 
 
-def _payoff(campaigns: Sequence[Campaign], closes: list[_Close] | None) -> Payoff | None:
-    converted: dict[tuple[str, int], float] = defaultdict(float)
-    for step, result in closes or ():
-        converted[step.symbol, step.cycle] += result
-    settled = [campaign for campaign in campaigns if campaign.is_settled]
-    wins: list[float] = []
-    losses: list[float] = []
-    for campaign in settled:
-        realized = result = 0.0
-        for cycle in campaign.cycles:
-            realized += cycle.realized
-            result += converted.get((cycle.symbol, cycle.number), 0.0)
-        if abs(realized) >= _HALF_A_CENT:
-            (wins if realized > 0 else losses).append(result)
-    if not wins and not losses:
+def _payoff(portfolio: Portfolio, closes: _Closes) -> Payoff | None:
+    campaigns = campaigns_of(portfolio)
+    settled = campaigns.settled
+    realized, results = (
+        sums_by(closes.campaigns, values, len(settled))[settled]
+        for values in (closes.realized, closes.results)
+    )
+    wins, losses = results[realized >= _HALF_A_CENT], results[realized <= -_HALF_A_CENT]
+    if not len(wins) and not len(losses):
         return None
+    cycles = np.bincount(np.concatenate((campaigns.of_share_cycles, campaigns.of_contract_cycles)))
     return Payoff(
-        closed=len(settled),
+        closed=len(results),
         wins=len(wins),
         losses=len(losses),
-        average_win=fmean(wins) if wins and closes is not None else None,
-        average_loss=fmean(losses) if losses and closes is not None else None,
-        grouped=sum(len(campaign.cycles) > 1 for campaign in settled),
-        inferred=sum(campaign.inferred for campaign in settled),
+        average_win=fmean(wins.tolist()) if len(wins) and closes.are_converted else None,
+        average_loss=fmean(losses.tolist()) if len(losses) and closes.are_converted else None,
+        grouped=int((cycles[settled] > 1).sum()),
+        inferred=int(column(portfolio.book.campaigns, "inferred", bool)[settled].sum()),
     )
 
 
-def _rolls(campaigns: Sequence[Campaign], closes: list[_Close] | None) -> Rolls | None:
+def _rolls(portfolio: Portfolio) -> Rolls | None:
     """The legs of a spread that are rolled together are one roll, with one result."""
-    order_of = {
-        id(roll.closing): (number, roll.opening.day, roll.opening.time)
-        for number, campaign in enumerate(campaigns)
-        for roll in campaign.rolls
-    }
+    legs = contract_tape_of(portfolio)
+    openings = {roll.closing.number: roll.opening for roll in campaigns_of(portfolio).rolls}
     results: dict[object, float] = defaultdict(float)
-    for step, result in closes or () if order_of else ():
-        if order := order_of.get(id(step)):
-            results[order] += result
+    for close, opening in sorted(openings.items()):
+        if realized := legs.realized.item(close):
+            order = legs.positions.item(close), opening.day, opening.time
+            results[order] += realized * legs.rates.item(close)
     losses = [result for result in results.values() if result < 0]
     return Rolls(len(losses), sum(losses)) if losses else None
 
 
-def _largest_sales(portfolio: Portfolio, closes: list[_Close]) -> tuple[Evidence, ...]:
-    largest = heapq.nlargest(LARGEST_SALES, closes, key=lambda close: abs(close[1]))
-    return tuple(portfolio.evidence(step, result) for step, result in largest)
+def _largest_sales(portfolio: Portfolio, closes: _Closes) -> tuple[Evidence, ...]:
+    steps = portfolio.book.steps + portfolio.book.contracts.steps
+    largest = closes.among(np.argsort(-np.abs(closes.results), kind="stable")[:LARGEST_SALES])
+    pairs = zip(largest.numbers.tolist(), largest.results.tolist(), strict=True)
+    return tuple(portfolio.evidence(steps[number], result) for number, result in pairs)
 
 
-def _realized_curve(portfolio: Portfolio, closes: list[_Close]) -> tuple[tuple[date, float], ...]:
-    if not closes:
-        return ()
+def _realized_curve(portfolio: Portfolio, closes: _Closes) -> tuple[tuple[date, float], ...]:
     grid = portfolio.grid
-    rows = [grid.rows[step.day.toordinal()] for step, _ in closes]
-    so_far = np.bincount(rows, [result for _, result in closes], len(grid.days)).cumsum()
+    so_far = sums_by(closes.rows, closes.results, len(grid.days)).cumsum()
     return tuple((grid.day(row), so_far.item(row)) for row in portfolio.chart_rows.tolist())

@@ -11,7 +11,7 @@ from msgspec import Struct
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import Tape, tape_of
 from fomo_kernel.diagnoses.contract_positions import (
-    ContractPosition,
+    ContractPositions,
     Stance,
     contract_positions,
     usually_at_work,
@@ -24,6 +24,7 @@ from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.rule import Replay, Rule
 from fomo_kernel.rules.replay import replay
+from fomo_kernel.rules.ticket_tape import TicketTape, ticket_tape_of
 
 MATERIAL = 0.02  # of the book
 _PART_OF_LOSSES = 0.05
@@ -84,6 +85,10 @@ class Conduct(Struct, frozen=True, dict=True):
     @property
     def tape(self) -> Tape:
         return tape_of(self.portfolio)
+
+    @property
+    def tickets(self) -> TicketTape:
+        return ticket_tape_of(self.portfolio)
 
     @cached_property
     def rates(self) -> list[float]:
@@ -176,17 +181,17 @@ class Conduct(Struct, frozen=True, dict=True):
         ]
 
     @cached_property
-    def contracts(self) -> list[ContractPosition]:
+    def contracts(self) -> ContractPositions:
         return contract_positions(self.portfolio)
 
     @cached_property
-    def settled_contracts(self) -> list[ContractPosition]:
-        return [position for position in self.contracts if position.result is not None]
+    def settled_contracts(self) -> ContractPositions:
+        return self.contracts.settled()
 
     @cached_property
     def material_in_contracts(self) -> float:
         """The cash behind contracts is seldom known, so a loss must also count among the others."""
-        lost = -sum(min(0.0, position.result or 0.0) for position in self.contracts)
+        lost = -float(self.settled_contracts.results.clip(max=0).sum())
         return max(MATERIAL * self.size, _PART_OF_LOSSES * lost, LEAST_COST)
 
     @cached_property

@@ -1,22 +1,20 @@
 """Positions in options and futures, each with its legs and rolls, as the findings read them."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from itertools import accumulate
-from math import isnan
+from typing import Self
 
 import numpy as np
-from msgspec import Struct
 
+from fomo_kernel.analytics.campaigns import campaigns_of
+from fomo_kernel.analytics.columns import Columns, added_up, column, sums_by
+from fomo_kernel.analytics.contract_tape import CALL, PUT
 from fomo_kernel.analytics.grid import carried
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.model.book import Campaign, Step
-from fomo_kernel.model.contracts import Asset, Contract, Right
+from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.finding import FALL
-from fomo_kernel.model.market import Floats, Ints
+from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.performance import Obligation, OpenContract
-from fomo_kernel.rules.tickets import Ticket, is_delivered, tickets_of
+from fomo_kernel.rules.ticket_tape import TicketTape, ticket_tape_of
 
 # About what a broker holds back, as a share of the value of what the contract is on.
 _OPTION_MARGIN, _FUTURE_MARGIN = 0.2, 0.05
@@ -33,51 +31,71 @@ class Stance(IntEnum):
     FUTURE = 3
 
 
-class ContractPosition(Struct, frozen=True, gc=False):
-    """Money is in the currency of totals."""
+class ContractPositions(Columns, frozen=True):
+    """Oldest first. Money is in the currency of totals."""
 
-    campaign: Campaign
-    tickets: Sequence[Ticket]  # oldest first
-    stance: Stance
-    rate: float  # on the day of its last order
-    result: float | None  # net of fees; None until it is closed in a way that the file shows
-    at_work: float  # the premium paid, or about the margin needed, when it was opened
-    paid: float  # the most premium that it ever had tied up
-
-    @property
-    def symbol(self) -> str:
-        return self.campaign.symbol
-
-    @property
-    def opening(self) -> Ticket:
-        return self.tickets[0]
+    campaigns: Ints  # places in `Book.campaigns`
+    openings: Ints  # the number of its first ticket
+    stances: Ints
+    opened: Ints  # `date.toordinal()`
+    closed: Ints  # 0 while it is open
+    lapsed: Flags
+    hedged: Flags  # it was opened with an option bought for each of the same kind sold
+    rates: Floats  # on the day of its last order
+    results: Floats  # net of fees; NaN until it is closed in a way that the file shows
+    at_work: Floats  # the premium paid, or about the margin needed, when it was opened
+    paid: Floats  # the most premium that it ever had tied up
 
     @property
-    def lead(self) -> Step:
-        """The largest leg of its opening order, which stands for it in a list of trades."""
-        return self.tickets[0].legs[0]
+    def result(self) -> float:
+        return added_up(np.nan_to_num(self.results))
 
-    def size_of(self, ticket: Ticket) -> float:
-        """An opening's premium, or a future's whole value."""
-        if self.stance is Stance.FUTURE:
-            return self.rate * ticket.legs[0].amount
-        return abs(ticket.paid)
+    def settled(self) -> Self:
+        return self.among(~np.isnan(self.results))
 
+    def of(self, stance: Stance) -> Self:
+        return self.among(self.stances == stance)
 
-def contract_positions(portfolio: Portfolio) -> list[ContractPosition]:
-    """Oldest first. One that was not opened by choice, or has no exchange rate, is left out."""
-    by_position: dict[int, list[Ticket]] = defaultdict(list)
-    for ticket in tickets_of(portfolio):
-        by_position[ticket.position].append(ticket)
-    return [
-        _position(portfolio, portfolio.book.campaigns[number], tickets)
-        for number, tickets in by_position.items()
-        if tickets[0].grows and tickets[0].is_decision and not isnan(tickets[0].paid)
-    ]
+    def places_of(self, tickets: TicketTape) -> Ints:
+        """For each ticket, the place of its position among these; -1 if it is not one of them."""
+        places = np.full(tickets.positions.max(initial=-1) + 1, -1)
+        places[self.campaigns] = np.arange(len(self))
+        return places[tickets.positions]
+
+    def holds(self, tickets: TicketTape) -> Flags:
+        return self.places_of(tickets) >= 0
 
 
-def result_of(positions: Iterable[ContractPosition]) -> float:
-    return sum(position.result or 0.0 for position in positions)
+def contract_positions(portfolio: Portfolio) -> ContractPositions:
+    """One that was not opened by choice, or has no exchange rate, is left out."""
+    tickets = ticket_tape_of(portfolio)
+    legs = tickets.legs
+    firsts = np.sort(np.unique(tickets.positions, return_index=True)[1])
+    openings = firsts[(tickets.grows & tickets.decided & ~np.isnan(tickets.paid))[firsts]]
+    numbers, premiums = tickets.positions[openings], tickets.paid[openings]
+    campaigns = [portfolio.book.campaigns[number] for number in numbers.tolist()]
+    lasts = np.zeros(len(portfolio.book.campaigns), dtype=np.int64)
+    np.maximum.at(lasts, tickets.positions, np.arange(len(tickets)))
+    rates = tickets.rates[lasts[numbers]]
+    is_future = column(campaigns, "asset", object) == Asset.FUTURE
+    whole = (np.abs(legs.shares) * legs.prices)[tickets.leads[openings]]
+    margins, hedged = _margins(tickets)
+    kinds = [is_future, premiums > 0]
+    return ContractPositions(
+        campaigns=numbers,
+        openings=openings,
+        stances=np.select(kinds, [Stance.FUTURE, Stance.BOUGHT], Stance.SOLD),
+        opened=tickets.days[openings],
+        closed=np.array([c.closed.toordinal() if c.closed else 0 for c in campaigns], np.int64),
+        lapsed=column(campaigns, "lapsed", bool),
+        hedged=hedged[openings],
+        rates=rates,
+        results=_results(tickets, numbers, rates),
+        at_work=np.select(
+            kinds, [_FUTURE_MARGIN * rates * whole, premiums], rates * margins[openings]
+        ),
+        paid=np.maximum(premiums, _most_tied_up(tickets)[numbers]),
+    )
 
 
 def loss_in_a_fall(contract: OpenContract) -> float:
@@ -85,55 +103,57 @@ def loss_in_a_fall(contract: OpenContract) -> float:
     return (contract.value or 0.0) * (1 if contract.obligation in LOST_WHOLE else FALL)
 
 
-def at_work_on(positions: Sequence[ContractPosition], days: Ints) -> Floats:
+def at_work_on(positions: ContractPositions, days: Ints) -> Floats:
     """The money in those that were open at the end of each day (an ordinal)."""
-    changes = [(position.opening.day.toordinal(), position.at_work) for position in positions]
-    changes += [(p.campaign.closed.toordinal(), -p.at_work) for p in positions if p.campaign.closed]
-    when, amounts = map(np.array, zip(*changes, strict=True))
-    order = np.lexsort((amounts, when))
-    return np.nan_to_num(carried(days, when[order], amounts[order].cumsum()))
+    is_closed = positions.closed > 0
+    when = np.concatenate((positions.opened, positions.closed[is_closed]))
+    amounts = np.concatenate((positions.at_work, -positions.at_work[is_closed]))
+    changed, places = np.unique(when, return_inverse=True)
+    return np.nan_to_num(carried(days, changed, sums_by(places, amounts, len(changed)).cumsum()))
 
 
-def usually_at_work(positions: Sequence[ContractPosition]) -> float:
+def usually_at_work(positions: ContractPositions) -> float:
     """On a busy day, since the account has to hold enough for that."""
     if not positions:
         return 0.0
-    days = np.array([position.opening.day.toordinal() for position in positions])
-    within_the_day = [p.at_work * (p.campaign.closed == p.opening.day) for p in positions]
-    return float(np.quantile(at_work_on(positions, days) + within_the_day, _BUSY))
+    within_the_day = positions.at_work * (positions.closed == positions.opened)
+    return float(np.quantile(at_work_on(positions, positions.opened) + within_the_day, _BUSY))
 
 
-def _position(portfolio: Portfolio, campaign: Campaign, tickets: list[Ticket]) -> ContractPosition:
-    opening, grid = tickets[0], portfolio.grid
-    rate = grid.rate_on(campaign.currency, tickets[-1].day)
-    if campaign.asset is Asset.FUTURE:
-        stance, at_work = Stance.FUTURE, _FUTURE_MARGIN * rate * opening.legs[0].amount
-    elif opening.paid > 0:
-        stance, at_work = Stance.BOUGHT, opening.paid
-    else:
-        margin = _margin(opening.legs, portfolio.book.contracts.terms)
-        stance, at_work = Stance.SOLD, rate * margin
-    result = None
-    if campaign.is_settled and not _went_into_other_shares(campaign):
-        in_shares = sum(cycle.realized for cycle in campaign.cycles if not cycle.contract)
-        result = sum(ticket.realized for ticket in tickets) + rate * in_shares
-    paid = max(opening.paid, *accumulate([ticket.tied_up for ticket in tickets]))
-    return ContractPosition(campaign, tickets, stance, rate, result, at_work, paid)
+def _margins(tickets: TicketTape) -> tuple[Floats, Flags]:
+    """For the riskier side, a spread's width or a part of the strikes; and if both are hedged."""
+    legs = tickets.legs
+    needed, hedged = np.zeros(len(tickets)), np.ones(len(tickets), dtype=bool)
+    for right in (CALL, PUT):
+        shares = np.where(legs.terms.rights == right, legs.shares, 0.0)
+        value = np.abs(tickets.summed(shares * (legs.terms.strikes * legs.terms.multipliers)))
+        is_hedged = tickets.summed(shares) >= 0
+        needed = np.maximum(needed, np.where(is_hedged, value, _OPTION_MARGIN * value))
+        hedged &= is_hedged
+    return needed, hedged
 
 
-def _margin(legs: Sequence[Step], terms: dict[str, Contract]) -> float:
-    """For the riskier side: a spread's width, or a part of the strikes."""
-    needed = 0.0
-    for right in Right:
-        own = [(leg, terms[leg.symbol]) for leg in legs if terms[leg.symbol].right is right]
-        value = abs(sum(leg.shares * float((t.strike or 0) * t.multiplier) for leg, t in own))
-        is_hedged = sum(leg.shares for leg, _ in own) >= 0
-        needed = max(needed, value if is_hedged else _OPTION_MARGIN * value)
-    return needed
+def _results(tickets: TicketTape, numbers: Ints, rates: Floats) -> Floats:
+    """An exercised option's premium is booked as lost, and its gain lies in the shares.
+
+    So it has no result, unless those shares are a part of its own position.
+    """
+    legs, campaigns = tickets.legs, campaigns_of(tickets.legs.portfolio)
+    count, cycles = len(campaigns.settled), legs.portfolio.book.cycles
+    in_shares = sums_by(campaigns.of_share_cycles, column(cycles, "realized"), count)[numbers]
+    in_contracts = sums_by(tickets.positions, tickets.realized, count)[numbers]
+    exercised = legs.positions[legs.delivered & (legs.held_before > 0) & (legs.held_after == 0)]
+    went_elsewhere = np.isin(numbers, exercised) & ~np.isin(numbers, campaigns.of_share_cycles)
+    is_known = campaigns.settled[numbers] & ~went_elsewhere
+    return np.where(is_known, in_contracts + rates * in_shares, np.nan)
 
 
-def _went_into_other_shares(campaign: Campaign) -> bool:
-    """An exercised option's premium is booked as lost, and its gain lies in the shares."""
-    return all(cycle.contract for cycle in campaign.cycles) and any(
-        is_delivered(cycle.steps[-1]) for cycle in campaign.cycles if not cycle.short
-    )
+def _most_tied_up(tickets: TicketTape) -> Floats:
+    """By campaign."""
+    count = len(tickets.legs.portfolio.book.campaigns)
+    now, most = [0.0] * count, [-np.inf] * count
+    for position, change in zip(tickets.positions.data, tickets.tied_up.data, strict=True):
+        now[position] += change
+        if now[position] > most[position]:
+            most[position] = now[position]
+    return np.array(most)

@@ -38,7 +38,6 @@ from fomo_kernel.diagnoses.tags import tags
 from fomo_kernel.diagnoses.tendency import HabitResult
 from fomo_kernel.diagnoses.verdict import by_importance
 from fomo_kernel.model.book import Step
-from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.finding import Diagnosis, Finding, Level, Question
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.rule import Replay, Rule
@@ -125,17 +124,17 @@ def diagnose_with_steps(
 
 
 def _examine_all(conduct: Conduct, outcomes: Mapping[str, HabitResult]) -> list[Examination]:
-    assets = {position.campaign.asset for position in conduct.contracts}
+    stances = conduct.contracts.stances
     examiners = {
         **EXAMINERS,
-        **(_OF_OPTIONS if Asset.OPTION in assets else {}),
-        **(_OF_CONTRACTS if assets else {}),
+        **(_OF_OPTIONS if (stances != Stance.FUTURE).any() else {}),
+        **(_OF_CONTRACTS if conduct.contracts else {}),
     }
     reports = []
     for name, examiner in examiners.items():
         outcome = outcomes.get(name, HabitResult())
         found = _nothing_to_judge(conduct, name) or examiner(conduct, outcome)
-        for look in _ALSO_IN_CONTRACTS.get(name, ()) if assets else ():
+        for look in _ALSO_IN_CONTRACTS.get(name, ()) if conduct.contracts else ():
             found = _weightier(conduct, found, look(conduct) or found)
         faded = found.finding.level is Level.EVENT and name in conduct.portfolio.recalled.habits
         finding = replace(
@@ -158,7 +157,7 @@ def _nothing_to_judge(conduct: Conduct, name: str) -> Examination | None:
 
 def _beside_the_point(conduct: Conduct, findings: Sequence[Finding]) -> tuple[str, ...]:
     """The checks that no length of history would test, since they are about something else."""
-    counts = Counter(position.stance for position in conduct.contracts)
+    counts = Counter(conduct.contracts.stances.tolist())
     stances = {stance for stance, count in counts.items() if count >= _SELDOM * counts.total()}
     names: set[str] = set()
     if stances and not conduct.decided.any():

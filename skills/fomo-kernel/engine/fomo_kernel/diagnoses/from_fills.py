@@ -8,11 +8,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fomo_kernel.diagnoses.conduct import Conduct
-from fomo_kernel.diagnoses.contract_positions import ContractPosition
 from fomo_kernel.diagnoses.questions import QuestionKind
 from fomo_kernel.diagnoses.report import MOST_EVIDENCE, Examination, SymbolCase, report
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.finding import Level
+from fomo_kernel.model.market import Floats, Ints
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.rule import Rule
 
@@ -26,8 +26,9 @@ class OrderLoss(NamedTuple):
     at_risk: float = 0.0
 
 
-def losses_of(positions: Sequence[ContractPosition]) -> list[OrderLoss]:
-    return [OrderLoss(each.symbol, each.lead, -(each.result or 0.0)) for each in positions]
+def losses_at(conduct: Conduct, tickets: Ints, amounts: Floats) -> list[OrderLoss]:
+    symbols = map(conduct.tickets.underlyings.__getitem__, tickets.tolist())
+    return list(map(OrderLoss, symbols, conduct.tickets.lead_steps(tickets), amounts.tolist()))
 
 
 def total(losses: Sequence[OrderLoss]) -> float:

@@ -1,25 +1,27 @@
 """Orders in shares and in contracts on one clock, for the findings about pace and about losses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import nan
 
 import numpy as np
-from msgspec import Struct
+from numpy.typing import NDArray
 
+from fomo_kernel.analytics.columns import Columns, column
+from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import Tape
-from fomo_kernel.diagnoses.contract_positions import ContractPosition, Stance
+from fomo_kernel.diagnoses.contract_positions import ContractPositions, Stance
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags, Floats, Ints
-from fomo_kernel.rules.tickets import END_OF_DAY
+from fomo_kernel.rules.ticket_tape import END_OF_DAY, ticket_tape_of
 
 
-class Timeline(Struct, frozen=True):
+class Timeline(Columns, frozen=True):
     """Every array has one value an order, oldest first. Money is in the currency of totals.
 
     A roll is only the close that it begins with, and a contract's expiry is a close too.
     """
 
-    steps: list[Step]  # of an order with several legs, the largest
+    steps: NDArray[np.object_]  # of an order with several legs, the largest
     positions: Ints
     stances: Ints
     days: Ints
@@ -38,7 +40,7 @@ class Timeline(Struct, frozen=True):
         return np.asarray(sums - sums[self.days.searchsorted(self.days)])
 
     def chosen_steps(self, orders: Ints) -> list[Step]:
-        return [self.steps[order] for order in orders.tolist()]
+        return list(self.steps[orders].tolist())
 
     def within_stance(self, orders: Ints) -> Iterator[Flags]:
         """Which of these orders have each stance in turn."""
@@ -46,69 +48,59 @@ class Timeline(Struct, frozen=True):
         return (stances == stance for stance in np.unique(stances))
 
 
-def timeline_of(
-    tape: Tape, wanted: Flags, gains: Floats, contracts: Sequence[ContractPosition]
-) -> Timeline:
+def timeline_of(tape: Tape, wanted: Flags, gains: Floats, contracts: ContractPositions) -> Timeline:
     """Of the `wanted` steps in shares, whose `gains` are on average cost, and all contracts."""
-    numbers, book = np.flatnonzero(wanted & (tape.amounts > 0)), tape.portfolio.book
-    steps = [tape.steps[number] for number in numbers.tolist()]
+    of_shares = _of_shares(tape, gains).among(wanted & (tape.amounts > 0))
+    if not (contracts and (of_contracts := _of_contracts(tape.portfolio, contracts))):
+        return of_shares
+    both = of_shares.followed_by(of_contracts)
+    # With no times, a day's openings in contracts are taken to come before its closes.
+    last = END_OF_DAY + (both.stances != Stance.SHARES) * (2 - both.grows)
+    seconds = np.where(np.isnan(both.times), last, both.times)
+    return both.among(
+        np.lexsort((both.positions * (both.stances != Stance.SHARES), seconds, both.days))
+    )
+
+
+def _of_shares(tape: Tape, gains: Floats) -> Timeline:
     paid = np.where(tape.grows, tape.amounts, np.abs(tape.shares) * tape.costs_before * tape.rates)
-    closed = np.array([cycle.realized if cycle.closed else nan for cycle in book.cycles])
-    of_shares = np.array(
-        [
-            tape.cycles[numbers],
-            np.full(len(numbers), Stance.SHARES),
-            tape.portfolio.grid.days[tape.rows[numbers]],
-            [nan if step.time is None else step.time for step in steps],
-            np.ones(len(numbers)),
-            tape.grows[numbers],
-            tape.opens[numbers],
-            tape.held_after[numbers] == 0,
-            paid[numbers],
-            (paid * gains * ~tape.grows)[numbers].round(6),
-            closed[tape.cycles[numbers]] * tape.rates[numbers],
-        ],
-        dtype=np.float64,
-    )
-    table = of_shares
-    if orders := list(_of_contracts(contracts, len(book.cycles))):
-        steps += [step for step, _ in orders]
-        table = np.hstack((of_shares, np.array([row for _, row in orders], dtype=np.float64).T))
-        # With no times, a day's openings in contracts are taken to come before its closes.
-        last = END_OF_DAY + (table[1] != Stance.SHARES) * (2 - table[5])
-        order = np.lexsort((np.where(np.isnan(table[3]), last, table[3]), table[2]))
-        steps, table = [steps[place] for place in order.tolist()], table[:, order]
-    positions, stances, days = table[:3].astype(np.int64)
-    chosen, grows, opens, ends = table[4:8].astype(bool)
-    times, sizes, results, outcomes = table[[3, 8, 9, 10]]
+    closed = [cycle.realized if cycle.closed else nan for cycle in tape.portfolio.book.cycles]
     return Timeline(
-        steps, positions, stances, days, times, chosen, grows, opens, ends, sizes, results, outcomes
+        steps=np.fromiter(tape.steps, object),
+        positions=tape.cycles,
+        stances=np.full(len(paid), Stance.SHARES),
+        days=tape.portfolio.grid.days[tape.rows],
+        times=column(tape.steps, "time"),
+        chosen=np.ones(len(paid), dtype=bool),
+        grows=tape.grows,
+        opens=tape.opens,
+        ends=tape.held_after == 0,
+        sizes=paid,
+        results=(paid * gains * ~tape.grows).round(6),
+        outcomes=np.array(closed)[tape.cycles] * tape.rates,
     )
 
 
-def _of_contracts(
-    contracts: Sequence[ContractPosition], first_number: int
-) -> Iterator[tuple[Step, tuple[float, ...]]]:
-    for number, position in enumerate(contracts, first_number):
-        for ticket in position.tickets:
-            leg = ticket.legs[0]
-            size = position.size_of(ticket if ticket.grows else position.opening)
-            if size and (
-                not ticket.rolls if ticket.grows else ticket.is_decision or ticket.realized
-            ):
-                yield (
-                    leg,
-                    (
-                        number,
-                        position.stance,
-                        ticket.day.toordinal(),
-                        nan if ticket.time is None else ticket.time,
-                        ticket.is_decision,
-                        ticket.grows,
-                        ticket.opens,
-                        leg.held_after == 0,
-                        size,
-                        ticket.realized,
-                        nan if position.result is None else position.result,
-                    ),
-                )
+def _of_contracts(portfolio: Portfolio, contracts: ContractPositions) -> Timeline:
+    """An opening's size is its premium, or a future's whole value."""
+    tickets = ticket_tape_of(portfolio)
+    legs, places = tickets.legs, contracts.places_of(tickets)
+    stances = contracts.stances[places]
+    whole = contracts.rates[places] * (np.abs(legs.shares) * legs.prices)[tickets.leads]
+    sizes = np.where(stances == Stance.FUTURE, whole, np.abs(tickets.paid))
+    sizes = np.where(tickets.grows, sizes, sizes[contracts.openings[places]])
+    counts = np.where(tickets.grows, ~tickets.rolls, tickets.decided | (tickets.realized != 0))
+    return Timeline(
+        steps=np.fromiter(legs.steps, object)[tickets.leads],
+        positions=len(portfolio.book.cycles) + places,
+        stances=stances,
+        days=tickets.days,
+        times=tickets.times,
+        chosen=tickets.decided,
+        grows=tickets.grows,
+        opens=tickets.opens,
+        ends=legs.held_after[tickets.leads] == 0,
+        sizes=sizes,
+        results=tickets.realized,
+        outcomes=contracts.results[places],
+    ).among((places >= 0) & (sizes != 0) & counts)

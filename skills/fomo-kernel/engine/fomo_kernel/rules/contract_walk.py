@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from datetime import date
 from heapq import nlargest
+from itertools import compress
 from math import isnan
 
 import numpy as np
 from msgspec.structs import replace
 
+from fomo_kernel.analytics.columns import column
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.rule import Replay
 from fomo_kernel.rules.policy import Policy
+from fomo_kernel.rules.ticket_tape import ticket_tape_of
 from fomo_kernel.rules.tickets import (
     Cut,
     Ticket,
-    amount_of,
-    effect_of,
     evidence_of,
     moment,
     tickets_of,
@@ -29,7 +30,7 @@ class ContractWalk:
     def __init__(self, policy: Policy, since: date | None) -> None:
         self.policy = policy
         self.obeys, self.since = since is None, since or date.min
-        self.waiting = tickets_of(policy.portfolio)[::-1] if policy.sees_contracts else []
+        self.waiting = _visited(policy, self.obeys)[::-1] if policy.sees_contracts else []
         self.held = [0.0] * len(policy.portfolio.book.contracts.cycles)  # under the rule
         self.entered: set[int] = set()  # positions
         self.cuts: list[Cut] = []
@@ -83,23 +84,37 @@ class ContractWalk:
         return share
 
 
+def _visited(policy: Policy, obeys: bool) -> list[Ticket]:
+    """A roll may be left with nothing to roll, whatever the policy says of it."""
+    tickets, tape = tickets_of(policy.portfolio), ticket_tape_of(policy.portfolio)
+    if not obeys:
+        return tickets
+    at_stake = tape.positions[policy.may_bind_tickets(tape) | tape.rolls]
+    return list(compress(tickets, np.isin(tape.positions, at_stake).tolist()))
+
+
 def with_contracts(of_shares: Replay, cuts: Sequence[Cut], portfolio: Portfolio) -> Replay:
     """They have no prices, so their part comes from the fills and goes under their underlying."""
     if not cuts:
         return of_shares
-    effects = [effect_of(cut, portfolio) for cut in cuts]
+    tape = ticket_tape_of(portfolio)
+    tickets, shares = column(cuts, "ticket.number", int), column(cuts, "share")
+    effects = -shares * tape.gains[tickets]
+    # The premium held back, or a late close's loss. A future's notional is no money spent.
+    amounts = shares * np.abs(np.where(tape.grows, tape.paid, tape.realized)[tickets])
     from_fills, unpriced = of_shares.cost_from_fills, dict(of_shares.unpriced_by_symbol)
-    for cut, effect in zip(cuts, effects, strict=True):
+    for ticket, effect in zip(tickets.tolist(), effects.tolist(), strict=True):
         if not isnan(effect):
+            symbol = tape.underlyings[ticket]
             from_fills = (from_fills or 0.0) + effect
-            unpriced[cut.ticket.symbol] = unpriced.get(cut.ticket.symbol, 0.0) + effect
+            unpriced[symbol] = unpriced.get(symbol, 0.0) + effect
     shown = np.argsort(-np.nan_to_num(np.abs(effects)), kind="stable")[:MOST_SHOWN].tolist()
     changed = (*of_shares.changed, *(evidence_of(cuts[place], portfolio) for place in shown))
     largest = nlargest(MOST_SHOWN, changed, lambda order: abs(order.effect or 0.0))
     return replace(
         of_shares,
         decisions=of_shares.decisions + len(cuts),
-        amount=of_shares.amount + sum(map(amount_of, cuts)),
+        amount=of_shares.amount + float(np.nansum(amounts)),
         changed=tuple(largest),
         cost_from_fills=from_fills,
         unpriced_by_symbol=unpriced,

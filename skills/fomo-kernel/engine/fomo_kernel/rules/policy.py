@@ -9,6 +9,7 @@ from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import tape_of
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags
+from fomo_kernel.rules.ticket_tape import TicketTape
 from fomo_kernel.rules.tickets import Ticket
 
 SAME_PRICE = 1e-9  # a relative gap below this is floating-point residue
@@ -53,6 +54,10 @@ class Policy:
 
     def record(self, step: Step, shares: float, stake: Stake) -> None:
         """Told of every step and how many shares went through, before the stake changes."""
+
+    def may_bind_tickets(self, tickets: TicketTape) -> Flags:
+        """As `may_bind`, for contracts."""
+        return np.ones(len(tickets), dtype=bool)
 
     def admits(self, ticket: Ticket, is_new: bool) -> float | None:
         """As `allowed`, for contracts: the share of an opening or an add that goes through."""

@@ -1,16 +1,13 @@
 """How far from the money an option was bought, in the underlying's usual moves until expiry."""
 
-from bisect import bisect_left
-from math import log, sqrt
-
 import numpy as np
 
+from fomo_kernel.analytics.columns import window_medians
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.readings import FEWEST_USUAL_DAYS, USUAL_DAYS
 from fomo_kernel.analytics.tape import once_per_portfolio
-from fomo_kernel.model.contracts import Right
-from fomo_kernel.model.market import Floats
-from fomo_kernel.rules.tickets import Ticket
+from fomo_kernel.model.market import Flags, Floats, Ints, PriceSeries
+from fomo_kernel.rules.ticket_tape import ticket_tape_of
 
 AT_THE_MONEY = 0.4  # the relative price of such an option
 # An option about one usual move out pays one time in six, and has about this relative price.
@@ -19,72 +16,50 @@ _FAR_MOVES, _FAR_PRICE = 1.1, 0.1
 _CALM_DAY = 0.009
 
 
-def relative_price(ticket: Ticket, portfolio: Portfolio) -> float | None:
-    """The premium over the usual move. Only for one bought option, and never for a spread."""
-    if len(ticket.legs) != 1 or not ticket.paid > 0:
-        return None
-    leg = ticket.legs[0]
-    terms = portfolio.book.contracts.terms[leg.symbol]
-    if terms.adjusted or not terms.strike:
-        return None
-    return leg.price / float(terms.strike * terms.multiplier) / _usual_move(ticket, portfolio)
+def relative_prices(portfolio: Portfolio) -> Floats:
+    """By ticket, the premium over the usual move. NaN unless it is one bought option."""
+    return _in_usual_moves(portfolio)[0]
 
 
-def is_far(ticket: Ticket, portfolio: Portfolio) -> bool | None:
-    """By its strike or by its premium. None for an order that is only considered.
+@once_per_portfolio
+def far_out(portfolio: Portfolio) -> Flags:
+    """By ticket, whether it is far by its strike or by its premium.
 
     In its last day or so any option is cheap, and hours count, so it is not judged.
     """
-    if not ticket.legs:
-        return None
-    known, number = _verdicts(portfolio), ticket.legs[0].number
-    if number not in known:
-        price = relative_price(ticket, portfolio) if (ticket.days_left or 0) > 1 else None
-        known[number] = price is not None and (
-            price < _FAR_PRICE
-            or _distance(ticket, portfolio) >= _FAR_MOVES * _usual_move(ticket, portfolio)
-        )
-    return known[number]
-
-
-def _distance(ticket: Ticket, portfolio: Portfolio) -> float:
-    """From the nearer of the day's open and the close before. Its own close came too late."""
-    if (series := portfolio.market.underlyings.get(ticket.symbol)) is None:
-        return 0.0
-    bar = bisect_left(series.days.data, ticket.day.toordinal())
-    if not 0 < bar < len(series.days):
-        return 0.0
-    terms = portfolio.book.contracts.terms[ticket.legs[0].symbol]
-    side, strike = 1 if terms.right is Right.CALL else -1, float(terms.strike or 0)
-    spots = series.close.item(bar - 1), series.open.item(bar)
-    return min([side * log(strike / spot) for spot in spots])
-
-
-def _usual_move(ticket: Ticket, portfolio: Portfolio) -> float:
-    trading_days = max(1.0, (ticket.days_left or 0) * 5 / 7)
-    return _daily_move(portfolio, ticket) * sqrt(trading_days)
-
-
-def _daily_move(portfolio: Portfolio, ticket: Ticket) -> float:
-    series = portfolio.market.underlyings.get(ticket.symbol)
-    closes = bisect_left(series.days.data, ticket.day.toordinal()) if series else 0
-    if closes < FEWEST_USUAL_DAYS:
-        return _CALM_DAY
-    moves = _moves(portfolio)[ticket.symbol][max(0, closes - USUAL_DAYS) : closes - 1].copy()
-    moves.sort()
-    # The median is not thrown by a split, or by one day's crash.
-    middle: float = (moves.item(len(moves) // 2) + moves.item((len(moves) - 1) // 2)) / 2
-    return max(middle / 0.6745, _CALM_DAY / 2)
+    prices, distances = _in_usual_moves(portfolio)
+    is_judged = ticket_tape_of(portfolio).days_left > 1
+    return is_judged & ((prices < _FAR_PRICE) | (distances >= _FAR_MOVES))
 
 
 @once_per_portfolio
-def _moves(portfolio: Portfolio) -> dict[str, Floats]:
-    """The size of each day's move, by underlying."""
-    underlyings = portfolio.market.underlyings
-    return {name: np.abs(np.diff(np.log(series.close))) for name, series in underlyings.items()}
+def _in_usual_moves(portfolio: Portfolio) -> tuple[Floats, Floats]:
+    """Each ticket's premium, and the way to its strike.
+
+    That is from the nearer of the day's open and the close before. Its own close came too late.
+    """
+    tickets = ticket_tape_of(portfolio)
+    terms = tickets.legs.terms.among(tickets.leads)
+    is_one = (tickets.leg_counts == 1) & (tickets.paid > 0) & ~terms.adjusted & (terms.strikes != 0)
+    daily, spots = np.full(len(tickets), _CALM_DAY), np.full((2, len(tickets)), np.nan)
+    for symbol, own in tickets.by_underlying(np.flatnonzero(is_one)):
+        if (series := portfolio.market.underlyings.get(symbol)) is not None:
+            bars = series.days.searchsorted(tickets.days[own])
+            is_usual, is_inside = bars >= FEWEST_USUAL_DAYS, (bars > 0) & (bars < len(series.days))
+            daily[own[is_usual]] = _daily_moves(series, bars[is_usual])
+            spots[:, own[is_inside]] = (
+                series.close[bars[is_inside] - 1],
+                series.open[bars[is_inside]],
+            )
+    strikes = np.where(is_one, terms.strikes, np.nan)
+    usual = daily * np.sqrt(np.fmax(1.0, tickets.days_left * 5 / 7))
+    prices = tickets.legs.prices[tickets.leads] / (strikes * terms.multipliers)
+    return prices / usual, (terms.rights * np.log(strikes / spots)).min(axis=0) / usual
 
 
-@once_per_portfolio
-def _verdicts(_: Portfolio) -> dict[int, bool]:
-    """By the number of a ticket's largest leg, since a finding and its rule both ask."""
-    return {}
+def _daily_moves(series: PriceSeries, bars: Ints) -> Floats:
+    """Among the closes before each bar. The median is not thrown by a split, or by one crash."""
+    distinct, places = np.unique(bars, return_inverse=True)
+    moves = np.abs(np.diff(np.log(series.close)))
+    middle = window_medians(moves, distinct - USUAL_DAYS, USUAL_DAYS - 1)[places]
+    return np.maximum(middle / 0.6745, _CALM_DAY / 2)

@@ -6,14 +6,20 @@ from math import floor, isnan
 
 import numpy as np
 
-from fomo_kernel.model.market import Flags
+from fomo_kernel.analytics.campaigns import campaigns_of
+from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.rules.policy import SAME_PRICE, Policy
-from fomo_kernel.rules.strikes import is_far
-from fomo_kernel.rules.tickets import Ticket, adds_to_a_loser, rolls_a_loser, tickets_of
+from fomo_kernel.rules.strikes import far_out
+from fomo_kernel.rules.ticket_tape import TicketTape, ticket_tape_of
+from fomo_kernel.rules.tickets import Ticket
 
 
 class _OptionPolicy(Policy):
     sees_contracts = True
+
+    @property
+    def tickets(self) -> TicketTape:
+        return ticket_tape_of(self.portfolio)
 
     def watched(self) -> Flags:
         return np.zeros(len(self.tape.steps), dtype=bool)
@@ -21,15 +27,23 @@ class _OptionPolicy(Policy):
     def may_bind(self) -> Flags:
         return self.watched()
 
+    def may_add_up_to_the_limit(self, amounts: Floats) -> Flags:
+        """Within the ticket's position. An unknown amount may."""
+        positions = self.tickets.positions
+        return ~(np.bincount(positions, amounts.clip(min=0))[positions] < self.value)
+
     def had_chance(self, since: date) -> bool:
-        return any(ticket.paid > 0 and ticket.day > since for ticket in tickets_of(self.portfolio))
+        return bool((self.tickets.paid[self.tickets.days > since.toordinal()] > 0).any())
 
 
 class MinDaysToExpiry(_OptionPolicy):
     """No option is bought with fewer than a set number of days to run."""
 
+    def may_bind_tickets(self, tickets: TicketTape) -> Flags:
+        return tickets.grows & (tickets.days_left < self.value)
+
     def admits(self, ticket: Ticket, is_new: bool) -> float | None:
-        if ticket.days_left is None or ticket.days_left >= self.value or ticket.paid <= 0:
+        if isnan(ticket.days_left) or ticket.days_left >= self.value or ticket.paid <= 0:
             return 1.0
         return None if isnan(ticket.paid) else 0.0
 
@@ -39,6 +53,9 @@ class MaxPremium(_OptionPolicy):
 
     def set_up(self) -> None:
         self.tied_up: dict[int, float] = defaultdict(float)
+
+    def may_bind_tickets(self, tickets: TicketTape) -> Flags:
+        return self.may_add_up_to_the_limit(tickets.tied_up)
 
     def admits(self, ticket: Ticket, is_new: bool) -> float | None:
         room = self.value * (1 + SAME_PRICE) - self.tied_up[ticket.position]
@@ -55,16 +72,18 @@ class MaxPremium(_OptionPolicy):
 class NoFarStrikes(_OptionPolicy):
     """No option is bought so far from the money that it takes an unusual move to pay."""
 
+    def may_bind_tickets(self, tickets: TicketTape) -> Flags:
+        return far_out(self.portfolio)
+
     def admits(self, ticket: Ticket, is_new: bool) -> float | None:
-        far = ticket.paid > 0 and is_far(ticket, self.portfolio)
-        return None if far is None else float(not far)
+        if not ticket.legs:
+            return None if ticket.paid > 0 else 1.0
+        return float(not far_out(self.portfolio)[ticket.number])
 
 
 class _AboutLosers(_OptionPolicy):
     def had_chance(self, since: date) -> bool:
-        return any(
-            ticket.realized < 0 and ticket.day > since for ticket in tickets_of(self.portfolio)
-        )
+        return bool((self.tickets.realized[self.tickets.days > since.toordinal()] < 0).any())
 
 
 class NoRollingLosers(_AboutLosers):
@@ -72,15 +91,17 @@ class NoRollingLosers(_AboutLosers):
 
     def set_up(self) -> None:
         self.refused: set[int] = set()  # the cycles that a refused roll would have opened
-        self.rolled_from = {
-            roll.opening.number: roll.closing.cycle
-            for campaign in self.portfolio.book.campaigns
-            for roll in campaign.rolls
-        }
+        rolls = campaigns_of(self.portfolio).rolls
+        self.rolled_from = {roll.opening.number: roll.closing.cycle for roll in rolls}
+
+    def may_bind_tickets(self, tickets: TicketTape) -> Flags:
+        return tickets.rolls
 
     def admits(self, ticket: Ticket, is_new: bool) -> float | None:
+        if not ticket.rolls:
+            return 1.0
         follows = any(self.rolled_from.get(leg.number) in self.refused for leg in ticket.legs)
-        return float(not (follows or rolls_a_loser(ticket)))
+        return float(not (follows or self.tickets.replaced[ticket.number] < 0))
 
     def note(self, ticket: Ticket, share: float) -> None:
         if ticket.rolls and not share:
@@ -90,10 +111,13 @@ class NoRollingLosers(_AboutLosers):
 class NoAveragingContracts(_AboutLosers):
     """Nothing is added to an option or a future while it is losing."""
 
+    def may_bind_tickets(self, tickets: TicketTape) -> Flags:
+        return tickets.adds_to_a_loser
+
     def admits(self, ticket: Ticket, is_new: bool) -> float | None:
         if not ticket.legs:
             return 1.0 if is_new else None
-        return float(not adds_to_a_loser(ticket, self.portfolio))
+        return float(not self.tickets.adds_to_a_loser[ticket.number])
 
 
 class MaxContractLoss(_AboutLosers):
@@ -101,6 +125,9 @@ class MaxContractLoss(_AboutLosers):
 
     def set_up(self) -> None:
         self.realized: dict[int, float] = defaultdict(float)
+
+    def may_bind_tickets(self, tickets: TicketTape) -> Flags:
+        return self.may_add_up_to_the_limit(-tickets.realized)
 
     def tolerates(self, ticket: Ticket) -> bool | None:
         before = self.realized[ticket.position]

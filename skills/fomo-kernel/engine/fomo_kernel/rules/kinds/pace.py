@@ -13,7 +13,8 @@ from math import isclose, isnan
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags
 from fomo_kernel.rules.policy import SAME_PRICE, Policy, Stake
-from fomo_kernel.rules.tickets import END_OF_DAY, Ticket, tickets_of
+from fomo_kernel.rules.ticket_tape import END_OF_DAY
+from fomo_kernel.rules.tickets import Ticket, tickets_of
 
 AnyOrder = Step | Ticket
 

@@ -1,24 +1,23 @@
 """A losing option replaced by a later one, so that the position goes on."""
 
 from math import isnan
-from typing import NamedTuple
 
 import numpy as np
 
 from fomo_kernel.analytics.chance import label_evidence
-from fomo_kernel.analytics.tape import once_per_portfolio
 from fomo_kernel.diagnoses.conduct import Conduct
-from fomo_kernel.diagnoses.contract_positions import ContractPosition, Stance, loss_in_a_fall
+from fomo_kernel.diagnoses.contract_positions import Stance, loss_in_a_fall
 from fomo_kernel.diagnoses.from_fills import OrderLoss, report_losses, total
 from fomo_kernel.diagnoses.questions import ROLLED_LOSER
 from fomo_kernel.diagnoses.report import Examination, Wording, fact_alone, report, untested
 from fomo_kernel.diagnoses.tendency import FEWEST_DECISIONS, HabitResult, Tendency, is_repeated
 from fomo_kernel.model.finding import Level
+from fomo_kernel.model.market import Ints
 from fomo_kernel.model.message import message
 from fomo_kernel.model.performance import Obligation
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.rules.kinds import policy_for
-from fomo_kernel.rules.tickets import Ticket, gain_of, rolls_a_loser
+from fomo_kernel.rules.tickets import Ticket
 from fomo_kernel.rules.walk import walk
 
 NAME = "rolling"
@@ -26,40 +25,26 @@ RULE = Rule("no_rolling_losers")
 _MORE_OFTEN = 0.15
 
 
-class _Close(NamedTuple):
-    position: int
-    lost: bool
-    rolled: bool
+def _closes(conduct: Conduct) -> Ints:
+    """Expiries count, since letting an option end is the other choice.
 
-
-def _options(conduct: Conduct) -> list[ContractPosition]:
-    """A future is rolled because it expires, whatever its result."""
-    return [position for position in conduct.contracts if position.stance is not Stance.FUTURE]
-
-
-@once_per_portfolio
-def _closes(conduct: Conduct) -> list[_Close]:
-    """Expiries count, since letting an option end is the other choice."""
-    closes = []
-    for position in _options(conduct):
-        rolled = {roll.closing.number for roll in position.campaign.rolls}
-        closes += [
-            _Close(t.position, t.realized < 0, any(leg.number in rolled for leg in t.legs))
-            for t in position.tickets
-            if not t.grows and t.realized
-        ]
-    return closes
+    A future is rolled because it expires, whatever its result.
+    """
+    tickets, contracts = conduct.tickets, conduct.contracts
+    in_options = contracts.among(contracts.stances != Stance.FUTURE).holds(tickets)
+    return np.flatnonzero(in_options & ~tickets.grows & (tickets.realized != 0))
 
 
 def test(conduct: Conduct) -> Tendency | None:
     """Is a loser rolled more often than a winner? Rolling all by the calendar is no habit."""
-    positions, lost, rolled = np.array(_closes(conduct), dtype=np.int64).reshape(-1, 3).T
-    losers, winners = rolled[lost == 1], rolled[lost == 0]
+    tickets, closes = conduct.tickets, _closes(conduct)
+    lost, rolled = tickets.realized[closes] < 0, tickets.any_leg(tickets.legs.rolled_out)[closes]
+    losers, winners = rolled[lost], rolled[~lost]
     if min(len(losers), len(winners)) < FEWEST_DECISIONS or not rolled.any():
         return None
     seen, usual = float(losers.mean()), float(winners.mean())
-    is_clear = seen - usual >= _MORE_OFTEN and is_repeated(positions[lost & rolled == 1])
-    evidence = label_evidence(rolled == 1, lost.astype(np.float64)) if is_clear else 0.0
+    is_clear = seen - usual >= _MORE_OFTEN and is_repeated(tickets.positions[closes[lost & rolled]])
+    evidence = label_evidence(rolled, lost.astype(np.float64)) if is_clear else 0.0
     return Tendency("rolled_losers", len(losers), seen, usual, evidence)
 
 
@@ -70,14 +55,15 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
         if len(_closes(conduct)) < FEWEST_DECISIONS:
             return untested(NAME, message("findings.rolling.untested"))
         return report(conduct, NAME, Level.NONE, fact_alone("findings.rolling.never"), [RULE])
-    gains = [gain_of(roll, conduct.portfolio) for roll in rolls]
+    numbers = [roll.number for roll in rolls]
+    gains = conduct.tickets.gains[numbers].tolist()
     losses = [
         OrderLoss(roll.symbol, roll.legs[0], 0.0 if isnan(gain) else -gain, _at_risk(conduct, roll))
         for roll, gain in zip(rolls, gains, strict=True)
     ]
     lost, unknown = total(losses), sum(map(isnan, gains))
-    losing = [roll for roll in rolls if rolls_a_loser(roll)]
-    taken = conduct.money(-sum(roll.replaced for roll in losing))
+    losing = [result for result in conduct.tickets.replaced[numbers].tolist() if result < 0]
+    taken = conduct.money(-sum(losing))
     fact = message("findings.rolling.fact", count=len(losing), taken=taken)
     if unknown < len(rolls):
         key = "findings.rolling.so_far" if unknown else "findings.rolling.since"

@@ -32,14 +32,14 @@ def examine(conduct: Conduct) -> Examination | None:
     for contract in portfolio.contracts:
         if contract.value and contract.terms.right and _is_a_bet(conduct, contract):
             in_options[contract.terms.underlying].append(contract)
+    openings = conduct.contracts.openings[conduct.contracts.closed == 0]
+    still_open = dict(conduct.tickets.by_underlying(openings))
     cases, figures = [], dict[str, dict[str, Value]]()
     for symbol, own in in_options.items():
         shares, options = in_shares.get(symbol, 0.0), sum(each.value or 0.0 for each in own)
         if (weight := (shares + options) / portfolio.value) > sizing.TOO_LARGE:
             loss = FALL * shares + sum(map(loss_in_a_fall, own))
-            opened = [
-                p.lead for p in conduct.contracts if p.symbol == symbol and not p.campaign.closed
-            ]
+            opened = conduct.tickets.lead_steps(still_open[symbol]) if symbol in still_open else []
             cases.append(SymbolCase(symbol, opened, loss, materiality=1.0))
             figures[symbol] = {
                 "symbol": symbol,
