@@ -17,9 +17,9 @@ from fomo_kernel.render.history import history_document
 from fomo_kernel.render.words import Words
 from fomo_kernel.render.writers.page import as_page
 from fomo_kernel.render.writers.terminal import print_document
-from fomo_kernel.workflow.analysis import load_portfolio
 from fomo_kernel.workflow.history import progress
 from fomo_kernel.workflow.memory import recall
+from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.recap import recap
 from fomo_kernel.workflow.review.cards import build_card
 from fomo_kernel.workflow.review.demo_weeks import play_weeks

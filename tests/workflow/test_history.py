@@ -8,8 +8,8 @@ from fomo_kernel.diagnoses.questions import EXIT, RETREAT
 from fomo_kernel.model.finding import Answer, Reply
 from fomo_kernel.model.message import message
 from fomo_kernel.render.words import Words
-from fomo_kernel.workflow.analysis import load_portfolio
 from fomo_kernel.workflow.memory import recall
+from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.reasons import SALES, reasons_that_paid
 from fomo_kernel.workflow.settings import Settings
 from support.coach import CALM, FIRST, SECOND, THIRD, THIRD_BUY, WEEK_ONE

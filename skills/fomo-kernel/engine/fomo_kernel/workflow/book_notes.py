@@ -29,10 +29,8 @@ def left_out(book: Book) -> Iterator[Message]:
     """What the total does not count, or may count wrongly. The card names it beside the total."""
     fills = book.doubted_fills
     misread = {fill.symbol for fill in fills if fill.doubted}
-    for key, symbols in {
-        "doubted": misread,
-        "unsplit": {f.symbol for f in fills} - misread,
-    }.items():
+    unsplit = {fill.symbol for fill in fills} - misread
+    for key, symbols in (("doubted", misread), ("unsplit", unsplit)):
         if symbols:
             named = some_of(sorted(symbols))
             yield message(f"import.proof.{key}", count=len(symbols), symbols=named)

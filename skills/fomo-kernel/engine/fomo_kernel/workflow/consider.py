@@ -23,10 +23,10 @@ from fomo_kernel.model.thesis import Thesis
 from fomo_kernel.rules.catalogue import describe
 from fomo_kernel.rules.sizes import is_partial
 from fomo_kernel.rules.vet import is_only_about_shares, vet
-from fomo_kernel.workflow.analysis import load_portfolio
 from fomo_kernel.workflow.intended_contract import as_fill, at_stake, record_with
 from fomo_kernel.workflow.memory import Memory, recall_some
 from fomo_kernel.workflow.names import known_names
+from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.settings import Settings
 from fomo_kernel.workflow.theses import open_theses, quoted
 

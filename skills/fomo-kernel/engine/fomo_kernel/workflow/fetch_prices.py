@@ -9,10 +9,10 @@ from fomo_kernel.market.load import online_feed, price_book
 from fomo_kernel.market.options import MarketOptions, OnProgress
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.message import Message, message
-from fomo_kernel.workflow.analysis import user_labels
 from fomo_kernel.workflow.intake import read_statements, take_in
 from fomo_kernel.workflow.market_flags import standing_flags
 from fomo_kernel.workflow.memory import recall
+from fomo_kernel.workflow.portfolio import user_labels
 from fomo_kernel.workflow.settings import Settings
 
 # Nothing waits on this command, unlike a review inside an agent's time limit.

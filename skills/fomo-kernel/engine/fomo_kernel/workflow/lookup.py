@@ -13,13 +13,12 @@ from fomo_kernel.market.options import OnProgress
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.errors import Refusal
-from fomo_kernel.model.events import Ending, OtherTrade, Trade
+from fomo_kernel.model.events import Ending, Event, OtherTrade, Trade
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.results import Selection
-from fomo_kernel.workflow.analysis import load_portfolio
 from fomo_kernel.workflow.book_notes import book_notes
-from fomo_kernel.workflow.intake import read_statements, take_in
 from fomo_kernel.workflow.memory import Memory, recall_some
+from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.settings import Settings
 
 _MOST_CHOICES = 30
@@ -68,8 +67,8 @@ def look_up(
 ) -> Lookup:
     """With `follows_sold`, the symbol asked about is priced up to today even if long since sold."""
     memory = Memory() if files else recall_some(settings.root)
-    intake = take_in(memory, read_statements(files, settings), settings)
-    portfolio = load_portfolio(intake.update.events, settings, progress, memory)
+    events, read_notes = _from_files(files, settings) if files else (memory.events, ())
+    portfolio = load_portfolio(events, settings, progress, memory)
     book = portfolio.book
     accounts = account_names({movement.event.account for movement in book.movements})
     selection = Selection(
@@ -80,9 +79,18 @@ def look_up(
         filters.asset,
     )
     if follows_sold and (sold := selection.symbols & book.currencies.keys() - book.holdings.keys()):
-        portfolio = load_portfolio(intake.update.events, settings, progress, memory, tuple(sold))
-    notes = (*book_notes(book), *intake.notes)
+        portfolio = load_portfolio(events, settings, progress, memory, tuple(sold))
+    notes = (*book_notes(book), *read_notes)
     return Lookup(portfolio, selection, accounts, notes, memory, filters)
+
+
+def _from_files(
+    files: Sequence[Path], settings: Settings
+) -> tuple[Sequence[Event], tuple[Message, ...]]:
+    from fomo_kernel.workflow.intake import read_statements, take_in  # the readers are slow to load
+
+    intake = take_in(Memory(), read_statements(files, settings), settings)
+    return intake.update.events, intake.notes
 
 
 def account_names(accounts: Collection[str]) -> dict[str, str]:

@@ -7,9 +7,10 @@ from fomo_kernel.diagnoses.verdict import settle
 from fomo_kernel.market.options import OnProgress
 from fomo_kernel.model.review import Card, Route
 from fomo_kernel.workflow import demo
-from fomo_kernel.workflow.analysis import analyse, load_portfolio
+from fomo_kernel.workflow.analysis import analyse
 from fomo_kernel.workflow.intake import read_statements, take_in
 from fomo_kernel.workflow.memory import Memory
+from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.proofs import with_proofs
 from fomo_kernel.workflow.settings import Settings
 

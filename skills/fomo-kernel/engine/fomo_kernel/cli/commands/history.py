@@ -12,9 +12,9 @@ from fomo_kernel.render.history import history_document
 from fomo_kernel.render.words import Words
 from fomo_kernel.render.writers.page import as_page
 from fomo_kernel.store.layout import HISTORY_PAGE
-from fomo_kernel.workflow.analysis import load_portfolio
 from fomo_kernel.workflow.history import progress
 from fomo_kernel.workflow.memory import recall
+from fomo_kernel.workflow.portfolio import load_portfolio
 
 
 def add_arguments(parser: ArgumentParser, words: Words) -> None:

@@ -8,10 +8,10 @@ from fomo_kernel.diagnoses.patterns import patterns
 from fomo_kernel.render.card.holdings import positions_document
 from fomo_kernel.render.card.voice import Voice
 from fomo_kernel.render.words import Words
-from fomo_kernel.workflow.analysis import load_portfolio
 from fomo_kernel.workflow.book_notes import book_notes
 from fomo_kernel.workflow.memory import recall
 from fomo_kernel.workflow.names import known_names
+from fomo_kernel.workflow.portfolio import load_portfolio
 
 
 def add_arguments(parser: ArgumentParser, words: Words) -> None:

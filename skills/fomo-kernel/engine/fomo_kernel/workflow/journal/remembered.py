@@ -18,9 +18,9 @@ from fomo_kernel.model.finding import Reply
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.thesis import Thesis
-from fomo_kernel.workflow.analysis import load_portfolio
 from fomo_kernel.workflow.lookup import symbols_called
 from fomo_kernel.workflow.memory import Memory, recall_some
+from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.settings import Settings
 from fomo_kernel.workflow.theses import paired_with_cycles
 

@@ -24,10 +24,11 @@ from fomo_kernel.model.rule import RuleCheck, RuleVerdict
 from fomo_kernel.model.strategy import TradeHistory
 from fomo_kernel.model.thesis import Thesis
 from fomo_kernel.rules.check import check
-from fomo_kernel.workflow.analysis import analyse, load_portfolio
+from fomo_kernel.workflow.analysis import analyse
 from fomo_kernel.workflow.book_notes import book_notes
 from fomo_kernel.workflow.intake import read_statements, take_in
 from fomo_kernel.workflow.memory import Memory, recall
+from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.settings import Settings
 from fomo_kernel.workflow.theses import expired_horizons, theses_by_cycle
 

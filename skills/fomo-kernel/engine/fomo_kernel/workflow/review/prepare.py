@@ -24,7 +24,7 @@ from fomo_kernel.store.pending import save_pending
 from fomo_kernel.store.profile import read_profile
 from fomo_kernel.store.root import demo_root, require_writable
 from fomo_kernel.workflow import demo, theses
-from fomo_kernel.workflow.analysis import analyse, load_portfolio, user_labels
+from fomo_kernel.workflow.analysis import analyse
 from fomo_kernel.workflow.intake import (
     accounts_exported,
     read_statements,
@@ -33,6 +33,7 @@ from fomo_kernel.workflow.intake import (
 )
 from fomo_kernel.workflow.market_flags import changed_flags
 from fomo_kernel.workflow.memory import Memory, recall, with_breaches
+from fomo_kernel.workflow.portfolio import load_portfolio, user_labels
 from fomo_kernel.workflow.proofs import with_proofs
 from fomo_kernel.workflow.review import pending
 from fomo_kernel.workflow.review.pending import Inputs, Prepared

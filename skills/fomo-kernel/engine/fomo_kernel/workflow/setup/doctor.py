@@ -108,9 +108,9 @@ def _prices(settings: Settings) -> Probe:
 def _holdings(settings: Settings) -> Iterator[Probe]:
     """Where a review would take each holding's prices from, without fetching any."""
     from fomo_kernel.model.market import STALE_DAYS
-    from fomo_kernel.workflow.analysis import load_portfolio
     from fomo_kernel.workflow.market_flags import with_standing_flags
     from fomo_kernel.workflow.memory import recall
+    from fomo_kernel.workflow.portfolio import load_portfolio
 
     memory = recall(settings.root)
     if not memory.events:
