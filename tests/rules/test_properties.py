@@ -73,13 +73,11 @@ def book_of(rows, prices, **options):
 def ruled_trades(rule, book):
     """(day, symbol, signed shares, price, fee, in a short) of the history under the rule."""
     walked, trades = walk(policy_for(rule, book)), []
-    for item in walked.objections:
-        if quote := item.exit or item.resumed:
-            shares = item.shares if item.exit else -item.shares
-            short = book.book.cycles[item.step.cycle].short
-            trades.append(
-                (date.fromordinal(quote[0]), item.step.symbol, shares, quote[1], None, short)
-            )
+    for number, (when, price) in (walked.exits | walked.resumptions).items():
+        step = book.book.steps[number]
+        short = book.book.cycles[step.cycle].short
+        shares = walked.refused.item(number) * (1 if short else -1)
+        trades.append((date.fromordinal(when), step.symbol, shares, price, None, short))
     for step, traded in zip(book.book.steps, walked.traded.tolist(), strict=True):
         part, short = traded / abs(step.shares), book.book.cycles[step.cycle].short
         if traded:

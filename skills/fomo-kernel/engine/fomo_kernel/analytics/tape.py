@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property, wraps
 from itertools import chain
 from operator import attrgetter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -35,6 +35,11 @@ def once_per_portfolio(build: Callable[[_Owner], _Shared]) -> Callable[[_Owner],
     return shared
 
 
+def in_place(values: Floats | Ints | Flags) -> "memoryview[Any]":
+    """For a loop to read and write. An array is slow one value at a time, and a list is a copy."""
+    return values.data
+
+
 class Tape(Struct, frozen=True, dict=True):
     """Every array has one value a step."""
 
@@ -45,6 +50,7 @@ class Tape(Struct, frozen=True, dict=True):
     cycles: Ints
     rows: Ints
     shares: Floats
+    held_before: Floats
     held_after: Floats
     prices: Floats
     costs_before: Floats
@@ -60,6 +66,11 @@ class Tape(Struct, frozen=True, dict=True):
     def amounts(self) -> Floats:
         """In the currency of totals."""
         return np.abs(self.shares) * self.prices * self.rates
+
+    @cached_property
+    def sides(self) -> Floats:
+        """1 in a long, -1 in a short."""
+        return np.sign(self.held_before + self.held_after)
 
     @cached_property
     def entries(self) -> Flags:
@@ -80,13 +91,17 @@ class Tape(Struct, frozen=True, dict=True):
     @cached_property
     def in_closed(self) -> Flags:
         """Of a position that has since gone flat."""
-        return np.isin(self.cycles, self.cycles[self.held_after == 0])
+        return np.equal(self.held_after[self.lasts], 0)[self.cycles]
+
+    @cached_property
+    def days(self) -> Ints:
+        """As ordinals."""
+        return self.portfolio.grid.days[self.rows]
 
     @cached_property
     def ages(self) -> Ints:
         """Days since the position was opened."""
-        days = self.portfolio.grid.days[self.rows]
-        return days - days[self.opens][self.cycles]
+        return self.days - self.days[self.firsts][self.cycles]
 
     @cached_property
     def priced(self) -> Flags:
@@ -111,12 +126,26 @@ class Tape(Struct, frozen=True, dict=True):
         return self.of_symbols(lambda symbol: self.portfolio.market.instrument(symbol).exempt)
 
     @cached_property
+    def by_cycle(self) -> Ints:
+        """The numbers of all steps: one cycle after another, each in order."""
+        return np.argsort(self.cycles, kind="stable")
+
+    @cached_property
+    def firsts(self) -> Ints:
+        """The number of each cycle's first step."""
+        return np.flatnonzero(self.opens)
+
+    @cached_property
+    def lasts(self) -> Ints:
+        ends: Ints = np.bincount(self.cycles).cumsum()
+        return self.by_cycle[ends - 1]
+
+    @cached_property
     def following(self) -> Ints:
         """The number of the next step in the same cycle; -1 after its last."""
-        order = np.argsort(self.cycles, kind="stable")
-        same_cycle = self.cycles[order[1:]] == self.cycles[order[:-1]]
-        following = np.full(len(order), -1, dtype=np.int64)
-        following[order[:-1][same_cycle]] = order[1:][same_cycle]
+        following = np.empty_like(self.cycles)
+        following[self.by_cycle[:-1]] = self.by_cycle[1:]
+        following[self.lasts] = -1
         return following
 
     @cached_property
@@ -155,6 +184,15 @@ class Tape(Struct, frozen=True, dict=True):
         flags[list(numbers)] = True
         return flags
 
+    def count_so_far(self, flags: Flags) -> Ints:
+        """Of the flagged steps in each step's cycle, up to and including itself."""
+        counts = np.empty_like(self.cycles)
+        counts[self.by_cycle] = flags[self.by_cycle].cumsum()
+        return counts - (counts - flags)[self.firsts][self.cycles]
+
+    def steps_of(self, numbers: Ints) -> list[Step]:
+        return [self.steps[number] for number in in_place(numbers)]
+
     def row_after(self, day: date) -> int:
         """The first row later than the day; one past the last if there is none."""
         return int(np.searchsorted(self.portfolio.grid.days, day.toordinal(), side="right"))
@@ -167,7 +205,7 @@ class Tape(Struct, frozen=True, dict=True):
         first = self.row_after(day)
         if first < len(self.portfolio.grid.days):
             still_open = (self.held_after != 0) & (self.until_rows >= first)
-            yield from (self.steps[number] for number in np.flatnonzero(still_open).tolist())
+            yield from self.steps_of(np.flatnonzero(still_open))
 
     def of_symbols(self, holds: Callable[[str], bool]) -> Flags:
         return np.array([holds(symbol) for symbol in self.symbols], dtype=bool)[self.symbol_numbers]
@@ -194,6 +232,7 @@ def tape_of(portfolio: Portfolio) -> Tape:
         cycles=cycles.astype(np.int64),
         rows=np.array(portfolio.step_rows, dtype=np.int64),
         shares=shares,
+        held_before=held_before,
         held_after=held_after,
         prices=prices,
         costs_before=costs_before,

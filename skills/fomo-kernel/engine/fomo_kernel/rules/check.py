@@ -19,7 +19,7 @@ from fomo_kernel.rules.exits import ExitPolicy
 from fomo_kernel.rules.kinds import policy_for
 from fomo_kernel.rules.policy import Policy
 from fomo_kernel.rules.tickets import evidence_of
-from fomo_kernel.rules.walk import Objection, Walk, walk
+from fomo_kernel.rules.walk import Walk, walk
 
 
 def check(
@@ -32,20 +32,20 @@ def check(
     if rule.kind == CUSTOM:
         return RuleCheck(RuleVerdict.UNKNOWN)
     policy, walked = judge(rule, portfolio, since)
+    steps, objections = portfolio.book.steps, walked.objections.tolist()
     if among is not None:
         bound = set(map(id, among))
-        walked.objections = [item for item in walked.objections if id(item.step) in bound]
+        objections = [number for number in objections if id(steps[number]) in bound]
         walked.cuts = [cut for cut in walked.cuts if not bound.isdisjoint(map(id, cut.ticket.legs))]
         walked.unjudged = [step for step in walked.unjudged if id(step) in bound]
-    proven = [item for item in walked.objections if is_proven(item, portfolio)]
-    effects = (
-        costs_of(portfolio).appraise(as_arrays(proven, portfolio)).effects.tolist()
-        if proven
-        else []
-    )
+    proven = [number for number in objections if is_proven(walked, number, portfolio)]
+    effects = _effects(walked, portfolio) if proven else {}
     breaches = [
-        _with_fills(evidence_for(portfolio, item, effect), () if item.exit else item.step.events)
-        for item, effect in zip(proven, effects, strict=True)
+        _with_fills(
+            evidence_for(portfolio, walked, number, effects[number]),
+            () if number in walked.exits else steps[number].events,
+        )
+        for number in proven
     ]
     breaches += (
         _with_fills(evidence_of(c, portfolio), c.ticket.legs[0].events) for c in walked.cuts
@@ -53,7 +53,7 @@ def check(
     return RuleCheck(
         verdict=RuleVerdict.BROKEN if breaches else _without_breach(policy, walked, since),
         breaches=tuple(sorted(breaches, key=lambda breach: breach.day)),
-        drifted=_drifted(policy, walked, since),
+        drifted=_drifted(policy, [*(steps[n] for n in objections), *walked.unjudged], since),
         missed_exits=isinstance(policy, ExitPolicy),
     )
 
@@ -64,12 +64,17 @@ def judge(rule: Rule, portfolio: Portfolio, since: date) -> tuple[Policy, Walk]:
     planned = tape.flags(tape.plans.at_the_time)
     policy = policy_for(rule, portfolio, planned)
     walked = walk(policy, since)
-    spoiled = [item.step.cycle for item in walked.objections if tape.planned[item.step.number]]
-    if spoiled and spares_plans(rule.kind):
+    spoiled = tape.cycles[tape.planned & (walked.refused > 0)]
+    if len(spoiled) and spares_plans(rule.kind):
         planned = planned & ~np.isin(tape.cycles, spoiled) | tape.flags(tape.plans.declared)
         policy = policy_for(rule, portfolio, planned)
         walked = walk(policy, since)
     return policy, walked
+
+
+def _effects(walked: Walk, portfolio: Portfolio) -> dict[int, float]:
+    effects = costs_of(portfolio).appraise(as_arrays(walked, portfolio)).effects
+    return dict(zip(walked.objections.tolist(), effects.tolist(), strict=True))
 
 
 def _with_fills(order: Evidence, events: Sequence[Event]) -> Evidence:
@@ -83,9 +88,9 @@ def _with_fills(order: Evidence, events: Sequence[Event]) -> Evidence:
     return order if is_the_same else replace(order, fills=fills)
 
 
-def is_proven(item: Objection, portfolio: Portfolio) -> bool:
+def is_proven(walked: Walk, number: int, portfolio: Portfolio) -> bool:
     """A missed exit needs daily prices: a fill below the stop says nothing of earlier closes."""
-    return item.exit is None or portfolio.is_priced(item.step.symbol)
+    return number not in walked.exits or portfolio.is_priced(portfolio.book.steps[number].symbol)
 
 
 def _without_breach(policy: Policy, walked: Walk, since: date) -> RuleVerdict:
@@ -97,10 +102,10 @@ def _without_breach(policy: Policy, walked: Walk, since: date) -> RuleVerdict:
     return RuleVerdict.UNKNOWN if is_blind else RuleVerdict.UNTESTED
 
 
-def _drifted(policy: Policy, walked: Walk, since: date) -> tuple[str, ...]:
+def _drifted(policy: Policy, suspects: Sequence[Step], since: date) -> tuple[str, ...]:
     """Newly past the cap, with no buy to blame."""
     portfolio = policy.portfolio
     newly_over = policy.over_cap(-1) - policy.over_cap(portfolio.grid.row(since))
-    bought = {item.step.symbol for item in walked.objections} | {s.symbol for s in walked.unjudged}
+    bought = {step.symbol for step in suspects}
     drifted = {symbol for group in newly_over if bought.isdisjoint(group) for symbol in group}
     return tuple(sorted(drifted & portfolio.book.holdings.keys()))

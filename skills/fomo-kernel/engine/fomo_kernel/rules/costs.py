@@ -5,9 +5,9 @@ has paid so far. Holding it from one day to another then gains the difference be
 figures, and every change can be priced on its own. NaN marks what cannot be priced.
 """
 
-from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
+from math import copysign
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from fomo_kernel.analytics.tape import Tape, once_per_portfolio, tape_of
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.performance import Evidence
 from fomo_kernel.rules.exits import Quote
-from fomo_kernel.rules.walk import Objection
+from fomo_kernel.rules.walk import Walk
 
 
 class _Stock(Struct, frozen=True):
@@ -49,24 +49,22 @@ class Objected(NamedTuple):
     """A walk's objections as arrays, which more than one set of costs can price."""
 
     numbers: Ints  # of their steps
-    shares: Floats
+    shares: Floats  # what the rule does to the holding: negative takes shares away
     exits: _Quotes
     resumptions: _Quotes
 
 
-def as_arrays(objections: Sequence[Objection], portfolio: Portfolio) -> Objected:
-    def gathered(quotes: list[Quote | None]) -> _Quotes:
-        places = [place for place, quote in enumerate(quotes) if quote] if any(quotes) else []
-        rows = [portfolio.grid.rows[day] for day, _ in filter(None, quotes)]
-        prices = np.array([price for _, price in filter(None, quotes)])
-        return _Quotes(np.array(places, dtype=np.int64), np.array(rows, dtype=np.int64), prices)
+def as_arrays(walked: Walk, portfolio: Portfolio) -> Objected:
+    tape, numbers = tape_of(portfolio), walked.objections
 
-    return Objected(
-        np.array([item.step.number for item in objections], dtype=np.int64),
-        np.array([item.shares for item in objections]),
-        gathered([item.exit for item in objections]),
-        gathered([item.resumed for item in objections]),
-    )
+    def gathered(quotes: dict[int, Quote]) -> _Quotes:
+        rows = np.array([portfolio.grid.rows[day] for day, _ in quotes.values()], dtype=np.int64)
+        prices = np.array([price for _, price in quotes.values()])
+        return _Quotes(numbers.searchsorted(list(quotes)), rows, prices)
+
+    is_put_off = ~tape.grows[numbers] & (not walked.exits)
+    shares = np.where(is_put_off, 1, -1) * (tape.sides * walked.refused)[numbers]
+    return Objected(numbers, shares, gathered(walked.exits), gathered(walked.resumptions))
 
 
 class Changes(Struct, frozen=True):
@@ -93,15 +91,19 @@ class Costs(Struct, frozen=True, dict=True):
         tape = self.tape
         before = np.where(tape.opens, np.nan, tape.held_after - tape.shares)
         left = np.where(tape.in_proportion, tape.held_after / before, 1.0)
-        backwards = np.argsort(tape.cycles, kind="stable")[::-1]
-        is_last, last = tape.following < 0, self.charted[tape.symbol_numbers, -1]
-        columns = (column[backwards].tolist() for column in (is_last, last, left, self.at_steps))
-        values, value = [], np.nan
-        for ends, final, stays, worth in zip(*columns, strict=True):
-            values.append(value := final if ends else value)
-            value = (stays and stays * value) + (1 - stays) * worth  # it may have no price
-        kept = np.empty(len(values))
-        kept[backwards] = values
+        # A share fetches `kept` up to the step `ahead`, after which the part that `stays` is held.
+        ahead, is_last = tape.following.copy(), tape.following < 0
+        stays = left[ahead]
+        last = self.charted[tape.symbol_numbers, -1]
+        kept: Floats = np.where(is_last, last, (1 - stays) * self.at_steps[ahead])
+        ahead[stays == 0] = -1  # what follows may have no price
+        pending = np.flatnonzero(ahead >= 0)
+        while len(pending):  # each round looks twice as far ahead
+            then = ahead[pending]
+            kept[pending] += stays[pending] * kept[then]
+            stays[pending] *= stays[then]
+            ahead[pending] = ahead[then]
+            pending = pending[ahead[pending] >= 0]
         return kept
 
     def appraise(self, objected: Objected) -> Changes:
@@ -146,7 +148,7 @@ class Costs(Struct, frozen=True, dict=True):
     def _closings(self, numbers: Ints, quotes: _Quotes) -> _Closings:
         tape, names, (places, rows, prices) = self.tape, list(self.tape.symbols), quotes
         numbers = numbers[places]
-        sides = np.where(tape.grows[numbers], 1, -1) * np.sign(tape.shares[numbers])
+        sides = tape.sides[numbers]
         worth, money = np.full((2, len(places)), np.nan)
         order = np.argsort(tape.symbol_numbers[numbers], kind="stable")
         symbols, starts = np.unique(tape.symbol_numbers[numbers[order]], return_index=True)
@@ -173,13 +175,14 @@ class Costs(Struct, frozen=True, dict=True):
         return total
 
 
-def evidence_for(portfolio: Portfolio, item: Objection, effect: float) -> Evidence:
+def evidence_for(portfolio: Portfolio, walked: Walk, number: int, effect: float) -> Evidence:
     """The real trade objected to, or the exit that was called for."""
-    step, known = item.step, None if np.isnan(effect) else effect
-    if item.exit is None:
+    step, known = portfolio.book.steps[number], None if np.isnan(effect) else effect
+    if number not in walked.exits:
         return portfolio.evidence(step, known)
-    day, currency = date.fromordinal(item.exit[0]), portfolio.book.currencies[step.symbol]
-    return Evidence(day, step.symbol, item.shares, item.exit[1], currency, step.source, known)
+    (day, price), currency = walked.exits[number], portfolio.book.currencies[step.symbol]
+    shares = -copysign(walked.refused.item(number), step.held_after)
+    return Evidence(date.fromordinal(day), step.symbol, shares, price, currency, step.source, known)
 
 
 @once_per_portfolio

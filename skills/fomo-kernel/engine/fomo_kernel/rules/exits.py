@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import once_per_portfolio, tape_of
+from fomo_kernel.analytics.tape import in_place, once_per_portfolio, tape_of
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.rules.policy import SAME_PRICE, Policy, Stake
@@ -19,7 +19,7 @@ def next_open(portfolio: Portfolio, symbol: str, day: int) -> Quote | None:
     series = portfolio.market.series.get(symbol)
     if series is None:
         return None
-    days = series.days.data  # bisecting the raw buffer is quicker than numpy for one value
+    days = in_place(series.days)
     bar = bisect_left(days, day)
     return (days[bar], series.open.item(bar)) if bar < len(days) else None
 
@@ -46,7 +46,7 @@ class ExitPolicy(Policy):
     def may_bind(self) -> Flags:
         tape = self.tape
         stops = tape.costs_after * (np.sign(tape.held_after) - self.loss + SAME_PRICE)
-        oldest = tape.ages + self.last_days - self.portfolio.grid.days[tape.rows]
+        oldest = tape.ages + self.last_days - tape.days
         may_bind: Flags = (self.worst < stops) & (oldest >= self.age)
         return may_bind
 
@@ -71,7 +71,7 @@ class ExitPolicy(Policy):
         row, until = self.tape.rows.item(number), self.tape.until_rows.item(number)
         if grid.days.item(row) < first_day:
             row = grid.rows.get(first_day) or int(grid.days.searchsorted(first_day))
-        for place, close in enumerate(grid.close[step.symbol][row:until].tolist()):
+        for place, close in enumerate(in_place(grid.close[step.symbol])[row:until]):
             if stake.side * close < stop:
                 return self._next_price(step, grid.days.item(row + place))
         return None

@@ -44,8 +44,12 @@ class Policy:
         """The steps that `allowed` is asked about: by default, entries outside a regular plan."""
         return self.tape.entries & ~self.planned
 
+    def recorded(self) -> Flags:
+        """The steps that `record` is told of."""
+        return np.zeros(len(self.tape.steps), dtype=bool)
+
     def may_bind(self) -> Flags:
-        """Only a shortcut: a replay passes over the positions in which no step is flagged."""
+        """Only a shortcut: a replay takes each position as it was, up to its first flagged step."""
         return np.ones(len(self.tape.steps), dtype=bool)
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
@@ -53,7 +57,7 @@ class Policy:
         return shares
 
     def record(self, step: Step, shares: float, stake: Stake) -> None:
-        """Told of every step and how many shares went through, before the stake changes."""
+        """Told how many shares went through, before the stake changes."""
 
     def may_bind_tickets(self, tickets: TicketTape) -> Flags:
         """As `may_bind`, for contracts."""

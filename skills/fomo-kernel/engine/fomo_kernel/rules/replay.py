@@ -24,11 +24,11 @@ def replay(rule: Rule, portfolio: Portfolio) -> Replay:
     rule = in_currency(rule, portfolio.market.currency)
     policy, costs = policy_for(rule, portfolio), costs_of(portfolio)
     walked = walk(policy)
-    objections, objected = walked.objections, as_arrays(walked.objections, portfolio)
+    objected = as_arrays(walked, portfolio)
     changes = costs.appraise(objected)
     numbers, effects, amounts = changes.numbers, changes.effects, changes.amounts
     priced = ~np.isnan(effects)
-    has_cost = bool(priced.any()) if objections or walked.cuts else bool(costs.stocks)
+    has_cost = bool(priced.any()) if len(numbers) or walked.cuts else bool(costs.stocks)
     idle = costs_from_fills(portfolio).appraise(objected).effects
     tape = policy.tape
     # The fills price only a buy that a later trade followed: no forced exit, and no delayed sale.
@@ -37,20 +37,28 @@ def replay(rule: Rule, portfolio: Portfolio) -> Replay:
     idle[~is_shown & ~tape.priced[numbers]] = np.nan
     closed, unpriced = ~np.isnan(idle) & tape.in_closed[numbers], ~np.isnan(idle) & ~priced
     known = np.where(priced, effects, idle)
-    largest = np.lexsort((-amounts, -np.nan_to_num(np.abs(known), nan=-1.0)))[:MOST_SHOWN]
+    largest = _largest(np.nan_to_num(np.abs(known), nan=-1.0), amounts)
     of_shares = Replay(
         rule=rule,
         cost=float(effects[priced].sum()) if has_cost else None,
-        decisions=len(objections),
+        decisions=len(numbers),
         amount=float(amounts.sum()),
         cost_by_symbol=_by_symbol(tape, numbers[priced], effects[priced]),
-        changed=tuple(evidence_for(portfolio, objections[n], known.item(n)) for n in largest),
+        changed=tuple(
+            evidence_for(portfolio, walked, numbers.item(n), known.item(n)) for n in largest
+        ),
         curve=tuple(costs.curve(walked.traded, changes).tolist()) if has_cost else (),
         forced_exits=isinstance(policy, ExitPolicy),
         cost_from_fills=float(idle[closed].sum()) if closed.any() else None,
         unpriced_by_symbol=_by_symbol(tape, numbers[unpriced], idle[unpriced]),
     )
     return with_contracts(of_shares, walked.cuts, portfolio)
+
+
+def _largest(sizes: Floats, amounts: Floats) -> Ints:
+    """The places of those that are shown. The amount settles a tie."""
+    places = np.flatnonzero(sizes >= np.sort(sizes)[-MOST_SHOWN:].min(initial=np.inf))
+    return places[np.lexsort((-amounts[places], -sizes[places]))[:MOST_SHOWN]]
 
 
 def protection(rule: Rule, portfolio: Portfolio) -> Message | None:
@@ -98,5 +106,7 @@ def _by_symbol(tape: Tape, numbers: Ints, effects: Floats) -> dict[str, float]:
     """Costliest first."""
     symbols, names = tape.symbol_numbers[numbers], list(tape.symbols)
     totals = np.bincount(symbols, effects).tolist()
-    changed = sorted(np.unique(symbols).tolist(), key=lambda number: -totals[number])
+    changed = sorted(
+        np.flatnonzero(np.bincount(symbols)).tolist(), key=lambda number: -totals[number]
+    )
     return {names[number]: totals[number] for number in changed}

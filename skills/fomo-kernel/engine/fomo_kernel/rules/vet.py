@@ -13,7 +13,7 @@ from fomo_kernel.rules.check import is_proven, judge
 from fomo_kernel.rules.exits import ExitPolicy
 from fomo_kernel.rules.kinds import policy_for
 from fomo_kernel.rules.tickets import Ticket, considered
-from fomo_kernel.rules.walk import Objection
+from fomo_kernel.rules.walk import Walk
 
 Vetting = Literal["keeps", "breaks", "unknown"]
 
@@ -25,8 +25,8 @@ def vet(rule: Rule, portfolio: Portfolio, order: Order) -> Vetting:
         return _vet_contracts(rule, portfolio, considered(portfolio, order, order.contract))
     supposed, steps = _with_order(portfolio, order)
     policy, walked = judge(rule, supposed, order.day - timedelta(days=1))
-    against = [item for item in walked.objections if any(_blames(item, step) for step in steps)]
-    if any(is_proven(item, supposed) for item in against):
+    against = [number for step in steps for number in _blaming(walked, step, supposed.book)]
+    if any(is_proven(walked, number, supposed) for number in against):
         return "breaks"
     adds_blind = (
         isinstance(policy, ExitPolicy)
@@ -48,9 +48,11 @@ def _vet_contracts(rule: Rule, portfolio: Portfolio, ticket: Ticket) -> Vetting:
     return "unknown" if admitted is None else "breaks" if admitted < 1 else "keeps"
 
 
-def _blames(item: Objection, step: Step) -> bool:
+def _blaming(walked: Walk, step: Step, book: Book) -> list[int]:
     """The rule cuts this very order, or the order adds to a position whose exit is due."""
-    return item.step.cycle == step.cycle and step.grows if item.exit else item.step == step
+    if walked.exits:
+        return [n for n in walked.exits if step.grows and book.steps[n].cycle == step.cycle]
+    return [step.number] if walked.refused[step.number] else []
 
 
 def _with_order(portfolio: Portfolio, order: Order) -> tuple[Portfolio, list[Step]]:

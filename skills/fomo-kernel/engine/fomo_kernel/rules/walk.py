@@ -1,12 +1,11 @@
 """One pass over the steps with a policy. It is the only caller of a policy's decisions."""
 
-from collections.abc import Iterator
 from datetime import date
 
 import numpy as np
 from msgspec import Struct
 
-from fomo_kernel.analytics.tape import Tape
+from fomo_kernel.analytics.tape import Tape, in_place
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.rules.contract_walk import ContractWalk
@@ -15,35 +14,35 @@ from fomo_kernel.rules.policy import Policy, Stake
 from fomo_kernel.rules.tickets import Cut
 
 
-class Objection(Struct, gc=False):
-    """An order that the rule cuts or puts off, or an exit that it forces."""
-
-    step: Step  # the order itself, or the last step before the exit
-    shares: float  # what the rule does to the holding: negative takes shares away
-    exit: Quote | None = None  # of a forced exit
-    resumed: Quote | None = None  # where a sale that was put off is made after all
-
-
 class Walk(Struct):
-    traded: Floats  # for each step, the shares that went through; never negative
-    objections: list[Objection] = []
+    """The arrays have one value a step. A forced exit goes by the last step before it."""
+
+    traded: Floats  # the shares that went through; never negative
+    refused: Floats  # the shares that the rule cuts or puts off, or that it forces out
+    exits: dict[int, Quote] = {}
+    resumptions: dict[int, Quote] = {}  # where a sale that was put off is made after all
     unjudged: list[Step] = []  # of contracts too
     cuts: list[Cut] = []  # the objections to orders in contracts
+
+    @property
+    def objections(self) -> Ints:
+        return np.flatnonzero(self.refused)
 
 
 def walk(policy: Policy, since: date | None = None) -> Walk:
     """Live the history under the policy; or, given `since`, only judge the real trades after it."""
-    tape = policy.tape
-    result, traded = Walk(np.abs(tape.shares)), []
-    obeys, allowed, record = since is None, policy.allowed, policy.record
+    tape, obeys = policy.tape, since is None
+    result = Walk(np.abs(tape.shares), np.zeros(len(tape.steps)))
+    traded, refused = in_place(result.traded), in_place(result.refused)
     exits = _Exits(policy, since, result) if isinstance(policy, ExitPolicy) else None
     contracts = ContractWalk(policy, since)
-    stakes = [Stake(-1.0 if cycle.short else 1.0) for cycle in policy.portfolio.book.cycles]
     watched = policy.watched() & tape.after(since or date.min)
-    result.unjudged += (tape.steps[n] for n in np.flatnonzero(watched & tape.mistyped).tolist())
-    numbers = _visited(policy) if obeys else np.arange(len(tape.steps))
-    route = _route(tape, numbers, watched & ~tape.mistyped)
-    for step, wanted, grows, in_proportion, is_watched in route:
+    result.unjudged += tape.steps_of(np.flatnonzero(watched & tape.mistyped))
+    numbers, stakes = _start(tape, policy.may_bind() if obeys else tape.opens)
+    flags = tape.grows, tape.in_proportion, watched & ~tape.mistyped, policy.recorded()
+    route = zip(in_place(numbers), *(in_place(each[numbers]) for each in flags), strict=True)
+    for number, grows, in_proportion, is_watched, is_recorded in route:
+        step, wanted = tape.steps[number], traded[number]
         if contracts.waiting:
             contracts.catch_up_with(step)
         stake = stakes[step.cycle]
@@ -52,17 +51,16 @@ def walk(policy: Policy, since: date | None = None) -> Walk:
             wanted *= held / (step.held_before * stake.side)
         shares = wanted
         if is_watched and wanted:
-            through = allowed(step, wanted, stake)
+            through = policy.allowed(step, wanted, stake)
             if through is None:
                 result.unjudged.append(step)
             elif through < wanted:
-                refused = stake.side * (wanted - through)
-                result.objections.append(
-                    Objection(step, -refused) if grows else _put_off(policy, step, refused, stake)
-                )
-                shares = through if obeys else wanted
-        record(step, shares, stake)
-        traded.append(shares)
+                refused[number], shares = wanted - through, through if obeys else wanted
+                if not grows and (quote := _resumption(policy, step, stake)):
+                    result.resumptions[number] = quote
+        if is_recorded and wanted:
+            policy.record(step, shares, stake)
+        traded[number] = shares
         if not grows:
             # Shares whose sale is put off leave the stake, so that they are not sold twice.
             stake.held = held - wanted if step.held_after else 0.0
@@ -75,32 +73,31 @@ def walk(policy: Policy, since: date | None = None) -> Walk:
             exits.look_after(step, stake)
     result.cuts = contracts.finish()
     result.unjudged += contracts.unjudged
-    result.traded[numbers] = traded
     return result
 
 
-def _visited(policy: Policy) -> Ints:
-    cycles = policy.tape.cycles
-    return np.flatnonzero(np.bincount(cycles, policy.may_bind())[cycles])
+def _start(tape: Tape, flagged: Flags) -> tuple[Ints, dict[int, Stake]]:
+    """Each cycle's steps from its first flagged one on, and its real stake just before them."""
+    so_far = tape.count_so_far(flagged)
+    starts = np.flatnonzero(flagged & (so_far == 1))
+    held = tape.held_before[starts]
+    figures = (
+        tape.sides[starts],
+        np.abs(held),
+        tape.costs_before[starts],
+        (tape.days - tape.ages)[starts],
+    )
+    stakes = zip(in_place(tape.cycles[starts]), map(Stake, *map(in_place, figures)), strict=True)
+    return np.flatnonzero(so_far), dict(stakes)
 
 
-def _route(
-    tape: Tape, numbers: Ints, watched: Flags
-) -> Iterator[tuple[Step, float, bool, bool, bool]]:
-    """Each step with its size, and whether it grows, goes in proportion and is watched."""
-    columns = np.abs(tape.shares), tape.grows, tape.in_proportion, watched
-    steps = map(tape.steps.__getitem__, numbers.tolist())
-    return zip(steps, *(column[numbers].tolist() for column in columns), strict=True)
-
-
-def _put_off(policy: Policy, step: Step, shares: float, stake: Stake) -> Objection:
-    resumed = next_open(policy.portfolio, step.symbol, policy.release_day(stake))
-    return Objection(step, shares, resumed=resumed)
+def _resumption(policy: Policy, step: Step, stake: Stake) -> Quote | None:
+    return next_open(policy.portfolio, step.symbol, policy.release_day(stake))
 
 
 class _Exits:
     def __init__(self, policy: ExitPolicy, since: date | None, result: Walk) -> None:
-        self.policy, self.obeys, self.objections = policy, since is None, result.objections
+        self.policy, self.obeys, self.result = policy, since is None, result
         # Start at the last close before the rule was chosen: it may call for an exit at once.
         row = policy.tape.row_after(since or date.min)
         self.not_before: int = policy.portfolio.grid.days.item(row - 1) if row else 0
@@ -110,7 +107,8 @@ class _Exits:
         if step.cycle in self.overdue:
             return
         if quote := self.policy.exit_after(step, stake, self.not_before):
-            self.objections.append(Objection(step, -stake.side * stake.held, exit=quote))
+            self.result.refused[step.number] = stake.held
+            self.result.exits[step.number] = quote
             if self.obeys:
                 stake.held = 0.0
             else:

@@ -91,7 +91,7 @@ def _steps(
 def _changed_by(replay: Replay, portfolio: Portfolio) -> tuple[list[Step], Message]:
     """A replay itself keeps only its largest changes, so the history is walked again."""
     walked, rule = walk(policy_for(replay.rule, portfolio)), describe(replay.rule)
-    steps = [objection.step for objection in walked.objections]
+    steps = [portfolio.book.steps[number] for number in walked.objections.tolist()]
     if not replay.forced_exits:
         steps += [leg for cut in walked.cuts for leg in cut.ticket.legs]
         return steps, message("results.behind.orders", rule=rule)

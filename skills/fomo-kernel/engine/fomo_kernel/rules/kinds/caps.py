@@ -17,18 +17,19 @@ class MaxPosition(Policy):
     def set_up(self) -> None:
         tape, self.sizes, self.cap = self.tape, sizes_of(self.portfolio), self.value / 100
         share_price = np.where(tape.prices > 0, tape.prices * tape.rates, np.nan)
-        self.most_shares: list[float] = (self.cap * self.sizes.book_after / share_price).tolist()
-        self.uncosted: list[float] = np.abs(tape.uncosted_beside).tolist()
-        self.cannot_judge: list[bool] = self.sizes.cannot_judge(self.cap).tolist()
+        self.most_shares = self.cap * self.sizes.book_after / share_price
+        self.uncosted = np.abs(tape.uncosted_beside)
+        self.cannot_judge = self.sizes.cannot_judge(self.cap)
 
     def watched(self) -> Flags:
         return self.tape.entries & ~self.tape.exempt
 
     def may_bind(self) -> Flags:
-        return self.sizes.weights > self.cap
+        return np.abs(self.tape.held_after) + self.uncosted > self.most_shares
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
-        most, held = self.most_shares[step.number], stake.held + self.uncosted[step.number]
+        most: float = self.most_shares.item(step.number)
+        held: float = stake.held + self.uncosted.item(step.number)
         if held + shares <= most * ROUNDING:
             return shares
         if self.cannot_judge[step.number] or math.isnan(most):
@@ -85,11 +86,15 @@ class MaxSector(Policy):
         for group in self.groups:
             for place, symbol in enumerate(group.symbols):
                 self.places.setdefault(symbol, []).append((group, place))
-        self.cannot_judge: list[bool] = self.sizes.cannot_judge(self.cap).tolist()
+        self.cannot_judge = self.sizes.cannot_judge(self.cap)
         self.book: list[float] = self.sizes.book.tolist()
 
     def watched(self) -> Flags:
         return self.tape.entries & ~self.tape.exempt & (self.tape.shares > 0)
+
+    def recorded(self) -> Flags:
+        tape = self.tape
+        return tape.of_symbols(self.places.__contains__) & (tape.shares > 0) & (tape.held_after > 0)
 
     def may_bind(self) -> Flags:
         crowded = [
@@ -98,16 +103,15 @@ class MaxSector(Policy):
         return np.isin(self.tape.symbol_numbers, crowded)
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
-        places, row = self.places.get(step.symbol), self.portfolio.step_rows[step.number]
+        places, row = self.places.get(step.symbol), self.tape.rows.item(step.number)
         if places is None or math.isnan(self.book[row]):
             return None
         fraction = min([group.fraction_allowed(row) for group, _ in places])
         return None if fraction < 1 and self.cannot_judge[step.number] else shares * fraction
 
     def record(self, step: Step, shares: float, stake: Stake) -> None:
-        if step.symbol in self.places and step.shares > 0 and step.held_after > 0:
-            for group, place in self.places[step.symbol]:
-                group.ruled[place] = (stake.held + shares) / step.held_after
+        for group, place in self.places[step.symbol]:
+            group.ruled[place] = (stake.held + shares) / step.held_after
 
     def over_cap(self, row: int) -> set[tuple[str, ...]]:
         values, book = self.sizes.closing(row)

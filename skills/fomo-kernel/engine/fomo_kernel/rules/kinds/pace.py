@@ -7,8 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import cached_property
-from itertools import compress
 from math import isclose, isnan
+
+import numpy as np
 
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags
@@ -20,15 +21,16 @@ AnyOrder = Step | Ticket
 
 
 class _Pace(Policy):
-    """A kind says whether it `lets_in` an entry, and keeps `count` of the orders made."""
+    """A kind says whether it `lets_in` an entry, going by the orders made before it."""
 
     sees_contracts = True
 
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
         raise NotImplementedError
 
-    def count(self, order: AnyOrder, is_loss: bool) -> None:
-        raise NotImplementedError
+    @property
+    def counted(self) -> Flags:
+        return self.tape.decided & ~self.planned
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         is_free = self.lets_in(step, not stake.held)
@@ -38,38 +40,26 @@ class _Pace(Policy):
         is_free = (ticket.rolls and not is_new) or self.lets_in(ticket, is_new)
         return None if is_free is None else float(is_free)
 
-    def record(self, step: Step, shares: float, stake: Stake) -> None:
-        if shares and self._counted[step.number]:
-            self.count(step, not step.grows and stake.loses_at(step.price))
-
-    def note(self, ticket: Ticket, share: float) -> None:
-        if share and _is_counted(ticket):
-            self.count(ticket, ticket.realized < 0)
-
     @cached_property
-    def _counted(self) -> list[bool]:
-        return list((self.tape.decided & ~self.planned).tolist())
+    def real_orders(self) -> list[AnyOrder]:
+        """Every counted order of the real history."""
+        steps = self.tape.steps_of(np.flatnonzero(self.counted))
+        return [*steps, *filter(_is_counted, tickets_of(self.portfolio))]
 
-    @cached_property
-    def _rates(self) -> list[float]:
-        return list(self.tape.rates.tolist())
-
-    def real_orders(self) -> Iterator[tuple[AnyOrder, float]]:
-        """Every counted order of the real history, with what it realized."""
-        for step in compress(self.tape.steps, self._counted):
-            yield step, step.realized and step.realized * self._rates[step.number]
-        yield from ((t, t.realized) for t in tickets_of(self.portfolio) if _is_counted(t))
+    def real_results(self) -> Iterator[tuple[AnyOrder, float]]:
+        """Those that realized anything, and how much in the currency of totals."""
+        for order in self.real_orders:
+            if order.realized:
+                rate = self.tape.rates.item(order.number) if isinstance(order, Step) else 1.0
+                yield order, order.realized * rate
 
     @cached_property
     def _unordered_days(self) -> set[date]:
         """With no times, a statement shows the order of a day's trades only within one symbol."""
-        symbols, untimed = defaultdict(set), set()
-        for order, _ in self.real_orders():
-            if not _is_considered(order):
-                symbols[order.day].add(order.symbol)
-                if order.time is None:
-                    untimed.add(order.day)
-        return {day for day in untimed if len(symbols[day]) > 1}
+        orders = self.real_orders
+        untimed = {o.day for o in orders if o.time is None and not _is_considered(o)}
+        symbols = {(o.day, o.symbol) for o in orders if o.day in untimed and not _is_considered(o)}
+        return {day for day, count in Counter(day for day, _ in symbols).items() if count > 1}
 
     def is_unordered(self, order: AnyOrder) -> bool:
         return order.day in self._unordered_days and not _is_considered(order)
@@ -85,7 +75,25 @@ def _is_considered(order: AnyOrder) -> bool:
     return not (order.legs if isinstance(order, Ticket) else order.events)
 
 
-class PauseAfterLoss(_Pace):
+class _AfterLoss(_Pace):
+    """A kind is told of each order that closed at a loss."""
+
+    def lost(self, order: AnyOrder) -> None:
+        raise NotImplementedError
+
+    def recorded(self) -> Flags:
+        return self.counted & ~self.tape.grows
+
+    def record(self, step: Step, shares: float, stake: Stake) -> None:
+        if stake.loses_at(step.price):
+            self.lost(step)
+
+    def note(self, ticket: Ticket, share: float) -> None:
+        if share and ticket.realized < 0 and _is_counted(ticket):
+            self.lost(ticket)
+
+
+class PauseAfterLoss(_AfterLoss):
     """After a loss is taken, nothing is opened or added to for some days."""
 
     def set_up(self) -> None:
@@ -94,21 +102,20 @@ class PauseAfterLoss(_Pace):
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
         return order.day >= self.resumes
 
-    def count(self, order: AnyOrder, is_loss: bool) -> None:
-        if is_loss:
-            self.resumes = order.day + self.pause
+    def lost(self, order: AnyOrder) -> None:
+        self.resumes = order.day + self.pause
 
     def had_chance(self, since: date) -> bool:
         """Some day of a pause has come since."""
         return since < self.portfolio.book.as_of and (self.resumes - since).days > 1
 
 
-class CoolOff(_Pace):
+class CoolOff(_AfterLoss):
     """After a loss is taken, nothing is opened or added to for some minutes."""
 
     def set_up(self) -> None:
         self.last_loss: AnyOrder | None = None
-        self.losing_days = {order.day for order, result in self.real_orders() if result < 0}
+        self.losing_days = {order.day for order, result in self.real_results() if result < 0}
 
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
         loss = self.last_loss
@@ -120,9 +127,8 @@ class CoolOff(_Pace):
             return None
         return None if self.is_unordered(order) and order.day in self.losing_days else True
 
-    def count(self, order: AnyOrder, is_loss: bool) -> None:
-        if is_loss:
-            self.last_loss = order
+    def lost(self, order: AnyOrder) -> None:
+        self.last_loss = order
 
     def had_chance(self, since: date) -> bool:
         return self.last_loss is not None and self.last_loss.day > since
@@ -136,7 +142,7 @@ class MaxDailyLoss(_Pace):
         self.net: dict[date, float] = defaultdict(float)
         self.stopped: set[date] = set()
         self.losses: dict[date, list[tuple[str, float]]] = defaultdict(list)
-        for order, result in self.real_orders():
+        for order, result in self.real_results():
             if not result >= 0:
                 self.losses[order.day].append((order.symbol, result))
 
@@ -152,13 +158,15 @@ class MaxDailyLoss(_Pace):
         is_known = not (self.net[order.day] and isnan(self.net[order.day] + self.limit))
         return is_known or None
 
+    def recorded(self) -> Flags:
+        return self.tape.decided & ~self.tape.grows
+
     def record(self, step: Step, shares: float, stake: Stake) -> None:
-        if shares and not step.grows and step.is_decision:
-            realized = step.realized * shares / abs(step.shares)
-            if not isclose(stake.cost, step.cost_before):  # the rule refused some of its buys
-                gain = stake.side * (step.price - stake.cost)
-                realized = shares * (gain - step.fee / abs(step.shares))
-            self._realize(step, realized * self._rates[step.number])
+        realized = step.realized * shares / abs(step.shares)
+        if not isclose(stake.cost, step.cost_before):  # the rule refused some of its buys
+            gain = stake.side * (step.price - stake.cost)
+            realized = shares * (gain - step.fee / abs(step.shares))
+        self._realize(step, realized * self.tape.rates.item(step.number))
 
     def note(self, ticket: Ticket, share: float) -> None:
         if share and _is_counted(ticket):
@@ -179,20 +187,35 @@ class _MaxTrades(_Pace):
     def set_up(self) -> None:
         firsts = (*self.tape.steps[:1], *self.portfolio.book.contracts.steps[:1])
         self.first_day = min((step.day for step in firsts), default=date.min)
-        self.made: dict[int, int] = defaultdict(int)
+        self.next_period = self.resumes = date.min
+        self.made = 0  # in this period
 
-    def period(self, day: date) -> int:
+    def period_after(self, day: date) -> date:
         raise NotImplementedError
 
     def watched(self) -> Flags:
         return super().watched() & self.tape.after(self.first_day)
 
-    def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
-        return order.day == self.first_day or self.made[self.period(order.day)] < self.value
+    def recorded(self) -> Flags:
+        return self.counted & self.tape.after(self.first_day)
 
-    def count(self, order: AnyOrder, is_loss: bool) -> None:
-        if order.day > self.first_day:
-            self.made[self.period(order.day)] += 1
+    def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
+        return order.day >= self.resumes
+
+    def record(self, step: Step, shares: float, stake: Stake) -> None:
+        if shares:
+            self.count(step)
+
+    def note(self, ticket: Ticket, share: float) -> None:
+        if share and ticket.day > self.first_day and _is_counted(ticket):
+            self.count(ticket)
+
+    def count(self, order: AnyOrder) -> None:
+        if order.day >= self.next_period:
+            self.next_period, self.made = self.period_after(order.day), 0
+        self.made += 1
+        if self.made >= self.value:
+            self.resumes = self.next_period
 
     def had_chance(self, since: date) -> bool:
         """Any day is a chance to trade too much."""
@@ -202,8 +225,8 @@ class _MaxTrades(_Pace):
 class MaxWeeklyTrades(_MaxTrades):
     """Once a week's trades reach a number, nothing more is opened or added to until Monday."""
 
-    def period(self, day: date) -> int:
-        return (day.toordinal() - 1) // 7  # ordinal 1 is a Monday
+    def period_after(self, day: date) -> date:
+        return day + timedelta(7 - day.weekday())
 
 
 class MaxDailyTrades(_MaxTrades):
@@ -212,10 +235,13 @@ class MaxDailyTrades(_MaxTrades):
     def set_up(self) -> None:
         super().set_up()
         self.entries: Counter[date] = Counter()
-        self.in_all = Counter(order.day for order, _ in self.real_orders())
 
-    def period(self, day: date) -> int:
-        return day.toordinal()
+    @cached_property
+    def in_all(self) -> Counter[date]:
+        return Counter(order.day for order in self.real_orders)
+
+    def period_after(self, day: date) -> date:
+        return day + timedelta(1)
 
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
         if not self.is_unordered(order) or order.day == self.first_day:
@@ -225,6 +251,6 @@ class MaxDailyTrades(_MaxTrades):
             return False
         return self.in_all[order.day] <= self.value or None
 
-    def count(self, order: AnyOrder, is_loss: bool) -> None:
-        super().count(order, is_loss)
+    def count(self, order: AnyOrder) -> None:
+        super().count(order)
         self.entries[order.day] += order.grows
