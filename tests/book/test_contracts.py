@@ -14,9 +14,11 @@ from fomo_kernel.model.events import (
     Ending,
     EndingKind,
     Side,
+    Snapshot,
     Trade,
     TradeKind,
 )
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.source import NO_SOURCE
 
 START, END = date(2025, 1, 1), date(2025, 12, 31)
@@ -83,6 +85,18 @@ def test_a_contract_past_expiry_with_no_row_is_neither_open_nor_a_result():
     assert [(lapse.ending.quantity, lapse.cost) for lapse in book.contracts.lapses] == [(2, 200)]
     assert results(*events) == [(1, None)]
     assert results(*events, book.contracts.lapses[0].ending) == [(1, -100)]
+
+
+def test_stated_cash_moves_with_the_shares_and_contracts_of_later_days():
+    stated = on(1, Snapshot, holdings=(), cash=(Money(D(1000), "USD"),), only_cash=True)
+    fills = [
+        option(1, "C50/400", 2, 1),
+        trade(2, "QZA", 10, 5, 1, time="11:00:00"),
+        option(2, "C50/400", -1, 3, time="10:00:00"),
+    ]
+    book = fold([stated, *fills], END)
+    assert [movement.cash for movement in book.movements] == [-200, 300, -51]
+    assert (book.cash, fold(fills, END).cash) == ({"USD": 1000 + 300 - 51}, {})
 
 
 def test_a_close_with_no_open_is_no_new_position():

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
+from msgspec.structs import replace
 from pytest import approx
 
 from fomo_kernel.analytics.returns import measure_returns
@@ -13,6 +14,7 @@ from fomo_kernel.market.feeds.cache import Failure
 from fomo_kernel.market.load import price_book
 from fomo_kernel.market.options import MarketOptions
 from fomo_kernel.model.contracts import Asset, Contract, Right
+from fomo_kernel.model.events import Effect, Side
 from support.prices import END, fill, flat, priced, said
 
 EVERY_DAY = [str(date(2024, 1, 1) + timedelta(days=n)) for n in range(366)]
@@ -72,6 +74,13 @@ def test_an_option_with_no_ending_is_worthless_only_if_prices_show_it(
     portfolio = priced(tmp_path, [bought], {"QZ": flat(100), "^GSPC": flat(100)}, {"QZ": splits})
     assert portfolio.book.realized.get("USD", 0) == (-300 if is_worthless else 0)
     assert bool(portfolio.book.contracts.lapses) != is_worthless
+
+
+def test_a_long_and_a_short_of_one_option_are_each_worthless(tmp_path):
+    long = replace(option(Right.CALL, 110), quantity=Decimal(2), effect=Effect.OPEN)
+    short = replace(long, side=Side.SELL, quantity=Decimal(1), price=Decimal(5))
+    book = priced(tmp_path, [long, short], {"QZ": flat(100)}).book
+    assert (book.realized, book.contracts.lapses) == ({"USD": 500 - 600}, ())
 
 
 def test_an_underlyings_prices_are_as_traded(tmp_path):

@@ -4,10 +4,12 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
-from itertools import combinations
-from typing import NamedTuple
+from itertools import combinations, groupby
+from operator import attrgetter
 
-from fomo_kernel.model.book import Campaign, Contracts, Cycle, Origin, Roll, Step
+from msgspec import Struct
+
+from fomo_kernel.model.book import Book, Campaign, Contracts, Cycle, Origin, Roll, Step
 from fomo_kernel.model.contracts import Asset, Contract, Right
 from fomo_kernel.model.events import Conversion, Ending, Trade
 
@@ -16,26 +18,29 @@ _DELIVERY_DAYS = 5
 _MOST_UNTIMED_LEGS = 40  # in one underlying on one day; among more, pairs would be chance
 
 
-class _Leg(NamedTuple):
+class _Leg(Struct, frozen=True, eq=False):
     step: Step
     cycle: Cycle
     terms: Contract
     fill: Trade  # its first
 
 
-def campaigns(
-    share_cycles: Sequence[Cycle], contracts: Contracts, assets: dict[str, Asset]
+def share_campaigns(cycles: Iterable[Cycle], assets: dict[str, Asset]) -> tuple[Campaign, ...]:
+    stock = Asset.STOCK
+    return tuple([Campaign(c.symbol, assets.get(c.symbol, stock), (c,), c.closed) for c in cycles])
+
+
+def joined_with_contracts(
+    shares: Book, contracts: Contracts, assets: dict[str, Asset]
 ) -> tuple[Campaign, ...]:
     """Every cycle is in exactly one. Oldest first."""
-    grouping = _Grouping(share_cycles, contracts)
-    joined = list(grouping.campaigns(assets)) if contracts.cycles else []
-    taken = {c.number for campaign in joined for c in campaign.cycles if not c.contract}
-    alone = [
-        Campaign(cycle.symbol, assets.get(cycle.symbol, Asset.STOCK), (cycle,), cycle.closed)
-        for cycle in share_cycles
-        if cycle.number not in taken
-    ]
-    return tuple(sorted(joined + alone, key=lambda c: c.opened) if joined else alone)
+    grouping = _Grouping(shares.cycles, contracts)
+    wheels = grouping.join()
+    joined = grouping.campaigns(wheels, assets)
+    if not shares.cycles:
+        return tuple(joined)
+    alone = (campaign for campaign in shares.campaigns if campaign.cycles[0].number not in wheels)
+    return tuple(sorted([*joined, *alone], key=attrgetter("opened")))
 
 
 class _Grouping:
@@ -46,33 +51,52 @@ class _Grouping:
         self.leaders: dict[int, int] = {}
         self.guessed: set[int] = set()
         self.rolls: list[Roll] = []
+        self.untraded: list[Step] = []  # endings and adjustments
 
-    def campaigns(self, assets: dict[str, Asset]) -> Iterator[Campaign]:
+    def join(self) -> dict[int, Cycle]:
+        """Returns the share cycles that joined a contract, by their numbers."""
         for legs in self._legs_by_day():
             self._join_orders([leg for leg in legs if leg.fill.order or leg.step.time is not None])
             self._join_untimed(
                 [leg for leg in legs if not leg.fill.order and leg.step.time is None]
             )
         self._join_adjusted()
-        wheels = self._join_deliveries()
-        members: dict[int, list[Cycle]] = defaultdict(list)
-        for cycle in (*self.contracts.cycles, *wheels):
-            members[self._leader(self._node(cycle))].append(cycle)
+        return self._join_deliveries()
+
+    def campaigns(self, wheels: dict[int, Cycle], assets: dict[str, Asset]) -> Iterator[Campaign]:
+        """In the order of their first contracts, which lead them."""
+        cycles = self.contracts.cycles
+        followers: dict[int, list[Cycle]] = defaultdict(list)
+        legs = (cycles[node] for node in sorted(self.leaders) if node < len(cycles))
+        for cycle in (*legs, *wheels.values()):
+            followers[self._leader(self._node(cycle))].append(cycle)
         rolls: dict[int, list[Roll]] = defaultdict(list)
         for roll in self.rolls:
             rolls[self._leader(roll.closing.cycle)].append(roll)
         guessed = set(map(self._leader, self.guessed))
-        lapsed = {id(lapse.ending) for lapse in self.contracts.lapses}
-        for leader, cycles in members.items():
-            first, ends = cycles[0], [cycle.closed for cycle in cycles if cycle.closed]
+        endings = {id(lapse.ending) for lapse in self.contracts.lapses}
+        lapsed = {
+            self._leader(step.cycle)
+            for step in self.untraded
+            if id(step.events[-1]) in endings and step is cycles[step.cycle].steps[-1]
+        }
+        for leader, first in enumerate(cycles):
+            if leader in self.leaders or not first.contract:
+                continue
+            members: tuple[Cycle, ...] = (first,)
+            closed = first.closed
+            if leader in followers:
+                members = tuple(sorted([first, *followers[leader]], key=attrgetter("opened")))
+                ends = [cycle.closed for cycle in members if cycle.closed]
+                closed = max(ends) if len(ends) == len(members) else None
             yield Campaign(
-                symbol=self.contracts.terms[first.symbol].underlying,
+                symbol=first.contract.underlying,
                 asset=assets[first.symbol],
-                cycles=tuple(sorted(cycles, key=lambda cycle: cycle.opened)),
-                closed=max(ends) if len(ends) == len(cycles) else None,
+                cycles=members,
+                closed=closed,
                 rolls=tuple(rolls.get(leader, ())),
                 inferred=leader in guessed,
-                lapsed=any(id(cycle.steps[-1].events[-1]) in lapsed for cycle in cycles),
+                lapsed=leader in lapsed,
             )
 
     def _node(self, cycle: Cycle) -> int:
@@ -93,15 +117,18 @@ class _Grouping:
             if guess:
                 self.guessed.add(first)
 
-    def _legs_by_day(self) -> Iterable[list[_Leg]]:
-        """Each list is one account's trades in one underlying on one day."""
-        days: dict[Hashable, list[_Leg]] = defaultdict(list)
-        for step in self.contracts.steps:
-            if isinstance(fill := step.events[0], Trade):
-                terms = self.contracts.terms[step.symbol]
-                leg = _Leg(step, self.contracts.cycles[step.cycle], terms, fill)
-                days[step.day, fill.account, terms.underlying].append(leg)
-        return (legs for legs in days.values() if len(legs) > 1)
+    def _legs_by_day(self) -> Iterator[list[_Leg]]:
+        """Each list is one account's trades on one day, in several contracts of one underlying."""
+        cycles, terms = self.contracts.cycles, self.contracts.terms
+        for _, steps in groupby(self.contracts.steps, attrgetter("day")):
+            groups: dict[tuple[str, str], list[_Leg]] = defaultdict(list)
+            for step in steps:
+                if isinstance(fill := step.events[0], Trade):
+                    leg = _Leg(step, cycles[step.cycle], terms[step.symbol], fill)
+                    groups[fill.account, leg.terms.underlying].append(leg)
+                else:
+                    self.untraded.append(step)
+            yield from filter(_has_several_contracts, groups.values())
 
     def _join_orders(self, legs: list[_Leg]) -> None:
         orders: dict[Hashable, list[_Leg]] = defaultdict(list)
@@ -117,7 +144,7 @@ class _Grouping:
                 orders[began].append(leg)
         for order_id, own in orders.items():
             # One contract alone is no spread, even if an order closes it and opens it again.
-            if len({leg.step.symbol for leg in own}) > 1:
+            if _has_several_contracts(own):
                 guess = isinstance(order_id, int)
                 for leg in own[1:]:
                     self._join(own[0].cycle, leg.cycle, guess)
@@ -148,15 +175,15 @@ class _Grouping:
 
     def _join_adjusted(self) -> None:
         before: dict[int, Cycle] = {}
-        for step in self.contracts.steps:
+        for step in self.untraded:
             if isinstance(change := step.events[0], Conversion):
                 cycle = self.contracts.cycles[step.cycle]
                 self._join(before.setdefault(id(change), cycle), cycle)
 
-    def _join_deliveries(self) -> list[Cycle]:
+    def _join_deliveries(self) -> dict[int, Cycle]:
         """Shares that an option delivered join it, and so do the calls then sold on them.
 
-        Returns those share cycles. Shares bought by choice stay a position of their own.
+        Shares bought by choice stay a position of their own.
         """
         delivered: dict[str, list[Cycle]] = defaultdict(list)
         for cycle in self.share_cycles:
@@ -170,7 +197,11 @@ class _Grouping:
                     joined[shares.number] = shares
                     self._join(option, shares)
                     break
-        return list(joined.values())
+        return joined
+
+
+def _has_several_contracts(legs: list[_Leg]) -> bool:
+    return len(legs) > 1 and len({leg.step.symbol for leg in legs}) > 1
 
 
 def _continues(old: _Leg, new: _Leg) -> bool:

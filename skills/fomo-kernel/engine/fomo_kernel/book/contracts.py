@@ -1,13 +1,14 @@
 """Options and futures in the fold: their fills, their endings, and those that never got one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
+from fomo_kernel.book.days import by_day, until
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.lots import Lots, costed
-from fomo_kernel.book.steps import follow
 from fomo_kernel.book.trading import Trading
 from fomo_kernel.model.book import Contracts, Disposal, Lapse, Movement
 from fomo_kernel.model.contracts import Asset, Contract
@@ -16,6 +17,9 @@ from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.source import NO_SOURCE
 
 ContractEvent = Trade | Ending | Conversion
+# Given the row that an option lacks, and the day on which its position was opened.
+IsWorthless = Callable[[Ending, date], bool]
+_OPTION, _FUTURE, _CLOSE = Asset.OPTION, Asset.FUTURE, Effect.CLOSE
 
 
 def split_off(events: Iterable[Event]) -> tuple[list[Event], list[ContractEvent]]:
@@ -23,7 +27,7 @@ def split_off(events: Iterable[Event]) -> tuple[list[Event], list[ContractEvent]
     others: list[Event] = []
     own: list[ContractEvent] = []
     for event in events:
-        if isinstance(event, ContractEvent) and event.contract:
+        if isinstance(event, (Trade, Ending, Conversion)) and event.contract:
             own.append(event)
         else:
             others.append(event)
@@ -31,55 +35,78 @@ def split_off(events: Iterable[Event]) -> tuple[list[Event], list[ContractEvent]
 
 
 class ContractFold:
-    def __init__(self, events: Sequence[ContractEvent], as_of: date) -> None:
-        self.inventory = Inventory()
-        self.trading = Trading(self.inventory)
+    """The terms are known at once, so that prices can be looked up before it is run."""
+
+    def __init__(self, events: Iterable[ContractEvent], as_of: date) -> None:
+        self.events = until(events, as_of)
         self.terms: dict[str, Contract] = {}
-        self.assets: dict[str, Asset] = {}
-        self.fills: list[Trade] = []
-        self.lapses: list[Lapse] = []
-        self.days: dict[date, list[ContractEvent]] = {}
-        self._due: dict[date, list[str]] = {}
         last_seen: dict[str, date] = {}
-        for event in events:
-            self.days.setdefault(event.day, []).append(event)
-            symbol = event.into if isinstance(event, Conversion) else event.symbol
-            last_seen[symbol] = last_seen[event.symbol] = event.day
-            if event.contract and symbol not in self.terms:
+        for event in self.events:
+            symbol = event.symbol
+            last_seen[symbol] = event.day
+            if type(event) is Conversion:
+                symbol = event.into
+                last_seen[symbol] = event.day
+            if symbol not in self.terms and event.contract:
                 self.terms[symbol] = event.contract
-                self.assets[symbol] = Asset.OPTION if event.contract.right else Asset.FUTURE
-        for symbol, contract in self.terms.items():
-            if contract.expiry and contract.expiry < as_of:
+        self.assets = {s: _OPTION if terms.right else _FUTURE for s, terms in self.terms.items()}
+        self._due: dict[date, list[str]] = defaultdict(list)
+        for symbol, terms in self.terms.items():
+            if terms.expiry and terms.expiry < as_of:
                 # Some brokers post an ending days after the expiry.
-                due = max(contract.expiry, last_seen[symbol])
-                self._due.setdefault(due, []).append(symbol)
-                self.days.setdefault(due, [])
+                self._due[max(terms.expiry, last_seen[symbol])].append(symbol)
+        self.inventory = Inventory(self.terms)
+        self.trading = Trading(self.inventory)
+        self.movements: dict[date, list[Movement]] = {}
+        self._lapses: list[Lapse] = []
 
-    def run_day(self, day: date) -> Iterator[Movement]:
-        for event in sorted(self.days.get(day, ()), key=_turn):
-            if isinstance(event, Trade):
-                yield Movement(event, self._trade(event))
-            elif isinstance(event, Ending):
-                yield Movement(event, self._end(event))
-            else:
-                self._adjust(event)
-        for symbol in self._due.get(day, ()):
-            self._lapse(symbol, day)
+    def run(self, is_worthless: IsWorthless = lambda ending, opened: False) -> None:
+        days = by_day(self.events)
+        for day in sorted(days.keys() | self._due.keys()):
+            movements = self.movements[day] = []
+            for event in sorted(days.get(day, ()), key=_turn):
+                if isinstance(event, Trade):
+                    movements.append(self._trade(event))
+                elif isinstance(event, Ending):
+                    movements.append(self._end(event))
+                else:
+                    self._adjust(event)
+            if day in self._due:
+                movements += self._expire(self._due[day], day, is_worthless)
+            self.inventory.steps.end_day()
 
-    def _trade(self, trade: Trade) -> Decimal:
-        self.fills.append(trade)
+    def _trade(self, trade: Trade) -> Movement:
         before = len(self.trading.disposals)
-        cash = self.trading.book_contract(trade)
-        if trade.asset is not Asset.FUTURE:
-            return cash
-        return sum(map(_before_fees, self.trading.disposals[before:]), ZERO) - trade.fee
+        self.trading.book_contract(trade)
+        if trade.asset is not _FUTURE:
+            return Movement(trade)
+        gain = sum(map(_before_fees, self.trading.disposals[before:]), ZERO)
+        return Movement(trade, gain - trade.fee)
 
-    def _end(self, ending: Ending) -> Decimal:
-        if ending.asset is Asset.FUTURE:  # with no final price, its result cannot be known
-            self._lapse(ending.symbol, ending.day)
+    def _end(self, ending: Ending) -> Movement:
+        if ending.asset is _FUTURE:  # with no final price, its result cannot be known
+            for missing, short in self._missing_endings(ending.symbol, ending.day):
+                self._lapse(missing, short)
         else:
             self.trading.end(ending)
-        return ending.cash - ending.fee
+        return Movement(ending, ending.cash - ending.fee)
+
+    def _expire(self, symbols: list[str], day: date, is_worthless: IsWorthless) -> list[Movement]:
+        """What no row has ended lapses, unless it is known to have been worth nothing."""
+        movements, unknown = [], []
+        for symbol in symbols:
+            for ending, short in self._missing_endings(symbol, day):
+                opened = self.inventory.steps.open_since(symbol, short)
+                if opened and is_worthless(ending, opened):
+                    self.trading.end(ending, sides=[short])
+                    movements.append(Movement(ending, ZERO))
+                else:
+                    unknown.append((ending, short))
+        for ending, short in unknown:
+            self._lapse(ending, short)
+        for symbol in symbols:
+            self.inventory.forget(symbol)
+        return movements
 
     def _adjust(self, change: Conversion) -> None:
         """The lots become lots of the new contract, at the same cost."""
@@ -92,7 +119,8 @@ class ContractFold:
         lots.rescale(Fraction(change.received) / Fraction(change.given))
         inventory.move_in(change, change.account, change.into, list(lots.queue), short)
 
-    def _lapse(self, symbol: str, day: date) -> None:
+    def _missing_endings(self, symbol: str, day: date) -> Iterator[tuple[Ending, bool]]:
+        """One for each account that still holds it, and whether that is short."""
         for short in (False, True):
             for account, lots in self.inventory.accounts(symbol, short).items():
                 if lots.total:
@@ -108,23 +136,24 @@ class ContractFold:
                         currency=self.inventory.currencies[symbol],
                         asset=self.assets[symbol],
                     )
-                    gone = self.inventory.move_out(ending, account, symbol, lots.total, short)
-                    self.lapses.append(
-                        Lapse(ending, -costed(gone)[1] if short else costed(gone)[1])
-                    )
+                    yield ending, short
+
+    def _lapse(self, end: Ending, short: bool) -> None:
+        _, cost = costed(self.inventory.move_out(end, end.account, end.symbol, end.quantity, short))
+        self._lapses.append(Lapse(end, -cost if short else cost))
 
     def close(self) -> Contracts:
         inventory = self.inventory
-        steps, cycles = follow(inventory.changes, inventory.units, inventory.currencies, self.terms)
+        steps, cycles = inventory.steps.close()
         held = (inventory.holding(cycle.symbol) for cycle in cycles if not cycle.closed)
         return Contracts(
-            fills=tuple(self.fills),
+            fills=tuple(self.trading.fills),
             terms=self.terms,
             currencies=inventory.currencies,
             steps=steps,
             cycles=cycles,
             holdings={holding.symbol: holding for holding in held if holding.shares},
-            lapses=tuple(self.lapses),
+            lapses=tuple(self._lapses),
             unknown_closes=tuple(self.trading.unknown_sales),
         )
 
@@ -133,7 +162,7 @@ def _turn(event: ContractEvent) -> int:
     """Adjustments take effect at the open and endings after the close. With no times, a day's
     opening rows come before its closing rows."""
     if isinstance(event, Trade):
-        return 2 if event.effect is Effect.CLOSE and event.seconds is None else 1
+        return 2 if event.effect is _CLOSE and event.seconds is None else 1
     return 3 if isinstance(event, Ending) else 0
 
 

@@ -1,28 +1,28 @@
 """Events become a Book here, and nowhere else."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from fomo_kernel.book import transfers
-from fomo_kernel.book.campaigns import campaigns
+from fomo_kernel.book.campaigns import joined_with_contracts, share_campaigns
 from fomo_kernel.book.contracts import ContractFold, split_off
+from fomo_kernel.book.days import by_day, until
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.naming import apply_renames, keep_currencies_apart
 from fomo_kernel.book.splits import SplitReports, apply_split, gather_splits
-from fomo_kernel.book.steps import follow
 from fomo_kernel.book.trading import Trading, short_deliveries
-from fomo_kernel.model.book import Book, Mark, Movement, UncostedMove
+from fomo_kernel.model.book import Book, Movement
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import (
     CashFlow,
     CashKind,
     Conversion,
-    Ending,
     Event,
     OtherTrade,
     Snapshot,
@@ -33,79 +33,92 @@ from fomo_kernel.model.events import (
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import ZERO
 
-_DAY, _CLOSED = attrgetter("day"), attrgetter("closing.day")
-_TIME = attrgetter("event.time")
+_DAY, _TIME = attrgetter("event.day"), attrgetter("event.time")
+_CLOSED = attrgetter("closing.day")
 
 
 def fold(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:
     """Events keep their order within a day. Nothing dated after `as_of` is used."""
-    ordered = sorted(events, key=_DAY)
-    del ordered[bisect_right(ordered, as_of, key=_DAY) :]
-    ordered, of_contracts = split_off(ordered)
-    ordered, renamed = apply_renames(ordered)
+    of_shares, of_contracts = split_off(events)
+    contracts = ContractFold(of_contracts, as_of)
+    contracts.run()
+    return with_contracts(fold_shares(of_shares, as_of, feed_splits), contracts)
+
+
+def fold_shares(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:
+    """The book without its contracts, whose events have been split off."""
+    ordered, renamed = apply_renames(until(events, as_of))
     ordered, in_two_currencies = keep_currencies_apart(ordered)
     ordered, splits = gather_splits(ordered, [s for s in feed_splits if s.day <= as_of])
-    state = _Fold(ordered, splits, ContractFold(of_contracts, as_of))
+    state = _Fold(ordered, splits)
     if in_two_currencies:
         state.notes.append(message("book.two_currencies", symbols=some_of(in_two_currencies)))
-    days = {day: list(of_one_day) for day, of_one_day in groupby(ordered, _DAY)}
-    for day in sorted(days.keys() | state.contracts.days.keys()):
-        state.run_day(day, days.get(day, ()))
+    last_split = max((reports.first.day for reports in splits.values()), default=date.min)
+    for day, of_one_day in by_day(ordered).items():
+        state.run_day(of_one_day)
+        state.inventory.steps.end_day(splits_to_come=day < last_split)
     return state.close(as_of, renamed)
 
 
+def with_contracts(shares: Book, fold: ContractFold) -> Book:
+    """The whole account. The contracts' fold has been run."""
+    if not fold.events:
+        return shares
+    contracts, trading = fold.close(), fold.trading
+    assets = shares.assets | fold.assets
+    days = {day: list(of_one_day) for day, of_one_day in groupby(shares.movements, _DAY)}
+    for day, movements in fold.movements.items():
+        days[day] = sorted(days.get(day, []) + movements, key=_TIME)
+    later = (fold.movements[day] for day in fold.movements if day > shares.cash_day)
+    return replace(
+        shares,
+        campaigns=joined_with_contracts(shares, contracts, assets),
+        disposals=tuple(sorted([*shares.disposals, *trading.disposals], key=_CLOSED)),
+        movements=tuple(chain.from_iterable(days[day] for day in sorted(days))),
+        realized=_added(shares.realized, trading.realized.items()),
+        trade_fees=_added(shares.trade_fees, trading.fees.items()),
+        cash=_moved(shares.cash, chain.from_iterable(later)),
+        contracts=contracts,
+        assets=assets,
+    )
+
+
 class _Fold:
-    def __init__(
-        self, events: Sequence[Event], splits: dict[int, SplitReports], contracts: ContractFold
-    ) -> None:
+    def __init__(self, events: Sequence[Event], splits: dict[int, SplitReports]) -> None:
         self.splits, self.pairs = splits, transfers.pair_transfers(events)
-        self.inventory, self.contracts = Inventory(), contracts
+        self.inventory = Inventory()
         self.trading = Trading(self.inventory, short_deliveries(events))
-        self.trades: list[Trade] = []
         self.movements: list[Movement] = []
         self.other_trades: list[OtherTrade] = []
         self.cash_flows: dict[CashKind, dict[str, Decimal]] = {}
-        self.cash: dict[str, Decimal] = defaultdict(Decimal)
+        self.stated_cash: dict[str, Decimal] = {}
+        self.cash_day = date.max
         self.notes: list[Message] = []
         self.snapshot_note: Message | None = None
 
-    def run_day(self, day: date, events: Iterable[Event]) -> None:
-        first = len(self.movements)
+    def run_day(self, events: Iterable[Event]) -> None:
         late: list[Trade] = []
         snapshots: dict[tuple[bool, str], Snapshot] = {}
         for event in events:
             if isinstance(event, Trade):
-                if self.trading.may_be_listed_early(event):
-                    late.append(event)
+                self.snapshot_note = None
+                if self.trading.book(event, can_wait=True):
+                    self.movements.append(Movement(event))
                 else:
-                    self._trade(event)
+                    late.append(event)
             elif isinstance(event, Snapshot):
                 snapshots[event.only_cash, event.account] = event
             else:
                 self._other(event)
         for trade in late:
-            self._trade(trade)
-        if day in self.contracts.days:
-            for movement in self.contracts.run_day(day):
-                self._move_cash(movement.event, movement.cash)
-            self.movements[first:] = sorted(self.movements[first:], key=_TIME)
+            self.trading.book(trade)
+            self.movements.append(Movement(trade))
         for snapshot in snapshots.values():
             if not snapshot.spared:  # the cash of some accounts says little about the total
-                self.cash.clear()
-                for money in snapshot.cash:
-                    self.cash[money.currency] += money.amount
+                self.stated_cash = _added({}, ((m.currency, m.amount) for m in snapshot.cash))
+                self.cash_day = snapshot.day
             if not snapshot.only_cash:
                 self._holdings(snapshot)
-
-    def _trade(self, trade: Trade) -> None:
-        self.trades.append(trade)
-        self.snapshot_note = None
-        self._move_cash(trade, self.trading.book(trade))
-
-    def _move_cash(self, event: Trade | Ending | CashFlow | OtherTrade, cash: Decimal) -> None:
-        self.movements.append(Movement(event, cash))
-        if self.cash:
-            self.cash[event.currency] += cash
 
     def _other(self, event: Event) -> None:
         match event:
@@ -126,12 +139,12 @@ class _Fold:
             case OtherTrade():
                 self.other_trades.append(event)
                 if event.cash:
-                    self._move_cash(event, event.cash)
+                    self.movements.append(Movement(event, event.cash))
 
     def _cash_flow(self, flow: CashFlow) -> None:
         totals = self.cash_flows.setdefault(flow.kind, {})
         totals[flow.currency] = totals.get(flow.currency, 0) + flow.amount
-        self._move_cash(flow, flow.amount)
+        self.movements.append(Movement(flow, flow.amount))
         is_payout = flow.kind is CashKind.DIVIDEND and flow.symbol
         if is_payout and flow.symbol not in self.inventory.currencies:
             self.inventory.unseen[flow.symbol] = None
@@ -148,42 +161,50 @@ class _Fold:
             self.snapshot_note = message(key, day=str(snapshot.day), symbols=some_of(differences))
 
     def close(self, as_of: date, renamed: dict[str, str]) -> Book:
-        inventory, units = self.inventory, self.inventory.units
-        steps, cycles = follow(inventory.changes, units, inventory.currencies, {})
-        contracts, of_contracts = self.contracts.close(), self.contracts.trading
-        assets = dict.fromkeys(inventory.coins, Asset.CRYPTO) | self.contracts.assets
+        inventory, trading = self.inventory, self.trading
+        steps, cycles = inventory.steps.close()
+        assets = dict.fromkeys(inventory.coins, Asset.CRYPTO)
         holdings = map(inventory.holding, inventory.currencies)
+        later = self.movements[bisect_right(self.movements, self.cash_day, key=_DAY) :]
         return Book(
             as_of=as_of,
-            trades=tuple(self.trades),
+            trades=tuple(trading.fills),
             steps=steps,
             cycles=cycles,
-            campaigns=campaigns(cycles, contracts, assets),
-            disposals=tuple(sorted(self.trading.disposals + of_contracts.disposals, key=_CLOSED)),
+            campaigns=share_campaigns(cycles, assets),
+            disposals=tuple(trading.disposals),
             movements=tuple(self.movements),
             holdings={holding.symbol: holding for holding in holdings if holding.shares},
             currencies=inventory.currencies,
-            marks={s: Mark(mark.day, mark.price / units[s]) for s, mark in inventory.marks.items()},
-            realized=_added(self.trading.realized, of_contracts.realized),
-            trade_fees=_added(self.trading.fees, of_contracts.fees),
+            marks={symbol: inventory.latest_mark(symbol) for symbol in inventory.marks},
+            realized=dict(trading.realized),
+            trade_fees=dict(trading.fees),
             cash_flows=self.cash_flows,
-            cash=dict(self.cash),
+            cash=_moved(self.stated_cash, later),
+            cash_day=self.cash_day,
             uncosted=tuple(
-                UncostedMove(move.day, move.symbol, move.shares * units[move.symbol])
+                replace(move, shares=move.shares * inventory.units.get(move.symbol, 1.0))
                 for move in inventory.uncosted
             ),
-            unknown_sales=tuple(self.trading.unknown_sales),
+            unknown_sales=tuple(trading.unknown_sales),
             unseen=tuple(inventory.unseen),
             other_trades=tuple(self.other_trades),
             notes=(*self.notes, *filter(None, [self.snapshot_note])),
             splits=inventory.splits,
             renamed=renamed,
-            contracts=contracts,
             assets=assets,
         )
 
 
-def _added(one: dict[str, Decimal], other: dict[str, Decimal]) -> dict[str, Decimal]:
-    return {
-        currency: one.get(currency, ZERO) + other.get(currency, ZERO) for currency in one | other
-    }
+def _moved(cash: dict[str, Decimal], movements: Iterable[Movement]) -> dict[str, Decimal]:
+    """Cash that was never stated stays unknown."""
+    return cash and _added(cash, ((move.event.currency, move.cash) for move in movements))
+
+
+def _added(
+    totals: dict[str, Decimal], amounts: Iterable[tuple[str, Decimal]]
+) -> dict[str, Decimal]:
+    added = dict(totals)
+    for currency, amount in amounts:
+        added[currency] = added.get(currency, ZERO) + amount
+    return added

@@ -1,37 +1,38 @@
 """The lots of every account, and a record of each change to them."""
 
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
 from fomo_kernel.book.lots import Lot, Lots, costed
-from fomo_kernel.book.steps import Change, Direction
+from fomo_kernel.book.steps import DIRECTIONS, Steps
 from fomo_kernel.model.book import Holding, Mark, Origin, UncostedMove
-from fomo_kernel.model.contracts import Asset
+from fomo_kernel.model.contracts import Asset, Contract
 from fomo_kernel.model.events import Event, Trade, Transfer
 from fomo_kernel.model.money import ZERO, normalized
 
 # Lots from a snapshot belong to no account, so a sale in any account may use them.
 ANY_ACCOUNT = "*"
+_CRYPTO = Asset.CRYPTO
 
 
 class Inventory:
-    """Changes, marks and moves are kept in the units of a symbol's first day.
+    """Orders, marks and moves are kept in the units of a symbol's first day.
 
     `units` says what one such share has become, so a split never has to revisit them.
     """
 
-    def __init__(self) -> None:
-        self._lots: dict[tuple[str, bool], dict[str, Lots]] = defaultdict(dict)
-        self.units: dict[str, float] = defaultdict(lambda: 1.0)
+    def __init__(self, terms: Mapping[str, Contract] = {}) -> None:
+        # The long and the short, by symbol and then by account.
+        self._lots: tuple[dict[str, dict[str, Lots]], ...] = {}, {}
+        self.units: dict[str, float] = {}  # of the symbols that have split
         self.splits: dict[str, list[tuple[date, float]]] = {}
         self.currencies: dict[str, str] = {}
         self.coins: set[str] = set()
-        self.marks: dict[str, Mark] = {}
-        self.changes: deque[Change] = deque()
+        self.marks: dict[str, Mark | Trade] = {}  # a fill stands for its price until a split
+        self.steps = Steps(self.units, self.currencies, terms)
         self.uncosted: list[UncostedMove] = []
         self.unseen: dict[str, None] = {}
 
@@ -39,40 +40,48 @@ class Inventory:
         """The first event in a symbol settles its currency and its kind."""
         if event.symbol not in self.currencies:
             self.currencies[event.symbol] = event.currency
-            if event.asset is Asset.CRYPTO:
+            if event.asset is _CRYPTO:
                 self.coins.add(event.symbol)
 
     def accounts(self, symbol: str, short: bool = False) -> dict[str, Lots]:
-        return self._lots[symbol, short]
+        return self._lots[short].get(symbol, {})
 
     def lots(self, account: str, symbol: str, short: bool = False) -> Lots:
-        accounts = self._lots[symbol, short]
+        accounts = self._lots[short].get(symbol)
+        if accounts is None:
+            accounts = self._lots[short][symbol] = {}
         found = accounts.get(account)
         if found is None:
             found = accounts[account] = Lots()
         return found
 
     def available(self, account: str, symbol: str, short: bool = False) -> Decimal:
-        accounts = self._lots[symbol, short]
+        accounts = self._lots[short].get(symbol)
+        if accounts is None:
+            return ZERO
         own, shared = accounts.get(account), accounts.get(ANY_ACCOUNT)
         held = own.total if own else ZERO
         return held + shared.total if shared and shared is not own else held
 
     def take(self, account: str, symbol: str, quantity: Decimal, short: bool = False) -> list[Lot]:
-        accounts = self._lots[symbol, short]
-        own = accounts.get(account) or self.lots(account, symbol, short)
-        shared = accounts.get(ANY_ACCOUNT)
+        own = self.lots(account, symbol, short)
+        shared = self._lots[short][symbol].get(ANY_ACCOUNT)
         if shared is None:
             return own.take(quantity)
         first = min(quantity, shared.total)
         return shared.take(first) + own.take(quantity - first)
+
+    def forget(self, symbol: str) -> None:
+        """It will never be held again."""
+        for side in self._lots:
+            side.pop(symbol, None)
 
     @contextmanager
     def without(self, accounts: Collection[str], but_stated_for: str) -> Iterator[None]:
         """Meanwhile their lots are out of sight, with those that their holdings files stated."""
         hidden: list[tuple[dict[str, Lots], str, Lots]] = []
         stated_for = set(accounts) - {but_stated_for}
-        for held in self._lots.values() if accounts else ():
+        for held in (held for side in self._lots if accounts for held in side.values()):
             hidden += [(held, name, held.pop(name)) for name in held.keys() & accounts]
             if shared := held.get(ANY_ACCOUNT):
                 queue = shared.queue
@@ -87,7 +96,17 @@ class Inventory:
 
     def mark(self, symbol: str, day: date, price: Decimal | float) -> None:
         if price:
-            self.marks[symbol] = Mark(day, float(price) * self.units[symbol])
+            self.marks[symbol] = Mark(day, float(price) * self.units.get(symbol, 1.0))
+
+    def latest_mark(self, symbol: str) -> Mark:
+        """In the units of now."""
+        mark = self._settled_mark(symbol)
+        return Mark(mark.day, mark.price / self.units.get(symbol, 1.0))
+
+    def _settled_mark(self, symbol: str) -> Mark:
+        if isinstance(mark := self.marks[symbol], Trade):
+            return Mark(mark.day, float(mark.price) * self.units.get(symbol, 1.0))
+        return mark
 
     def move_in(
         self, cause: Event, account: str, symbol: str, lots: Sequence[Lot], short: bool = False
@@ -107,19 +126,22 @@ class Inventory:
 
     def record_uncosted(self, day: date, symbol: str, shares: Decimal) -> None:
         if shares:
-            self.uncosted.append(UncostedMove(day, symbol, float(shares) / self.units[symbol]))
+            units = self.units.get(symbol, 1.0)
+            self.uncosted.append(UncostedMove(day, symbol, float(shares) / units))
 
     def split(self, symbol: str, day: date, ratio: Fraction) -> None:
+        if symbol in self.marks:
+            self.marks[symbol] = self._settled_mark(symbol)
         self.splits.setdefault(symbol, []).append((day, float(ratio)))
-        self.units[symbol] *= float(ratio)
+        self.units[symbol] = self.units.get(symbol, 1.0) * float(ratio)
         for short in (False, True):
-            for lots in self._lots[symbol, short].values():
+            for lots in self.accounts(symbol, short).values():
                 lots.rescale(ratio)
 
     def holding(self, symbol: str) -> Holding:
         shares, parts = ZERO, dict[str, tuple[Decimal, Decimal]]()
         for short, sign in ((False, 1), (True, -1)):
-            for account, lots in self._lots[symbol, short].items():
+            for account, lots in self.accounts(symbol, short).items():
                 shares += sign * lots.total
                 for lot in lots.queue:
                     if lot.cost is not None:
@@ -138,9 +160,5 @@ class Inventory:
         unknown = sum((lot.quantity for lot in lots), ZERO) - known
         self.record_uncosted(cause.day, symbol, unknown if grows != short else -unknown)
         if known:
-            shares = float(known) / self.units[symbol]
-            direction = Direction(short, grows, Origin.TRANSFER)
-            order = cause.order if isinstance(cause, Trade) else ""
-            self.changes.append(
-                Change(cause.day, symbol, direction, shares, float(cost), 0, 0, [cause], [], order)
-            )
+            direction = DIRECTIONS[short, grows, Origin.TRANSFER]
+            self.steps.record(cause, symbol, direction, known, cost, ZERO)

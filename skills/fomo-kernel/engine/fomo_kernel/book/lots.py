@@ -15,10 +15,19 @@ from fomo_kernel.model.money import ZERO
 _FINEST_SHARE = Decimal("1e-12")
 
 
-class Lot(Struct, frozen=True, gc=False):
+class Lot(Struct, gc=False):
     quantity: Decimal
     cost: Decimal | None  # with fees; for a short, what its sale brought in; None if unknown
     opening: Event
+
+    def give_up(self, quantity: Decimal) -> Lot:
+        """A part of it, with that part's cost."""
+        cost = None
+        if self.cost is not None:
+            cost = self.cost * quantity / self.quantity
+            self.cost -= cost
+        self.quantity -= quantity
+        return Lot(quantity, cost, self.opening)
 
 
 def costed(lots: Iterable[Lot]) -> tuple[Decimal, Decimal]:
@@ -42,9 +51,11 @@ class Lots:
     __slots__ = ("queue", "rounded", "total")
 
     def __init__(self, lots: Iterable[Lot] = ()) -> None:
-        self.queue = deque(lots)
-        self.total = sum((lot.quantity for lot in self.queue), ZERO)
+        self.queue: deque[Lot] = deque()
+        self.total = ZERO
         self.rounded = False  # a split left a fraction that the broker may round otherwise
+        for lot in lots:
+            self.add(lot)
 
     def add(self, lot: Lot) -> None:
         self.queue.append(lot)
@@ -52,14 +63,9 @@ class Lots:
 
     def take(self, quantity: Decimal) -> list[Lot]:
         """Remove the oldest lots, up to this quantity."""
-        taken = []
-        while quantity and self.queue:
-            lot = self.queue.popleft()
-            if lot.quantity > quantity:
-                cost = None if lot.cost is None else lot.cost * quantity / lot.quantity
-                left = None if lot.cost is None or cost is None else lot.cost - cost
-                self.queue.appendleft(Lot(lot.quantity - quantity, left, lot.opening))
-                lot = Lot(quantity, cost, lot.opening)
+        taken, queue = [], self.queue
+        while quantity and queue:
+            lot = queue[0].give_up(quantity) if queue[0].quantity > quantity else queue.popleft()
             taken.append(lot)
             quantity -= lot.quantity
             self.total -= lot.quantity

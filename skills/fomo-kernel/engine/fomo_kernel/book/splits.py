@@ -149,6 +149,6 @@ def _forget_cost(inventory: Inventory, split: Split, changes: dict[str, Decimal]
             now = held if short else held + changes.get(account, ZERO)
             if held and now > 0:
                 inventory.move_in(split, account, split.symbol, [Lot(now, None, split)], short)
-                if mark := inventory.marks.get(split.symbol):
-                    price = mark.price / inventory.units[split.symbol] * float(held / now)
+                if split.symbol in inventory.marks:
+                    price = inventory.latest_mark(split.symbol).price * float(held / now)
                     inventory.mark(split.symbol, split.day, price)

@@ -1,59 +1,67 @@
 """Fills become orders, and orders become positions that run from flat to flat."""
 
-from collections import deque
-from collections.abc import Iterable, Mapping
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from datetime import date
-from itertools import groupby
-from operator import attrgetter
-from typing import NamedTuple
+from decimal import Decimal
+from functools import lru_cache
 
 from msgspec import Struct
 
 from fomo_kernel.model.book import ONE_ORDER_SECONDS, Cycle, Disposal, Origin, Step
 from fomo_kernel.model.contracts import Contract
-from fomo_kernel.model.events import Event
+from fomo_kernel.model.events import Event, Trade
+from fomo_kernel.model.money import ZERO
 
 _FLAT = 1e-9  # of the position's largest size: below this is floating-point residue
+_TRANSFER = Origin.TRANSFER
+_size = lru_cache(maxsize=4096)(float)  # a Decimal is slow to convert, and sizes repeat
 
 
-class Direction(NamedTuple):
+class Direction(Struct, frozen=True, eq=False):
+    """Each exists once, in `DIRECTIONS`."""
+
     short: bool
     grows: bool
     origin: Origin
 
 
-class Change(Struct, gc=False):
-    """What one event, or one order, did to the shares of known cost. Sizes are positive."""
+DIRECTIONS = {
+    (short, grows, origin): Direction(short, grows, origin)
+    for short in (False, True)
+    for grows in (False, True)
+    for origin in Origin
+}
 
-    day: date
-    symbol: str
+
+class _Order(Struct, gc=False):
+    """What some fills did to the shares of known cost. Sizes are positive."""
+
+    position: _Position
     direction: Direction
-    shares: float  # in the units of the symbol's first day
-    amount: float
-    fee: float
-    realized: float
-    events: list[Event]
-    disposals: list[Disposal]
-    order: str = ""  # the broker's id
-    time: int | None = None
-    place: int = 0  # among the orders of its day
+    place: int  # among the orders that wait to become steps
+    time: int | None
+    events: list[Event] = []
+    shares: float = 0.0  # in the units of the symbol's first day
+    amount: float = 0.0
+    fee: float = 0.0
+    realized: float = 0.0
     ends: bool = False  # it leaves the position flat
 
-    def absorb(self, later: "Change") -> None:
-        self.shares += later.shares
-        self.amount += later.amount
-        self.fee += later.fee
-        self.realized += later.realized
-        self.events += later.events
-        self.disposals += later.disposals
+    def is_at(self, time: int | None) -> bool:
+        if self.time is None or time is None:
+            return self.time is time
+        return abs(time - self.time) < ONE_ORDER_SECONDS
 
 
-class _Position(Struct):
+class _Position(Struct, gc=False):
     """A cycle while it is being followed."""
 
     number: int
     symbol: str
     short: bool
+    opened: date
     left: float = 0.0  # after the latest fill, in the units of the symbol's first day
     peak: float = 0.0
     held: float = 0.0  # after the latest step, in as-of units
@@ -62,8 +70,8 @@ class _Position(Struct):
     steps: list[Step] = []
     disposals: list[Disposal] = []
 
-    def take_step(self, number: int, order: Change, units: float) -> Step:
-        short, grows, origin = order.direction
+    def take_step(self, number: int, order: _Order, units: float) -> Step:
+        short, grows, events = self.short, order.direction.grows, order.events
         shares, before, cost_before = order.shares * units, self.held, self.average_cost
         if grows:
             self.held += shares
@@ -71,13 +79,12 @@ class _Position(Struct):
         else:
             self.held = 0.0 if order.ends else before - shares
             self.realized += order.realized
-            self.disposals += order.disposals
         step = Step(
             number,
-            order.day,
+            events[0].day,
             self.symbol,
             self.number,
-            origin,
+            order.direction.origin,
             shares=shares if grows != short else -shares,
             price=order.amount / shares,
             fee=order.fee,
@@ -85,99 +92,121 @@ class _Position(Struct):
             held_after=-self.held if short else self.held,
             cost_before=cost_before,
             realized=order.realized,
-            events=tuple(order.events),
+            events=tuple(events),
             time=order.time,
         )
         self.steps.append(step)
         return step
 
-    def as_cycle(self, currency: str, contract: Contract | None) -> Cycle:
-        return Cycle(
-            number=self.number,
-            symbol=self.symbol,
-            currency=currency,
-            short=self.short,
-            steps=tuple(self.steps),
-            closed=None if self.held else self.steps[-1].day,
-            realized=self.realized,
-            average_cost=self.average_cost,
-            disposals=tuple(self.disposals),
-            contract=contract,
-        )
 
+class Steps:
+    """It is told of each change to the shares of known cost, oldest first."""
 
-class _Positions:
-    def __init__(self) -> None:
-        self.all: list[_Position] = []
+    def __init__(
+        self,
+        units: Mapping[str, float],
+        currencies: Mapping[str, str],
+        terms: Mapping[str, Contract],
+    ) -> None:
+        self._units, self._currencies, self._terms = units, currencies, terms
         self._open: tuple[dict[str, _Position], ...] = {}, {}  # the long, and the short
+        self._latest: dict[object, _Order] = {}  # today's, by side and by the broker's id
+        self._waiting: list[_Order | None] = []
+        self._steps: list[Step] = []
+        self._cycles: list[Cycle | None] = []  # each is filled in when it is complete
 
-    def orders(self, fills_of_one_day: Iterable[Change]) -> list[tuple[_Position, Change]]:
-        """In the order that they happened. No order reaches across a moment of being flat."""
-        orders: list[tuple[_Position, Change]] = []
-        latest: dict[object, Change] = {}
-        moved = False
-        for place, fill in enumerate(fills_of_one_day):
-            if (position := self._filled(fill)) is None:
-                continue
-            side, order_id = (position.number, fill.direction), fill.order
-            order = latest.get((side, order_id)) if order_id else None
-            if order is None and (last := latest.get(side)) and _is_one_order(last, fill):
-                order = last
-            if order is None:
-                order, fill.place = fill, place
-                orders.append((position, fill))
-                latest[side] = fill
-            else:
-                order.absorb(fill)
-                # A sale in several fills may need shares that were bought in between.
-                if not fill.direction.grows:
-                    order.place, order.ends, moved = place, fill.ends, True
-            if order_id:
-                latest[side, order_id] = order
-        if moved:
-            orders.sort(key=lambda pair: pair[1].place)
-        return orders
-
-    def _filled(self, fill: Change) -> _Position | None:
-        """The position that it changes; None if it closes what was never opened."""
-        short, grows, _ = fill.direction
-        opened = self._open[short]
-        position = opened.get(fill.symbol)
+    def record(
+        self,
+        event: Event,
+        symbol: str,
+        direction: Direction,
+        quantity: Decimal,
+        amount: Decimal,
+        fee: Decimal,
+        gain: Decimal = ZERO,
+        disposals: Sequence[Disposal] = (),
+    ) -> None:
+        opened = self._open[direction.short]
+        position = opened.get(symbol)
         if position is None:
-            if not grows:
-                return None
-            position = opened[fill.symbol] = _Position(len(self.all), fill.symbol, short)
-            self.all.append(position)
-        if grows:
-            position.left += fill.shares
+            if not direction.grows:
+                return
+            position = _Position(len(self._cycles), symbol, direction.short, event.day)
+            opened[symbol] = position
+            self._cycles.append(None)
+        shares = _size(quantity) / self._units.get(symbol, 1.0)
+        order = self._order_for(event, position, direction)
+        order.events.append(event)
+        order.shares += shares
+        order.amount += float(amount)
+        if fee:
+            order.fee += float(fee)
+        if direction.grows:
+            position.left += shares
             if position.left > position.peak:
                 position.peak = position.left
         else:
-            position.left -= fill.shares
+            order.realized += float(gain)
+            position.disposals += disposals
+            position.left -= shares
             if position.left <= _FLAT * position.peak:
-                fill.ends = True
-                del opened[fill.symbol]
-        return position
+                order.ends = True
+                del opened[symbol]
 
+    def _order_for(self, event: Event, position: _Position, direction: Direction) -> _Order:
+        """The one that it continues, or a new one. None reaches across a moment of being flat."""
+        latest, waiting, side = self._latest, self._waiting, (position.number, direction)
+        time = event.seconds if event.time and direction.origin is not _TRANSFER else None
+        order_id = event.order if type(event) is Trade else ""
+        order = latest.get((side, order_id)) if order_id else None
+        if order is None and side in latest and latest[side].is_at(time):
+            order = latest[side]
+        if order is None:
+            order = latest[side] = _Order(position, direction, len(waiting), time)
+            waiting.append(order)
+        elif not direction.grows:
+            # A sale in several fills may need shares that were bought in between.
+            waiting[order.place], order.place = None, len(waiting)
+            waiting.append(order)
+        if order_id:
+            latest[side, order_id] = order
+        return order
 
-def _is_one_order(order: Change, fill: Change) -> bool:
-    if order.time is None or fill.time is None:
-        return order.time is fill.time
-    return abs(fill.time - order.time) < ONE_ORDER_SECONDS
+    def open_since(self, symbol: str, short: bool) -> date | None:
+        position = self._open[short].get(symbol)
+        return position.opened if position else None
 
+    def end_day(self, splits_to_come: bool = False) -> None:
+        """Steps are in as-of units, so the orders wait until the last split is past."""
+        self._latest.clear()
+        if splits_to_come:
+            return
+        waiting, steps = self._waiting, self._steps
+        waiting.reverse()
+        while waiting:  # they are used up, so that the steps take their room
+            if order := waiting.pop():
+                position = order.position
+                units = self._units.get(position.symbol, 1.0)
+                steps.append(position.take_step(len(steps), order, units))
+                if order.ends:
+                    self._complete(position)
 
-def follow(
-    changes: deque[Change],
-    units: Mapping[str, float],
-    currencies: Mapping[str, str],
-    terms: Mapping[str, Contract],
-) -> tuple[tuple[Step, ...], tuple[Cycle, ...]]:
-    """It uses the changes up, so that the steps take their room."""
-    positions = _Positions()
-    steps: list[Step] = []
-    in_turn = (changes.popleft() for _ in range(len(changes)))
-    for _, of_one_day in groupby(in_turn, attrgetter("day")):
-        for position, order in positions.orders(of_one_day):
-            steps.append(position.take_step(len(steps), order, units[order.symbol]))
-    cycles = (p.as_cycle(currencies[p.symbol], terms.get(p.symbol)) for p in positions.all)
-    return tuple(steps), tuple(cycles)
+    def close(self) -> tuple[tuple[Step, ...], tuple[Cycle, ...]]:
+        for opened in self._open:
+            for position in opened.values():
+                self._complete(position)
+        return tuple(self._steps), tuple(filter(None, self._cycles))
+
+    def _complete(self, position: _Position) -> None:
+        self._cycles[position.number] = Cycle(
+            number=position.number,
+            symbol=position.symbol,
+            currency=self._currencies[position.symbol],
+            short=position.short,
+            steps=tuple(position.steps),
+            closed=None if position.held else position.steps[-1].day,
+            realized=position.realized,
+            average_cost=position.average_cost,
+            disposals=tuple(position.disposals),
+            contract=self._terms.get(position.symbol),
+        )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.lots import Lot
-from fomo_kernel.book.steps import Change, Direction
+from fomo_kernel.book.steps import DIRECTIONS, Direction
 from fomo_kernel.model.book import Disposal, Origin, UnknownSale
 from fomo_kernel.model.events import Effect, Ending, Event, Side, Trade, TradeKind
 from fomo_kernel.model.money import ZERO
@@ -42,8 +42,8 @@ def _intent(side: Side, kind: TradeKind) -> _Intent:
         buying,
         only_opens=is_short and not buying,
         only_closes=is_short if buying else not is_short and kind is not TradeKind.SIGNED,
-        opening=Direction(short=not buying, grows=True, origin=origin),
-        closing=Direction(short=buying, grows=False, origin=origin),
+        opening=DIRECTIONS[not buying, True, origin],
+        closing=DIRECTIONS[buying, False, origin],
     )
 
 
@@ -68,24 +68,20 @@ class Trading:
         self.inventory = inventory
         self.realized: dict[str, Decimal] = defaultdict(Decimal)
         self.fees: dict[str, Decimal] = defaultdict(Decimal)
+        self.fills: list[Trade] = []
         self.disposals: list[Disposal] = []
         self.unknown_sales: list[UnknownSale] = []
         self._only_reinvested: set[str] = set()
 
-    def may_be_listed_early(self, trade: Trade) -> bool:
-        """It closes more than is held, and has no time to prove that it came first that day."""
+    def book(self, trade: Trade, can_wait: bool = False) -> bool:
+        """False if it waits for the rest of its day: it closes more than is held, and has no time
+        to prove that it came first."""
+        inventory, symbol = self.inventory, trade.symbol
         intent = _INTENTS[trade.side, trade.kind]
-        return (
-            intent.only_closes
-            and trade.quantity
-            > self.inventory.available(trade.account, trade.symbol, intent.buying)
-            and (trade.seconds is None or trade.kind is _DELIVERY)
-        )
-
-    def book(self, trade: Trade) -> Decimal:
-        """Returns the cash that it moved."""
-        inventory, symbol, value = self.inventory, trade.symbol, trade.value
-        intent = _INTENTS[trade.side, trade.kind]
+        held = inventory.available(trade.account, symbol, intent.buying)
+        is_early = can_wait and intent.only_closes and trade.quantity > held
+        if is_early and (trade.seconds is None or trade.kind is _DELIVERY):
+            return False
         if symbol not in inventory.currencies:
             inventory.meet(trade)
             if trade.kind is TradeKind.REINVESTMENT:
@@ -95,31 +91,27 @@ class Trading:
             intent = replace(intent, only_opens=True, only_closes=False)
         elif trade.kind is _DELIVERY and id(trade) in self._short_deliveries:
             intent = replace(intent, only_closes=False)
-        if trade.kind is not _DELIVERY or symbol not in inventory.marks:
-            inventory.mark(symbol, trade.day, trade.price)
-        if trade.fee:
-            self.fees[trade.currency] += trade.fee
-        if not (symbol in self._only_reinvested and self._sells_older_shares(trade, intent)):
-            self._match(trade, value, intent)
-        return (-value if intent.buying else value) - trade.fee
+        if trade.price and (trade.kind is not _DELIVERY or symbol not in inventory.marks):
+            inventory.marks[symbol] = trade
+        if symbol in self._only_reinvested and self._sells_older_shares(trade, intent):
+            held = ZERO
+        self._match(trade, intent, held)
+        return True
 
-    def book_contract(self, trade: Trade) -> Decimal:
-        """Returns the cash that it moved, if it is an option."""
-        intent, value = _CONTRACT_INTENTS[trade.side, trade.effect], trade.value
+    def book_contract(self, trade: Trade) -> None:
+        intent = _CONTRACT_INTENTS[trade.side, trade.effect]
         self.inventory.meet(trade)
-        if trade.fee:
-            self.fees[trade.currency] += trade.fee
-        self._match(trade, value, intent)
-        return (-value if intent.buying else value) - trade.fee
+        held = self.inventory.available(trade.account, trade.symbol, intent.buying)
+        self._match(trade, intent, held)
 
-    def end(self, ending: Ending) -> None:
+    def end(self, ending: Ending, sides: Iterable[bool] = (True, False)) -> None:
         """The premium is realized on the option, whatever becomes of the shares."""
         if ending.fee:
             self.fees[ending.currency] += ending.fee
-        for short in (True, False):
+        for short in sides:
             if held := self.inventory.available(ending.account, ending.symbol, short):
                 value = -ending.cash if short else ending.cash
-                direction = Direction(short, grows=False, origin=Origin.ENDING)
+                direction = DIRECTIONS[short, False, Origin.ENDING]
                 self._dispose(ending, value, min(held, ending.quantity), held, direction)
                 return
 
@@ -131,20 +123,21 @@ class Trading:
             self._only_reinvested.remove(trade.symbol)
             return False
         self.inventory.move_out(trade, trade.account, trade.symbol, trade.quantity)
-        self.unknown_sales.append(UnknownSale(trade, trade.quantity))
         return True
 
-    def _match(self, trade: Trade, value: Decimal, intent: _Intent) -> None:
-        inventory, left = self.inventory, trade.quantity
-        if not intent.only_opens and (
-            held := inventory.available(trade.account, trade.symbol, intent.buying)
-        ):
+    def _match(self, trade: Trade, intent: _Intent, held: Decimal) -> None:
+        """`held` is what the account has that this fill could close."""
+        self.fills.append(trade)
+        if trade.fee:
+            self.fees[trade.currency] += trade.fee
+        value, left = trade.value, trade.quantity
+        if held and not intent.only_opens:
             left = self._close(trade, value, held, intent.closing)
         if not left:
             return
         if intent.only_closes:
             self.unknown_sales.append(UnknownSale(trade, left))
-            inventory.unseen[trade.symbol] = None
+            self.inventory.unseen[trade.symbol] = None
         else:
             self._open(trade, value, left, intent.opening)
 
@@ -152,17 +145,22 @@ class Trading:
         amount, fee = _part(trade, value, quantity)
         lot = Lot(quantity, amount - fee if direction.short else amount + fee, trade)
         self.inventory.lots(trade.account, trade.symbol, direction.short).add(lot)
-        self._record(trade, direction, quantity, amount, fee, ZERO, [])
+        self.inventory.steps.record(trade, trade.symbol, direction, quantity, amount, fee)
 
     def _close(self, trade: Trade, value: Decimal, held: Decimal, direction: Direction) -> Decimal:
         """Match the fill against lots, and return the quantity that found none."""
-        is_rounding = self._is_rounding(trade, held, direction.short)
-        quantity = held if is_rounding else min(held, trade.quantity)
-        if unknown := quantity - self._dispose(trade, value, quantity, held, direction):
+        quantity, left = trade.quantity, ZERO
+        if quantity != held and self._is_rounding(trade, held, direction.short):
+            quantity = held
+        elif quantity > held:
+            quantity, left = held, quantity - held
+        known = self._dispose(trade, value, quantity, held, direction)
+        if known != quantity:
+            unknown = quantity - known
             self.unknown_sales.append(UnknownSale(trade, unknown))
             change = unknown if direction.short else -unknown
             self.inventory.record_uncosted(trade.day, trade.symbol, change)
-        return ZERO if is_rounding else trade.quantity - quantity
+        return left
 
     def _dispose(
         self,
@@ -189,42 +187,19 @@ class Trading:
         if known:
             self.realized[trade.currency] += gain
             self.disposals += disposals
-            self._record(trade, direction, known, *_part(trade, value, known), gain, disposals)
+            amount, fee = _part(trade, value, known)
+            self.inventory.steps.record(
+                trade, trade.symbol, direction, known, amount, fee, gain, disposals
+            )
         return known
 
     def _is_rounding(self, trade: Trade, held: Decimal, short: bool) -> bool:
         gap = abs(held - trade.quantity)
-        if not gap or gap >= _DUST_SHARES or gap * trade.price >= _DUST_MONEY:
+        if gap >= _DUST_SHARES or gap * trade.price >= _DUST_MONEY:
             return False
         return (
             held < trade.quantity or self.inventory.lots(trade.account, trade.symbol, short).rounded
         )
-
-    def _record(
-        self,
-        trade: Trade | Ending,
-        direction: Direction,
-        quantity: Decimal,
-        amount: Decimal,
-        fee: Decimal,
-        gain: Decimal,
-        disposals: list[Disposal],
-    ) -> None:
-        shares = float(quantity) / self.inventory.units[trade.symbol]
-        change = Change(
-            trade.day,
-            trade.symbol,
-            direction,
-            shares,
-            float(amount),
-            float(fee) if fee else 0.0,
-            float(gain) if gain else 0.0,
-            [trade],
-            disposals,
-            trade.order if isinstance(trade, Trade) else "",
-            trade.seconds if trade.time else None,
-        )
-        self.inventory.changes.append(change)
 
 
 def _part(trade: Trade | Ending, value: Decimal, quantity: Decimal) -> tuple[Decimal, Decimal]:

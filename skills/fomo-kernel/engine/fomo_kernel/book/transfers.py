@@ -80,8 +80,8 @@ def apply_merger(inventory: Inventory, merger: Conversion) -> None:
         lots = Lots([Lot(merger.given, None, merger)])
     ratio = Fraction(merger.received) / Fraction(merger.given)
     lots.rescale(ratio)
-    if new not in inventory.marks and (mark := inventory.marks.get(old)):
-        inventory.mark(new, merger.day, mark.price / inventory.units[old] / float(ratio))
+    if new not in inventory.marks and old in inventory.marks:
+        inventory.mark(new, merger.day, inventory.latest_mark(old).price / float(ratio))
     inventory.move_in(merger, merger.account, new, list(lots.queue))
 
 

@@ -1,14 +1,16 @@
 """Events in; the book and its market out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import chain
 
 from msgspec import Struct
 
 from fomo_kernel.analytics.grid import WARM_UP_DAYS
-from fomo_kernel.book.fold import fold
+from fomo_kernel.book.contracts import ContractFold, split_off
+from fomo_kernel.book.fold import fold_shares, with_contracts
 from fomo_kernel.market.benchmarks import (
     Listed,
     References,
@@ -27,7 +29,7 @@ from fomo_kernel.market.matching import match
 from fomo_kernel.market.notes import price_notes
 from fomo_kernel.market.options import MarketOptions
 from fomo_kernel.market.rates import Rates, rate_symbols
-from fomo_kernel.market.underlyings import as_traded, last_expiries, listing_of, worthless_endings
+from fomo_kernel.market.underlyings import Underlyings, last_expiries, listing_of
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import Conversion, Event, Trade, Transfer
@@ -63,19 +65,22 @@ def price_book(
 ) -> tuple[Book, MarketData]:
     since = min((event.day for event in events), default=options.as_of)
     feed = CheckedFeed(feed or _feed(events, options), since, options.as_of)
-    book = fold(events, options.as_of)
-    currency = options.currency or _most_traded(book)
-    found = _look_up(book, currency, options, feed)
+    events, of_contracts = split_off(events)
+    book, contracts = fold_shares(events, options.as_of), ContractFold(of_contracts, options.as_of)
+    fills = [*book.trades, *(event for event in contracts.events if isinstance(event, Trade))]
+    currency = options.currency or _most_traded(fills, book)
+    expiries = last_expiries(contracts.terms.values())
+    in_use = {currency, *_currencies(book), *(fill.currency for fill in fills[len(book.trades) :])}
+    found = _look_up(book, expiries, currency, in_use, options, feed)
     if tickers := _tickers_for_isins(book, found.quotes):
         events = [*events, *(_rename(old, new, options.as_of) for old, new in tickers.items())]
-        book, found = fold(events, options.as_of), found.renamed(tickers)
-    if endings := list(worthless_endings(book, found.underlyings)):
-        events = [*events, *endings]
-        book = fold(events, options.as_of)
-    rates = Rates(feed, options.as_of, book.fills)
+        book, found = fold_shares(events, options.as_of), found.renamed(tickers)
+    underlyings = Underlyings(found.underlyings, book)
+    contracts.run(underlyings.show_worthless)
+    rates = Rates(feed, options.as_of, chain(book.trades, contracts.trading.fills))
     own = {s: found.quotes[bare(s)] for s in book.currencies if bare(s) in found.quotes}
     matched = match(events, book, own, rates, options.known_splits)
-    book = matched.book
+    book = with_contracts(matched.book, contracts)
     last_fills = {trade.symbol: trade for trade in book.trades}
     listed = _listed(book, options, found, last_fills)
     series = matched.series | _extra_series(book, options, found)
@@ -95,9 +100,9 @@ def price_book(
         currency=currency,
         series=references.series,
         rates=known,
-        instruments=_underlying_instruments(book, options, found)
+        instruments=_underlying_instruments(expiries, options, found)
         | {symbol: entry.instrument for symbol, entry in listed.items()},
-        underlyings={s: b for s, q in found.underlyings.items() if (b := as_traded(q, book.as_of))},
+        underlyings=underlyings.bars,
         benchmarks=benchmarks.by_symbol,
         sector_funds=sector_funds,
         notes=notes,
@@ -129,9 +134,9 @@ def online_feed(
     return OnlineFeed(options, start, isins, coins, seconds)
 
 
-def _most_traded(book: Book) -> str:
+def _most_traded(fills: Iterable[Trade], book: Book) -> str:
     """By the number of fills, each in its account's currency where the statement says that."""
-    counts = Counter((trade.rate or trade).currency for trade in book.fills)
+    counts = Counter((trade.rate or trade).currency for trade in fills)
     counts = counts or Counter(book.currencies.values())
     return min(counts, key=lambda c: (-counts[c], c != "USD", c), default="USD")
 
@@ -140,15 +145,22 @@ def _currencies(book: Book) -> set[str]:
     return {*book.currencies.values(), *book.contracts.currencies.values(), *book.cash}
 
 
-def _look_up(book: Book, currency: str, options: MarketOptions, feed: Feed) -> _Found:
+def _look_up(
+    book: Book,
+    expiries: Mapping[str, date],
+    currency: str,
+    in_use: set[str],
+    options: MarketOptions,
+    feed: Feed,
+) -> _Found:
     """All that is sure to be needed is asked for in one round, the most needed first."""
     fills = {trade.symbol: trade for trade in book.trades}
     listed = _listed(book, options, _Found({}, {}, {}), fills)
     benchmarks, funds = reference_symbols(listed.values(), options.benchmark)
-    rates = rate_symbols({currency, *_currencies(book)})
+    rates = rate_symbols(in_use)
     held = [bare(symbol) for symbol in (*options.extra_symbols, *_largest_first(book))]
     needed_now = [*benchmarks, *rates, *held, *funds, *([CASH_YIELD] if currency == "USD" else [])]
-    final = _final_days(book, set(needed_now))
+    final = _final_days(book, expiries, set(needed_now))
     found = feed.quotes([*needed_now, *final] if listed else [*rates, *final], final)
     own = dict.fromkeys([*held, *final])
     coins = {bare(symbol) for symbol, entry in listed.items() if entry.is_coin}
@@ -156,11 +168,11 @@ def _look_up(book: Book, currency: str, options: MarketOptions, feed: Feed) -> _
     return _Found(
         {name: found[name] for name in map(bare, listed) if name in found},
         feed.profiles([symbol for symbol in unknown if not built_in(found[symbol].listing)]),
-        {s: found[listing_of(s)] for s in last_expiries(book) if listing_of(s) in found},
+        {s: found[listing_of(s)] for s in expiries if listing_of(s) in found},
     )
 
 
-def _final_days(book: Book, needed_now: set[str]) -> dict[str, date]:
+def _final_days(book: Book, expiries: Mapping[str, date], needed_now: set[str]) -> dict[str, date]:
     """For what is not held, the last day whose price this review needs. Latest first."""
     sold = dict.fromkeys(book.currencies, date.min)
     moves = [(cycle.symbol, cycle.steps[-1].day) for cycle in book.cycles]
@@ -168,7 +180,7 @@ def _final_days(book: Book, needed_now: set[str]) -> dict[str, date]:
     for symbol, day in (*moves, *((move.symbol, move.day) for move in book.uncosted)):
         sold[symbol] = max(day, sold.get(symbol, day))
     days = [(bare(symbol), _latest_look(day, book.as_of)) for symbol, day in sold.items()]
-    days += [(listing_of(underlying), day) for underlying, day in last_expiries(book).items()]
+    days += [(listing_of(underlying), day) for underlying, day in expiries.items()]
     final: dict[str, date] = {}
     for symbol, day in sorted(days, key=lambda pair: pair[1], reverse=True):
         if symbol not in needed_now:
@@ -225,10 +237,10 @@ def _listed(
 
 
 def _underlying_instruments(
-    book: Book, options: MarketOptions, found: _Found
+    expiries: Iterable[str], options: MarketOptions, found: _Found
 ) -> dict[str, Instrument]:
     instruments = {}
-    for symbol in last_expiries(book):
+    for symbol in expiries:
         listing = listing_of(symbol)
         usual = usual_instrument(listing, found.profiles.get(listing), None)
         instruments[symbol] = labelled(usual, symbol, options.labels)

@@ -9,7 +9,7 @@ from math import isclose, log, prod
 import numpy as np
 from msgspec import Struct
 
-from fomo_kernel.book.fold import fold
+from fomo_kernel.book.fold import fold_shares
 from fomo_kernel.market.feeds.quotes import Quotes, only, scaled
 from fomo_kernel.market.rates import Rates
 from fomo_kernel.market.splits.fitting import TOLERANCE, Clues, Fit, distance, fit
@@ -54,7 +54,7 @@ def match(
     rates: Rates,
     known: Sequence[Split],
 ) -> Matched:
-    """`book` is the fold of the events alone. It is folded again only if a split turns up."""
+    """`book` is the fold of the shares' events. It is folded again only if a split turns up."""
     return _Matcher(events, book, quotes, rates).run(known)
 
 
@@ -139,7 +139,7 @@ class _Matcher:
 
     def _fit_with(self, splits: list[Split]) -> dict[str, Fit]:
         if splits != self.splits:
-            self.book, self.splits = fold(self.events, self.book.as_of, splits), splits
+            self.book, self.splits = fold_shares(self.events, self.book.as_of, splits), splits
         self.fills = fills_by_symbol(self.book) if self.restated else {}
         return {symbol: self._fit(symbol) for symbol in self.restated}
 
@@ -239,7 +239,7 @@ class _Matcher:
     def _fold_again(self, matched: Matched, splits: list[Split]) -> None:
         steps = matched.book.steps
         strays = {(steps[number].symbol, steps[number].day) for number in matched.strays}
-        matched.book = fold(self.events, self.book.as_of, splits)
+        matched.book = fold_shares(self.events, self.book.as_of, splits)
         matched.strays = [s.number for s in matched.book.steps if (s.symbol, s.day) in strays]
 
 

@@ -1,15 +1,15 @@
 """The prices behind options, and what they say of an option that no row ends."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from math import log
 
 import numpy as np
 
 from fomo_kernel.market.feeds.quotes import Quotes, in_whole_units, scaled_before, until
-from fomo_kernel.model.book import Book, Lapse
-from fomo_kernel.model.contracts import Right
+from fomo_kernel.model.book import Book
+from fomo_kernel.model.contracts import Contract, Right
 from fomo_kernel.model.events import Ending
 from fomo_kernel.model.market import STALE_DAYS, PriceSeries
 
@@ -28,16 +28,16 @@ def listing_of(underlying: str) -> str:
     return _LISTINGS.get(underlying, underlying)
 
 
-def last_expiries(book: Book) -> dict[str, date]:
+def last_expiries(contracts: Iterable[Contract]) -> dict[str, date]:
     """By the underlying of each option. Futures and contracts themselves are never looked up."""
     expiries: dict[str, date] = {}
-    for terms in book.contracts.terms.values():
-        if terms.right and terms.expiry and not _FUTURE.fullmatch(terms.underlying):
-            expiries[terms.underlying] = max(terms.expiry, expiries.get(terms.underlying, date.min))
-    return expiries
+    for terms in contracts:
+        if terms.right and terms.expiry and terms.expiry > expiries.get(terms.underlying, date.min):
+            expiries[terms.underlying] = terms.expiry
+    return {name: day for name, day in expiries.items() if not _FUTURE.fullmatch(name)}
 
 
-def as_traded(quotes: Quotes, as_of: date) -> PriceSeries | None:
+def _as_traded(quotes: Quotes, as_of: date) -> PriceSeries | None:
     """With no split allowed for, as strikes are written."""
     bars = in_whole_units(quotes.bars, quotes.listing)
     for day, ratio in quotes.splits.items():
@@ -45,31 +45,35 @@ def as_traded(quotes: Quotes, as_of: date) -> PriceSeries | None:
     return until(bars, as_of.toordinal())
 
 
-def worthless_endings(book: Book, quotes: Mapping[str, Quotes]) -> Iterator[Ending]:
-    """The missing rows of the options that prices show to have expired out of the money."""
-    opened = {cycle.symbol: cycle.opened for cycle in book.contracts.cycles}
-    for lapse in book.contracts.lapses:
-        found, symbol = quotes.get(lapse.ending.contract.underlying), lapse.ending.symbol
-        if found and symbol in opened and _is_worthless(lapse, found, opened[symbol], book):
-            yield lapse.ending
+class Underlyings:
+    def __init__(self, quotes: Mapping[str, Quotes], shares: Book) -> None:
+        self._quotes, self._stated_splits = quotes, shares.splits
+        self.bars = {s: bars for s, q in quotes.items() if (bars := _as_traded(q, shares.as_of))}
 
-
-def _is_worthless(lapse: Lapse, quotes: Quotes, opened: date, book: Book) -> bool:
-    terms, bars = lapse.ending.contract, as_traded(quotes, book.as_of)
-    if terms.adjusted or not (terms.strike and terms.expiry and bars):
-        return False
-    first = opened.toordinal()
-    last = terms.expiry.toordinal() - (terms.expiry.weekday() == _SATURDAY)
-    stated = (day.toordinal() for day, _ in book.splits.get(terms.underlying, ()))
-    has_split = any(first < day <= last for day in (*quotes.splits, *stated))
-    start, end = np.searchsorted(bars.days, [first, last], side="right") - 1
-    is_covered = start >= 0 and first - bars.days[start] <= STALE_DAYS and bars.days[end] == last
-    if has_split or not is_covered or bars.currency != lapse.ending.currency:
-        return False
-    strike = float(terms.strike)
-    if abs(log(strike / bars.close[start])) > _FARTHEST_STRIKE:
-        return False
-    finals = [bars.close.item(end), *([bars.open.item(end)] if quotes.listing[0] == "^" else [])]
-    if terms.right is Right.CALL:
-        return max(finals) < strike * (1 - _CLEARLY_OUT)
-    return min(finals) > strike * (1 + _CLEARLY_OUT)
+    def show_worthless(self, ending: Ending, opened: date) -> bool:
+        """Whether an option that lacks this row expired out of the money."""
+        terms = ending.contract
+        bars = self.bars.get(terms.underlying)
+        if terms.adjusted or not (terms.strike and terms.expiry and bars):
+            return False
+        quotes = self._quotes[terms.underlying]
+        first = opened.toordinal()
+        last = terms.expiry.toordinal() - (terms.expiry.weekday() == _SATURDAY)
+        stated = (day.toordinal() for day, _ in self._stated_splits.get(terms.underlying, ()))
+        has_split = any(first < day <= last for day in (*quotes.splits, *stated))
+        start, end = np.searchsorted(bars.days, [first, last], side="right") - 1
+        is_covered = (
+            start >= 0 and first - bars.days[start] <= STALE_DAYS and bars.days[end] == last
+        )
+        if has_split or not is_covered or bars.currency != ending.currency:
+            return False
+        strike = float(terms.strike)
+        if abs(log(strike / bars.close[start])) > _FARTHEST_STRIKE:
+            return False
+        finals = [
+            bars.close.item(end),
+            *([bars.open.item(end)] if quotes.listing[0] == "^" else []),
+        ]
+        if terms.right is Right.CALL:
+            return max(finals) < strike * (1 - _CLEARLY_OUT)
+        return min(finals) > strike * (1 + _CLEARLY_OUT)

@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import accumulate
 from math import isclose, prod
 from operator import mul
+from typing import cast
 
 from msgspec import Struct
 
@@ -122,10 +123,14 @@ class Movement(Struct, frozen=True, gc=False):
     """The cash that one event moved on its day: fees included, and positive into the account."""
 
     event: Trade | Ending | CashFlow | OtherTrade
-    cash: Decimal
+    amount: Decimal | None = None  # left out for a fill that moves just what it says
+
+    @property
+    def cash(self) -> Decimal:
+        return cast(Trade, self.event).cash if self.amount is None else self.amount
 
 
-class Cycle(Struct, frozen=True):
+class Cycle(Struct, frozen=True, gc=False):
     """One symbol from its first buy (or short sale) until it is flat again, over all accounts."""
 
     number: int
@@ -257,6 +262,7 @@ class Book(Struct, frozen=True):
     trade_fees: dict[str, Decimal]  # by currency
     cash_flows: dict[CashKind, dict[str, Decimal]]  # by kind, then currency
     cash: dict[str, Decimal]  # by currency; known only from a snapshot and what followed it
+    cash_day: date  # of that snapshot; the last of all days if there is none
     uncosted: tuple[UncostedMove, ...]
     unknown_sales: tuple[UnknownSale, ...]
     unseen: tuple[str, ...]  # held before the history begins, in a size that it does not show
