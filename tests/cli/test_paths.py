@@ -25,9 +25,11 @@ def export(product):
 @pytest.mark.parametrize("name", REPORTS)
 def test_a_report_replaces_our_own_files_and_no_others(product, export, name):
     out = product.folder / "out"
-    for language in ("en", "zh-TW", "en"):
+    product.text(*REPORTS[name])
+    written = list(out.iterdir())  # without a Chinese font, that language adds another picture
+    for language in ("zh-TW", "en"):
         product.text(*REPORTS[name], "--language", language)
-    for path in list(out.iterdir()):
+    for path in written:
         ours = path.read_bytes()
         path.write_text("// my own, about FOMO Kernel")
         before = contents(out)

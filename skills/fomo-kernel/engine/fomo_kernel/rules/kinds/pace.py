@@ -200,7 +200,7 @@ class _MaxTrades(_Pace):
         return self.counted & self.tape.after(self.first_day)
 
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
-        return order.day >= self.resumes
+        return self.value > 0 and order.day >= self.resumes
 
     def record(self, step: Step, shares: float, stake: Stake) -> None:
         if shares:
