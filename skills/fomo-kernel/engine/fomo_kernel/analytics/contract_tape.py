@@ -117,7 +117,7 @@ class ContractTape(Struct, frozen=True, dict=True):
 def contract_tape_of(portfolio: Portfolio) -> ContractTape:
     steps = portfolio.book.contracts.steps
     # One pass, since reaching each step takes longer than reading its figures.
-    names = [
+    read = attrgetter(
         "cycle",
         "time",
         "shares",
@@ -127,9 +127,9 @@ def contract_tape_of(portfolio: Portfolio) -> ContractTape:
         "cost_before",
         "fee",
         "realized",
-    ]
-    table = np.fromiter(chain.from_iterable(map(attrgetter(*names), steps)), np.float64)
-    cycles, times, *figures = table.reshape(-1, len(names)).T
+    )
+    table = np.fromiter(chain.from_iterable(map(read, steps)), np.float64, 9 * len(steps))
+    cycles, times, *figures = table.reshape(-1, 9).T
     shares, held_before, held_after, prices, costs_before, fees, realized = figures
     rows = np.array(portfolio.contract_rows, dtype=np.int64)
     return ContractTape(

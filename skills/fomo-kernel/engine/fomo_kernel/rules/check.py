@@ -18,7 +18,7 @@ from fomo_kernel.rules.costs import as_arrays, costs_of, evidence_for
 from fomo_kernel.rules.exits import ExitPolicy
 from fomo_kernel.rules.kinds import policy_for
 from fomo_kernel.rules.policy import Policy
-from fomo_kernel.rules.tickets import evidence_of
+from fomo_kernel.rules.tickets import evidence_of, tickets_of
 from fomo_kernel.rules.walk import Walk, walk
 
 
@@ -33,10 +33,15 @@ def check(
         return RuleCheck(RuleVerdict.UNKNOWN)
     policy, walked = judge(rule, portfolio, since)
     steps, objections = portfolio.book.steps, walked.objections.tolist()
+    tickets = tickets_of(portfolio)
     if among is not None:
         bound = set(map(id, among))
         objections = [number for number in objections if id(steps[number]) in bound]
-        walked.cuts = [cut for cut in walked.cuts if not bound.isdisjoint(map(id, cut.ticket.legs))]
+        walked.cuts = {
+            n: share
+            for n, share in walked.cuts.items()
+            if not bound.isdisjoint(map(id, tickets[n].legs))
+        }
         walked.unjudged = [step for step in walked.unjudged if id(step) in bound]
     proven = [number for number in objections if is_proven(walked, number, portfolio)]
     effects = _effects(walked, portfolio) if proven else {}
@@ -48,7 +53,8 @@ def check(
         for number in proven
     ]
     breaches += (
-        _with_fills(evidence_of(c, portfolio), c.ticket.legs[0].events) for c in walked.cuts
+        _with_fills(evidence_of(number, share, portfolio), tickets[number].legs[0].events)
+        for number, share in walked.cuts.items()
     )
     return RuleCheck(
         verdict=RuleVerdict.BROKEN if breaches else _without_breach(policy, walked, since),

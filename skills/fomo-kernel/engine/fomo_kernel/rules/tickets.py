@@ -2,6 +2,7 @@
 
 from datetime import date
 from math import isnan, nan
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -34,24 +35,29 @@ class Ticket(Struct, frozen=True, gc=False):
     realized: float = 0.0
 
 
-class Cut(Struct, frozen=True, gc=False):
-    ticket: Ticket
-    share: float  # of the order, that the rule refuses
-
-
 @once_per_portfolio
 def tickets_of(portfolio: Portfolio) -> list[Ticket]:
+    """An array's `data` hands out plain numbers one by one, with no list in between."""
     tape, steps = ticket_tape_of(portfolio), portfolio.book.contracts.steps
-    in_turn = tuple(map(steps.__getitem__, tape.in_turn.data))
-    legs = map(in_turn.__getitem__, map(slice, tape.starts.data, tape.leg_counts.cumsum().data))
-    firsts = list(map(steps.__getitem__, tape.first_legs.data))
-    days, times = (step.day for step in firsts), (step.time for step in firsts)
-    figures = (
-        *(tape.positions, tape.sizes, tape.grows, tape.opens, tape.paid, tape.tied_up),
-        *(tape.days_left, tape.rolls, tape.decided, tape.realized),
+    in_turn = tuple([steps[number] for number in tape.in_turn.data])
+    spans = zip(tape.starts.data, tape.leg_counts.data, strict=True)
+    legs = (in_turn[start : start + count] for start, count in spans)
+    firsts = [steps[number] for number in tape.first_legs.data]
+    days, times = map(attrgetter("day"), firsts), map(attrgetter("time"), firsts)
+    arrays = (
+        tape.positions,
+        tape.sizes,
+        tape.grows,
+        tape.opens,
+        tape.paid,
+        tape.tied_up,
+        tape.days_left,
+        tape.rolls,
+        tape.decided,
+        tape.realized,
     )
-    fields = range(len(tape)), legs, days, times, tape.underlyings, *(each.data for each in figures)
-    return list(map(Ticket, *fields))
+    figures = (array.data for array in arrays)
+    return list(map(Ticket, range(len(tape)), legs, days, times, tape.underlyings, *figures))
 
 
 def moment(order: Step | Ticket) -> tuple[date, int]:
@@ -86,7 +92,8 @@ def considered(portfolio: Portfolio, order: Order, contract: Contract) -> Ticket
     )
 
 
-def evidence_of(cut: Cut, portfolio: Portfolio) -> Evidence:
-    """Its largest leg, and what not trading the refused share would have gained."""
-    effect = -cut.share * ticket_tape_of(portfolio).gains.item(cut.ticket.number)
-    return portfolio.evidence(cut.ticket.legs[0], None if isnan(effect) else effect)
+def evidence_of(number: int, refused: float, portfolio: Portfolio) -> Evidence:
+    """A ticket's largest leg, and what not trading the refused share would have gained."""
+    effect = -refused * ticket_tape_of(portfolio).gains.item(number)
+    lead = tickets_of(portfolio)[number].legs[0]
+    return portfolio.evidence(lead, None if isnan(effect) else effect)

@@ -11,7 +11,6 @@ from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.rules.contract_walk import ContractWalk
 from fomo_kernel.rules.exits import ExitPolicy, Quote, next_open
 from fomo_kernel.rules.policy import Policy, Stake
-from fomo_kernel.rules.tickets import Cut
 
 
 class Walk(Struct):
@@ -22,7 +21,7 @@ class Walk(Struct):
     exits: dict[int, Quote] = {}
     resumptions: dict[int, Quote] = {}  # where a sale that was put off is made after all
     unjudged: list[Step] = []  # of contracts too
-    cuts: list[Cut] = []  # the objections to orders in contracts
+    cuts: dict[int, float] = {}  # of contracts: by ticket number, the share that is refused
 
     @property
     def objections(self) -> Ints:

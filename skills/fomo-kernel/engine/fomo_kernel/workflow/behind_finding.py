@@ -14,6 +14,7 @@ from fomo_kernel.model.results import Fill
 from fomo_kernel.model.rule import Replay
 from fomo_kernel.rules.catalogue import CAPS, STOPS, describe
 from fomo_kernel.rules.kinds import policy_for
+from fomo_kernel.rules.tickets import tickets_of
 from fomo_kernel.rules.walk import walk
 from fomo_kernel.workflow import theses
 from fomo_kernel.workflow.lookup import Lookup
@@ -93,7 +94,7 @@ def _changed_by(replay: Replay, portfolio: Portfolio) -> tuple[list[Step], Messa
     walked, rule = walk(policy_for(replay.rule, portfolio)), describe(replay.rule)
     steps = [portfolio.book.steps[number] for number in walked.objections.tolist()]
     if not replay.forced_exits:
-        steps += [leg for cut in walked.cuts for leg in cut.ticket.legs]
+        steps += [leg for number in walked.cuts for leg in tickets_of(portfolio)[number].legs]
         return steps, message("results.behind.orders", rule=rule)
     held_on = {step.cycle for step in steps}
     steps = [step for step in portfolio.book.steps if step.cycle in held_on]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import date
+from functools import cached_property
 from math import floor, isnan
 
 import numpy as np
@@ -17,7 +18,7 @@ from fomo_kernel.rules.tickets import Ticket
 class _OptionPolicy(Policy):
     sees_contracts = True
 
-    @property
+    @cached_property
     def tickets(self) -> TicketTape:
         return ticket_tape_of(self.portfolio)
 

@@ -17,7 +17,7 @@ from fomo_kernel.model.message import message
 from fomo_kernel.model.performance import Obligation
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.rules.kinds import policy_for
-from fomo_kernel.rules.tickets import Ticket
+from fomo_kernel.rules.tickets import Ticket, tickets_of
 from fomo_kernel.rules.walk import walk
 
 NAME = "rolling"
@@ -50,12 +50,12 @@ def test(conduct: Conduct) -> Tendency | None:
 
 def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     """What is priced is all that came after a losing roll, and not the loss that led to it."""
-    rolls = [cut.ticket for cut in walk(policy_for(RULE, conduct.portfolio)).cuts]
+    numbers = list(walk(policy_for(RULE, conduct.portfolio)).cuts)
+    rolls = [tickets_of(conduct.portfolio)[number] for number in numbers]
     if not rolls:
         if len(_closes(conduct)) < FEWEST_DECISIONS:
             return untested(NAME, message("findings.rolling.untested"))
         return report(conduct, NAME, Level.NONE, fact_alone("findings.rolling.never"), [RULE])
-    numbers = [roll.number for roll in rolls]
     gains = conduct.tickets.gains[numbers].tolist()
     losses = [
         OrderLoss(roll.symbol, roll.legs[0], 0.0 if isnan(gain) else -gain, _at_risk(conduct, roll))
