@@ -42,36 +42,40 @@ class _Order(Struct, gc=False):
     direction: Direction
     place: int  # among the orders that wait to become steps
     time: int | None
-    events: list[Event] = []
-    shares: float = 0.0  # in the units of the symbol's first day
-    amount: float = 0.0
-    fee: float = 0.0
-    realized: float = 0.0
-    ends: bool = False  # it leaves the position flat
+    events: list[Event]
+    shares: float  # in the units of the symbol's first day
+    amount: float
+    fee: float
+    realized: float
+    ends: bool  # it leaves the position flat
 
     def is_at(self, time: int | None) -> bool:
         if self.time is None or time is None:
             return self.time is time
         return abs(time - self.time) < ONE_ORDER_SECONDS
 
+    def absorb(self, later: _Order) -> None:
+        self.events += later.events
+        self.shares += later.shares
+        self.amount += later.amount
+        self.fee += later.fee
+        self.realized += later.realized
+        self.ends = later.ends
 
-class _Position(Struct, gc=False):
+
+class _Position:
     """A cycle while it is being followed."""
 
-    number: int
-    symbol: str
-    short: bool
-    opened: date
-    left: float = 0.0  # after the latest fill, in the units of the symbol's first day
-    peak: float = 0.0
-    held: float = 0.0  # after the latest step, in as-of units
-    average_cost: float = 0.0
-    realized: float = 0.0
-    steps: list[Step] = []
-    disposals: list[Disposal] = []
+    def __init__(self, number: int, symbol: str, opened: date) -> None:
+        self.number, self.symbol, self.opened = number, symbol, opened
+        self.left = self.peak = 0.0  # after the latest fill, in the units of the symbol's first day
+        self.held = 0.0  # after the latest step, in as-of units
+        self.average_cost = self.realized = 0.0
+        self.steps: list[Step] = []
+        self.disposals: list[Disposal] = []
 
     def take_step(self, number: int, order: _Order, units: float) -> Step:
-        short, grows, events = self.short, order.direction.grows, order.events
+        short, grows, events = order.direction.short, order.direction.grows, order.events
         shares, before, cost_before = order.shares * units, self.held, self.average_cost
         if grows:
             self.held += shares
@@ -131,46 +135,51 @@ class Steps:
         if position is None:
             if not direction.grows:
                 return
-            position = _Position(len(self._cycles), symbol, direction.short, event.day)
+            position = _Position(len(self._cycles), symbol, event.day)
             opened[symbol] = position
             self._cycles.append(None)
         shares = _size(quantity) / self._units.get(symbol, 1.0)
-        order = self._order_for(event, position, direction)
-        order.events.append(event)
-        order.shares += shares
-        order.amount += float(amount)
-        if fee:
-            order.fee += float(fee)
+        ends = False
         if direction.grows:
             position.left += shares
             if position.left > position.peak:
                 position.peak = position.left
         else:
-            order.realized += float(gain)
             position.disposals += disposals
             position.left -= shares
-            if position.left <= _FLAT * position.peak:
-                order.ends = True
+            if ends := position.left <= _FLAT * position.peak:
                 del opened[symbol]
+        fill = _Order(
+            position,
+            direction,
+            place=len(self._waiting),
+            time=event.seconds if event.time and direction.origin is not _TRANSFER else None,
+            events=[event],
+            shares=shares,
+            amount=float(amount),
+            fee=float(fee) if fee else 0.0,
+            realized=float(gain) if gain else 0.0,
+            ends=ends,
+        )
+        self._place(fill, event.order if type(event) is Trade else "")
 
-    def _order_for(self, event: Event, position: _Position, direction: Direction) -> _Order:
-        """The one that it continues, or a new one. None reaches across a moment of being flat."""
-        latest, waiting, side = self._latest, self._waiting, (position.number, direction)
-        time = event.seconds if event.time and direction.origin is not _TRANSFER else None
-        order_id = event.order if type(event) is Trade else ""
+    def _place(self, fill: _Order, order_id: str) -> None:
+        """It continues an order of its day and its cycle, or is a new one."""
+        latest, side = self._latest, (fill.position, fill.direction)
         order = latest.get((side, order_id)) if order_id else None
-        if order is None and side in latest and latest[side].is_at(time):
+        if order is None and side in latest and latest[side].is_at(fill.time):
             order = latest[side]
         if order is None:
-            order = latest[side] = _Order(position, direction, len(waiting), time)
-            waiting.append(order)
-        elif not direction.grows:
+            order = latest[side] = fill
+            self._waiting.append(order)
+        else:
+            order.absorb(fill)
             # A sale in several fills may need shares that were bought in between.
-            waiting[order.place], order.place = None, len(waiting)
-            waiting.append(order)
+            if not fill.direction.grows:
+                self._waiting[order.place], order.place = None, fill.place
+                self._waiting.append(order)
         if order_id:
             latest[side, order_id] = order
-        return order
 
     def open_since(self, symbol: str, short: bool) -> date | None:
         position = self._open[short].get(symbol)
@@ -202,7 +211,7 @@ class Steps:
             number=position.number,
             symbol=position.symbol,
             currency=self._currencies[position.symbol],
-            short=position.short,
+            short=position.steps[0].shares < 0,
             steps=tuple(position.steps),
             closed=None if position.held else position.steps[-1].day,
             realized=position.realized,

@@ -7,7 +7,14 @@ from fractions import Fraction
 
 from fomo_kernel.book.inventory import ANY_ACCOUNT, Inventory
 from fomo_kernel.book.lots import Lot, Lots
-from fomo_kernel.model.events import Conversion, Event, Snapshot, SnapshotHolding, Transfer
+from fomo_kernel.model.events import (
+    Conversion,
+    Event,
+    Snapshot,
+    SnapshotHolding,
+    Transfer,
+    events_of,
+)
 from fomo_kernel.model.money import ZERO
 
 _DAYS_IN_TRANSIT = 21
@@ -20,8 +27,8 @@ def pair_transfers(events: Sequence[Event]) -> dict[int, tuple[Transfer, Transfe
     """
     waiting: dict[tuple[str, Decimal], list[Transfer]] = defaultdict(list)
     pairs: dict[int, tuple[Transfer, Transfer] | None] = {}
-    for leg in events:
-        if not isinstance(leg, Transfer) or leg.opening:
+    for leg in events_of(Transfer, events):
+        if leg.opening:
             continue
         others = waiting[leg.symbol, -leg.quantity]
         if others and (leg.day - others[-1].day).days <= _DAYS_IN_TRANSIT:

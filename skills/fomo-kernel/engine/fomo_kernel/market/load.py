@@ -175,7 +175,8 @@ def _look_up(
 def _final_days(book: Book, expiries: Mapping[str, date], needed_now: set[str]) -> dict[str, date]:
     """For what is not held, the last day whose price this review needs. Latest first."""
     sold = dict.fromkeys(book.currencies, date.min)
-    moves = [(cycle.symbol, cycle.steps[-1].day) for cycle in book.cycles]
+    latest = {(cycle.symbol, cycle.short): cycle for cycle in book.cycles}
+    moves = [(cycle.symbol, cycle.steps[-1].day) for cycle in latest.values()]
     moves += [(sale.trade.symbol, sale.trade.day) for sale in book.unknown_sales]
     for symbol, day in (*moves, *((move.symbol, move.day) for move in book.uncosted)):
         sold[symbol] = max(day, sold.get(symbol, day))

@@ -24,7 +24,7 @@ from fomo_kernel.market.splits.witness import Witness, fills_by_symbol, padded
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.currencies import HUNDREDTHS, whole_unit
-from fomo_kernel.model.events import Event, Split, Trade
+from fomo_kernel.model.events import Event, Split, Trade, events_of
 from fomo_kernel.model.exchanges import exchange_of
 from fomo_kernel.model.market import STALE_DAYS, PriceSeries
 from fomo_kernel.model.source import NO_SOURCE
@@ -64,9 +64,8 @@ class _Matcher:
     ) -> None:
         self.events, self.book, self.quotes, self.rates = events, book, quotes, rates
         self.stated: dict[str, list[Split]] = defaultdict(list)
-        for event in events:
-            if isinstance(event, Split):
-                self.stated[event.symbol].append(event)
+        for split in events_of(Split, events):
+            self.stated[split.symbol].append(split)
         self.uncosted = {(move.symbol, move.day) for move in book.uncosted}
         self.restated = dict(self._restated())
         self.known: list[Split] = []  # from memory or a distribution, and not in the feed's list
@@ -206,7 +205,9 @@ class _Matcher:
 
     def _gathered(self, fits: Mapping[str, Fit]) -> Matched:
         matched, first_days = Matched(self.book), first_days_of(self.book)
-        traded_on = {step.day.toordinal() for step in self.book.steps if self.book.assets}
+        traded_on = (
+            {step.day.toordinal() for step in self.book.steps} if self.book.assets else set()
+        )
         for symbol, result in fits.items():
             if not result.is_settled:
                 matched.misfits.append(symbol)
@@ -221,8 +222,9 @@ class _Matcher:
             matched.strays += result.strays
             if result.rescaled_by != 1:
                 matched.rescaled.append(symbol)
-        for cycle in self.book.cycles:
-            for day in self.restated[cycle.symbol].spin_offs if cycle.symbol in fits else ():
+        spin_offs = {s: days for s in fits if (days := self.restated[s].spin_offs)}
+        for cycle in self.book.cycles if spin_offs else ():
+            for day in spin_offs.get(cycle.symbol, ()):
                 if cycle.opened < day <= (cycle.closed or day):
                     matched.spin_offs[cycle.symbol] = day
         return matched

@@ -1,9 +1,11 @@
 """What a statement says happened."""
 
+from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from functools import cache
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -72,14 +74,13 @@ class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     @property
     def seconds(self) -> int | None:
         """Into its day. Midnight is what an export writes when it has no time."""
-        return _seconds(self.time)
+        time = self.time
+        return None if time in ("", "00:00:00") else _minutes(time[:5]) * 60 + int(time[6:])
 
 
 @cache
-def _seconds(time: str) -> int | None:
-    if not time or time == "00:00:00":
-        return None
-    return int(time[:2]) * 3600 + int(time[3:5]) * 60 + int(time[6:])
+def _minutes(clock: str) -> int:
+    return int(clock[:2]) * 60 + int(clock[3:])
 
 
 class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
@@ -208,3 +209,8 @@ class Snapshot(_Event, frozen=True, kw_only=True, tag="snapshot"):
 
 
 Event = Trade | Ending | Split | Conversion | Transfer | CashFlow | OtherTrade | Snapshot
+_Kind = TypeVar("_Kind", bound=Event)
+
+
+def events_of(kind: type[_Kind], events: Iterable[Event]) -> list[_Kind]:
+    return [event for event in events if type(event) is kind]  # isinstance is slow to say no

@@ -13,7 +13,7 @@ from fomo_kernel.market.splits.listed import split_event
 from fomo_kernel.market.splits.witness import steps_at_market
 from fomo_kernel.model.book import Book, Step
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import Event, Split, Trade, Transfer
+from fomo_kernel.model.events import Event, Split, Trade, Transfer, events_of
 from fomo_kernel.model.market import PriceSeries
 from fomo_kernel.model.split_ratios import USUAL_RATIOS, common_ratio, steps_like
 
@@ -113,7 +113,7 @@ def _is_possible(before: Step, step: Step) -> bool:
 
 def distributed_splits(events: Sequence[Event]) -> list[Split]:
     """Shares handed out on a holding that was all bought, which they multiply by a usual ratio."""
-    symbols = {e.symbol for e in events if isinstance(e, Transfer) and e.distributed}
+    symbols = {e.symbol for e in events_of(Transfer, events) if e.distributed}
     moves = (e for e in events if isinstance(e, Trade | Transfer | Split) and e.symbol in symbols)
     held: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
     unclear: set[tuple[str, str]] = set()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,9 +14,9 @@ from fomo_kernel.model.events import TradeKind
 from fomo_kernel.model.market import STALE_DAYS, Floats, Ints, PriceSeries
 
 # A settlement date is up to two bars late, and an after-hours fill belongs with the next bar.
-_NEARBY_BARS = np.array([-2, -1, 0, 1])
+_NEARBY_BARS = np.array([[-2], [-1], [0], [1]])
 
-_OFF_MARKET = (Origin.TRANSFER, Origin.TAKEOVER)
+_OFF_MARKET = {Origin.TRANSFER, Origin.TAKEOVER}
 _DELIVERY = TradeKind.DELIVERY
 
 
@@ -38,31 +40,36 @@ class Witness:
     def outside(self, bars: PriceSeries) -> Floats:
         """How far each lies outside the range of the days around it, as a logarithm."""
         at = np.searchsorted(bars.days, self.days, side="right") - 1
-        nearby = np.clip(at[:, None] + _NEARBY_BARS, 0, len(bars.days) - 1)
-        low, high = bars.low[nearby].min(axis=1), bars.high[nearby].max(axis=1)
+        low = bars.low.take(at + _NEARBY_BARS, mode="clip").min(axis=0)
+        high = bars.high.take(at + _NEARBY_BARS, mode="clip").max(axis=0)
         return np.abs(np.log(self.prices / np.clip(self.prices, low, high)))
 
 
-def steps_at_market(book: Book) -> dict[str, list[Step]]:
+def _at_market(book: Book) -> Iterator[Step]:
     """Not a transfer at its cost, a delivery at its strike, or a takeover after delisting."""
     delivered = {(t.symbol, t.day) for t in book.trades if t.kind is _DELIVERY}
-    steps: dict[str, list[Step]] = defaultdict(list)
     for step in book.steps:
         at_market = step.origin not in _OFF_MARKET and step.price > 0
         if at_market and not (delivered and (step.symbol, step.day) in delivered):
-            steps[step.symbol].append(step)
+            yield step
+
+
+def steps_at_market(book: Book) -> dict[str, list[Step]]:
+    steps: dict[str, list[Step]] = defaultdict(list)
+    for step in _at_market(book):
+        steps[step.symbol].append(step)
     return steps
 
 
 def fills_by_symbol(book: Book) -> dict[str, Witness]:
-    steps = steps_at_market(book)
+    """The steps are read in their own order, which is how they lie in memory."""
+    rows = {symbol: array("d") for symbol in book.currencies}
+    for step in _at_market(book):
+        rows[step.symbol].fromlist([step.number, step.day.toordinal(), step.price])
+    columns = {symbol: np.reshape(own, (-1, 3)).T for symbol, own in rows.items()}
     return {
-        symbol: Witness(
-            np.array([step.number for step in steps[symbol]], dtype=np.int64),
-            np.array([step.day.toordinal() for step in steps[symbol]], dtype=np.int64),
-            np.array([step.price for step in steps[symbol]], dtype=np.float64),
-        )
-        for symbol in book.currencies
+        symbol: Witness(numbers.astype(np.int64), days.astype(np.int64), prices)
+        for symbol, (numbers, days, prices) in columns.items()
     }
 
 
