@@ -4,6 +4,7 @@ import re
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from functools import cache
 
 from msgspec import Struct
 
@@ -35,4 +36,9 @@ class Contract(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def is_on_future(self) -> bool:
         """A future, or an option that delivers one."""
-        return self.right is None or ON_A_FUTURE.search(self.underlying) is not None
+        return self.right is None or _is_future(self.underlying)
+
+
+@cache
+def _is_future(symbol: str) -> bool:
+    return ON_A_FUTURE.search(symbol) is not None

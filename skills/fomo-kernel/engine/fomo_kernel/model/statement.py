@@ -14,7 +14,7 @@ from fomo_kernel.model.proof import Proof
 ColumnMapping = dict[str, Any]
 
 
-class SetAside(Struct, frozen=True):
+class SetAside(Struct, frozen=True, gc=False):
     line: int
     reason: Message
     unreadable: bool = False  # it looks like a trade, so the file's history has a hole

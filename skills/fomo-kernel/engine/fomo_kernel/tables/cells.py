@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
+from itertools import product
 
 from msgspec import Struct
 
@@ -15,7 +17,6 @@ from fomo_kernel.tables.rows import Rows, picked
 _BLANKS = frozenset(
     ("", "-", "--", "---", "–", "—", "－", "n/a", "#n/a", "nan", "null", "none", "not available")
 )
-_BLANK_CELL = re.compile(f"\0(?:{'|'.join(sorted(filter(None, _BLANKS)))})\0")
 _EAST_ASIAN = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 _SAMPLED_ROWS = 2_000
 
@@ -27,7 +28,7 @@ class Table(Struct, frozen=True):
 
     file: str
     rows: Rows
-    lines: Sequence[int]
+    lines: list[int]
     name: str = ""  # the sheet's
     separator: str = ""  # of a text file
 
@@ -63,12 +64,15 @@ def is_blank(text: str) -> bool:
 
 
 def without_blanks(cells: list[str]) -> list[str]:
-    """With "--" and its like made empty. Few columns have any, which one search can tell."""
-    distinct = set(cells)
-    if _BLANK_CELL.search("\0".join(["", *distinct, ""]).lower()) is None:
-        return cells
-    blanks = set(filter(is_blank, distinct))
-    return ["" if cell in blanks else cell for cell in cells]
+    """With "--" and its like made empty."""
+    blanks = _blanks_in_any_case()
+    return cells if blanks.isdisjoint(cells) else ["" if cell in blanks else cell for cell in cells]
+
+
+@cache
+def _blanks_in_any_case() -> frozenset[str]:
+    signs = ([{sign, sign.upper()} for sign in blank] for blank in _BLANKS if blank)
+    return frozenset("".join(spelling) for each in signs for spelling in product(*each))
 
 
 def folded(text: str) -> str:

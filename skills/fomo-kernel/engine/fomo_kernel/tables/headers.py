@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import compress, islice
 
 from fomo_kernel.tables.cells import Column, Table, folded
 from fomo_kernel.tables.rows import Rows, picked
@@ -107,5 +107,6 @@ def _possible_headers(rows: Rows) -> Iterator[int]:
         left: Sequence[int] = block.rows
         for at in (at for at, cell in enumerate(middle) if cell[:1].isdecimal() and left):
             cells = picked(block.column(at), left, block.rows.start)
-            left = [row for row, cell in zip(left, cells, strict=True) if not cell[:1].isdecimal()]
+            words = {cell for cell in set(cells) if not cell[:1].isdecimal()}
+            left = list(compress(left, map(words.__contains__, cells)))
         yield from (row for row in left if row >= PREAMBLE and not has_figure(block.row(row)))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -39,6 +39,7 @@ _DOTTED_DATE = re.compile(r"\d\d\.\d\d\.\d{4}\b")
 _LARGEST = 10**15
 _MOST_DECIMALS = 30
 _LONGEST = 60
+_decimal = Context().create_decimal  # with no more digits than arithmetic keeps
 
 
 class _Readings(NamedTuple):
@@ -85,24 +86,19 @@ def read_numbers(
     column: Column, chosen: DecimalMark | None = None, usual: DecimalMark | None = None
 ) -> list[Decimal | None]:
     """None for a cell that is blank or no number. `chosen` is the user's, `usual` the layout's."""
-    if _MONEY_CELLS.fullmatch(every := "\0".join([*column.cells, ""])):  # sums seldom repeat
-        return list(_money(every))
     texts = list(filter(None, dict.fromkeys(column.cells)))
     values: dict[str, Decimal | None]
     joined = "\0".join([*texts, ""])
     if _are_plain(joined):
-        values = dict(zip(texts, map(Decimal, texts), strict=True))
+        values = dict(zip(texts, map(_decimal, texts), strict=True))
     elif _MONEY_CELLS.fullmatch(joined):
-        values = dict(zip(texts, _money(joined), strict=True))
+        plain = joined.translate(_TO_PLAIN_MONEY).split("\0")[:-1]
+        values = dict(zip(texts, map(_decimal, plain), strict=True))
     else:
         readings = {text: _readings(text) for text in texts}
         mark = _settle(column, readings, chosen, usual)
         values = {text: reading.under(mark) for text, reading in readings.items()}
     return list(map(values.get, column.cells))
-
-
-def _money(joined: str) -> Iterable[Decimal]:
-    return map(Decimal, joined.translate(_TO_PLAIN_MONEY).split("\0")[:-1])
 
 
 def _are_plain(joined: str) -> bool:
@@ -141,7 +137,7 @@ def _sign(before: str, after: str) -> str | None:
 
 def _readings(text: str) -> _Readings:
     if _MONEY.fullmatch(text):
-        return _Readings(Decimal(text.translate(_TO_PLAIN_MONEY)))
+        return _Readings(_decimal(text.translate(_TO_PLAIN_MONEY)))
     parts = _parts(text)
     if parts is None:
         return _Readings()
@@ -155,7 +151,7 @@ def _readings(text: str) -> _Readings:
     def value(form: re.Pattern[str], to_plain: dict[int, int | None]) -> Decimal | None:
         if not form.fullmatch(digits):
             return None
-        number = Decimal(sign + digits.translate(to_plain) + exponent)
+        number = _decimal(sign + digits.translate(to_plain) + exponent)
         return number if abs(number) < _LARGEST and number.adjusted() > -_MOST_DECIMALS else None
 
     return _Readings(value(_WITH_POINT, _TO_PLAIN_POINT), value(_WITH_COMMA, _TO_PLAIN_COMMA))

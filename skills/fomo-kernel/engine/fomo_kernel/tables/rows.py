@@ -1,9 +1,9 @@
 """Rows of text that can be read by the column without visiting each."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby, islice
-from typing import TypeVar, overload
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count, groupby, islice
+from typing import Any, TypeVar, overload
 
 from msgspec import Struct
 
@@ -66,8 +66,8 @@ class Rows(Sequence[list[str]]):
         if not rows:
             return []
         first, last = (bisect_right(self._ends, row) for row in (rows[0], rows[-1]))
-        cells: list[str] = []
-        for block in self.blocks[first : last + 1]:
+        cells = self.blocks[first].column(at)
+        for block in self.blocks[first + 1 : last + 1]:
             cells += block.column(at)
         return picked(cells, rows, self.blocks[first].rows.start)
 
@@ -79,8 +79,21 @@ class Rows(Sequence[list[str]]):
             block.cells[:] = map(cells.get, block.cells, block.cells)
 
 
-def picked(values: Sequence[_T], rows: Sequence[int], first: int = 0) -> list[_T]:
+def picked(values: list[_T], rows: Sequence[int], first: int = 0) -> list[_T]:
     """Those of these rows, which ascend. The values begin at row `first`."""
     if rows and rows[-1] - rows[0] < len(rows):
-        return list(values[rows[0] - first : rows[-1] - first + 1])
+        return values[rows[0] - first : rows[-1] - first + 1]
     return [values[row - first] for row in rows]
+
+
+def once_each(work: Callable[..., _T], *columns: list[Any]) -> list[_T]:
+    """As `map`, but rows with equal cells share one result."""
+    varying = [column for column in columns if column != column[:1] * len(column)]
+    if not varying:
+        return list(map(work, *(column[:1] for column in columns))) * len(columns[0])
+    first_rows: dict[object, int] = {}
+    keys = zip(*varying, strict=True) if varying[1:] else varying[0]
+    like = list(map(first_rows.setdefault, keys, count()))
+    rows = list(first_rows.values())
+    results = map(work, *(map(column.__getitem__, rows) for column in columns))
+    return list(map(dict(zip(rows, results, strict=True)).__getitem__, like))

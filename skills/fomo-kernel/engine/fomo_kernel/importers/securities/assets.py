@@ -126,11 +126,13 @@ def asset_class(text: str) -> OtherAsset | None:
     return next((_CLASSES[run] for run in runs if run in _CLASSES), None)
 
 
+def is_option_code(symbol: str) -> bool:
+    return _OPTION_CODE.fullmatch(symbol) is not None
+
+
 def other_asset(symbol: str, text: str) -> OtherAsset | None:
     """From the shape of the symbol, and from the name or description. Both are in upper case."""
-    if _OPTION_CODE.fullmatch(symbol) or (
-        len(symbol) > _LONGEST_ISIN and parse_option(symbol, 2020)
-    ):
+    if is_option_code(symbol) or (len(symbol) > _LONGEST_ISIN and parse_option(symbol, 2020)):
         return OtherAsset.OPTION
     if _FUTURE_CODE.fullmatch(symbol) or (
         _MONTH_CODE.fullmatch(symbol) and _FUTURE_TEXT.search(text)

@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from fomo_kernel.importers.securities.symbols import yahoo_symbol
@@ -82,6 +83,8 @@ _FUTURES = (
     r"(?P<root>[A-Z\d]{1,4}) (?P<year>20\d\d)(?P<month>0[1-9]|1[0-2])\d\d(?: [A-Z])?",
 )
 _NO_MONTH = re.compile(r"/([A-Z\d]{1,4})|([A-Z\d]{1,4})(?:=F|1!)")
+_RIGHTS = {"C": Right.CALL, "P": Right.PUT}
+_compiled = cache(re.compile)  # on first use, since most histories have no options
 
 
 class Named(NamedTuple):
@@ -98,13 +101,23 @@ def option(
     underlying: str = "",
 ) -> Named:
     """`ABC250620C00055000`. A digit at the end of the root marks an adjusted contract."""
-    root = re.sub(r"[-./ ]", "", root.upper())
+    root, stock, adjusted = _option_root(root)
+    strike, mills = _written_strike(strike)
+    terms = Contract(underlying or stock, multiplier, expiry, right, strike, adjusted)
+    return Named(f"{root}{_packed(expiry)}{right[0].upper()}{mills}", terms)
+
+
+@cache
+def _option_root(written: str) -> tuple[str, str, bool]:
+    """As a symbol spells it, its underlying, and whether it is adjusted."""
+    root = re.sub(r"[-./ ]", "", written.upper())
     bare = root.rstrip("0123456789") if root[:-1].isalpha() else root
-    underlying = underlying or _INDEX_OF_ROOT.get(bare) or yahoo_symbol(bare, "", "USD")
-    terms = Contract(
-        underlying, multiplier, expiry, right, normalized(strike), adjusted=bare != root
-    )
-    return Named(f"{root}{_packed(expiry)}{right[0].upper()}{round(strike * 1000):08}", terms)
+    return root, _INDEX_OF_ROOT.get(bare) or yahoo_symbol(bare, "", "USD"), bare != root
+
+
+@cache
+def _written_strike(strike: Decimal) -> tuple[Decimal, str]:
+    return normalized(strike), f"{round(strike * 1000):08}"
 
 
 def future_option(
@@ -117,6 +130,7 @@ def future_option(
     return Named(f"{on.symbol}-{_packed(expiry)}{right[0].upper()}{terms.strike}", terms)
 
 
+@cache
 def _packed(day: date) -> str:
     return day.isoformat()[2:].replace("-", "")
 
@@ -173,6 +187,10 @@ def parse_option(text: str, year: int, strike_in_mills: bool = False) -> Named |
     """
     text = " ".join(text[:200].upper().split())
     try:
+        for pattern in _OPTIONS:
+            if found := _compiled(pattern).fullmatch(text):
+                in_mills = strike_in_mills and pattern == _OPTIONS[1]
+                return _from_parts(found.groupdict(), year, in_mills)
         if code := _CLEARING_CODE.fullmatch(text):
             root, letter, day, digits, mills = code.groups()
             return _lettered(root, letter, int(day, 36), _year(digits, year), Decimal(mills) / 1000)
@@ -180,10 +198,9 @@ def parse_option(text: str, year: int, strike_in_mills: bool = False) -> Named |
             root, letter, day, digits, decimals, figure = code.groups()
             strike = Decimal(figure).scaleb(ord("A") - 1 - ord(decimals))
             return _lettered(root, letter, int(day), _year(digits, year), strike)
-        found = next(filter(None, (re.fullmatch(pattern, text) for pattern in _OPTIONS)), None)
-        return found and _from_parts(found, year, strike_in_mills)
     except ValueError:  # no such day
-        return None
+        pass
+    return None
 
 
 def parse_future(text: str, year: int) -> Named | None:
@@ -198,18 +215,26 @@ def parse_future(text: str, year: int) -> Named | None:
     return future(parts["root"], _year(parts["year"], year), month)
 
 
-def _from_parts(found: re.Match[str], year: int, strike_in_mills: bool) -> Named | None:
-    parts = found.groupdict()
-    expiry = date(_year(parts["year"], year), _month(parts["month"]), int(parts["day"]))
-    right = Right.CALL if parts["right"][0] == "C" else Right.PUT
-    strike = Decimal((parts.get("mills") or parts["strike"]).replace(",", ""))
-    if "mills" in parts or (strike_in_mills and found.re.pattern == _OPTIONS[1]):
-        strike /= 1000
+def _from_parts(parts: dict[str, str], year: int, in_mills: bool) -> Named | None:
+    expiry = _expiry(parts["year"], parts["month"], parts["day"], year)
+    right = _RIGHTS[parts["right"][0]]
+    strike = _strike(parts.get("mills") or parts["strike"], in_mills or "mills" in parts)
     size = Decimal(parts["size"]) if parts.get("size") else None
     if "future" in parts or parts["root"].startswith("/"):
         on = parse_future(parts.get("future") or parts["root"], year)
         return on and future_option(on, expiry, right, strike, size)
     return option(parts["root"], expiry, right, strike, size or SHARES_A_CONTRACT)
+
+
+@cache
+def _expiry(year: str, month: str, day: str, traded_in: int) -> date:
+    return date(_year(year, traded_in), _month(month), int(day))
+
+
+@cache
+def _strike(text: str, in_mills: bool) -> Decimal:
+    strike = Decimal(text.replace(",", ""))
+    return strike / 1000 if in_mills else strike
 
 
 def _lettered(root: str, letter: str, day: int, year: int, strike: Decimal) -> Named:

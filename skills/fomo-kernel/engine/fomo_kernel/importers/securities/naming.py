@@ -1,6 +1,7 @@
 """What a row of trades or holdings is about: its symbol, its currency, and if it is a stock."""
 
 import re
+from functools import cache
 
 from msgspec import Struct
 
@@ -9,8 +10,10 @@ from fomo_kernel.importers.securities.symbols import (
     ISIN,
     find_isin,
     home_currency,
+    is_bare,
     is_ticker,
     isin_currency,
+    market_currency,
     yahoo_symbol,
 )
 from fomo_kernel.model.contracts import Contract
@@ -35,7 +38,7 @@ _NOT_TICKERS = {
 _LONGEST_NAME = 80
 
 
-class Security(Struct, frozen=True, gc=False):
+class Security(Struct, frozen=True, gc=False, cache_hash=True):
     symbol: str  # Yahoo's spelling, else the ISIN or the name; "" if the row is about none
     written: str  # the ticker as the row has it
     isin: str
@@ -43,10 +46,10 @@ class Security(Struct, frozen=True, gc=False):
     currency: str
     in_pence: bool
     asset: OtherAsset | None  # None for a stock or a fund
-    is_cash: bool  # a money-market fund
-    delivered: bool  # by an option
-    or_else: str  # another code that this may be, if a spreadsheet dropped its zeros
-    may_be_coin: bool  # some coins share their code with a stock
+    is_cash: bool = False  # a money-market fund
+    delivered: bool = False  # by an option
+    or_else: str = ""  # another code that this may be, if a spreadsheet dropped its zeros
+    may_be_coin: bool = False  # some coins share their code with a stock
     contract: Contract | None = None  # once its terms are known; `symbol` is then its own
     is_coin: bool = False  # a coin that is known by name
 
@@ -72,15 +75,13 @@ class Naming(Struct, frozen=True, gc=False):
 def identify(labels: Naming, usual_currency: str, listed_there: bool = True) -> Security:
     """Unless `listed_there`, a market in another currency is only where the order was sent."""
     ticker, name = _ticker_and_name(labels.symbol, " ".join(labels.name.split()))
-    name = _ROW_REFERENCE.sub("", name)
-    stated = ISIN.search(labels.isin.upper())
-    isin = stated[0] if stated else find_isin(f"{ticker.upper()} {name}")
-    name = excerpt(
-        re.sub(rf"[ /(]*(ISIN:? *)?{isin}\)?", "", name) if isin else name, _LONGEST_NAME
-    )
+    isin, name = _isin_and_name(labels.isin, ticker, name)
     currency = labels.currency or home_currency(ticker, labels.market) or usual_currency
+    if assets.is_option_code(ticker.upper()) and not labels.strike:  # the rest is about stocks
+        unit, in_pence = whole_unit(currency), currency == PENCE
+        return Security(ticker, ticker, isin, name, unit, in_pence, OtherAsset.OPTION)
     market = labels.market
-    if home_currency("", market) not in ("", whole_unit(currency)) and not listed_there:
+    if not listed_there and market_currency(market) not in ("", whole_unit(currency)):
         market = ""
     padded = taiwan.with_lost_zeros(ticker) if currency == "TWD" else ""
     if padded and (settled := taiwan.settle_code(ticker, padded, isin or name)):
@@ -103,8 +104,18 @@ def identify(labels: Naming, usual_currency: str, listed_there: bool = True) -> 
         delivered=assets.is_delivery(text),
         or_else=padded,
         may_be_coin=assets.is_coin(ticker.upper() or isin, text)
-        and not (home_currency("", market) or isin_currency(isin)),
+        and not (market_currency(market) or isin_currency(isin)),
     )
+
+
+def _isin_and_name(cell: str, ticker: str, name: str) -> tuple[str, str]:
+    """The ISIN may stand in any of the three. It is no part of the name."""
+    name = name and _ROW_REFERENCE.sub("", name)
+    stated = cell and ISIN.search(cell.upper())
+    isin = stated[0] if stated else find_isin(f"{ticker.upper()} {name}")
+    if isin:
+        name = re.sub(rf"[ /(]*(ISIN:? *)?{isin}\)?", "", name)
+    return isin, excerpt(name, _LONGEST_NAME)
 
 
 def _is_bare_ticker(name: str) -> bool:
@@ -116,6 +127,8 @@ def _ticker_and_name(symbol: str, name: str) -> tuple[str, str]:
     """One cell may hold both: `2330 台積電`, `Acme World ETF (ACME)`, `ACME/USD`."""
     symbol = symbol.removesuffix(".0")  # a spreadsheet took the code for a number
     text = (symbol or name)[:200]
+    if is_bare(text):
+        return symbol, name
     code, slash, quoted_in = text.partition("/")
     if slash and quoted_in in CURRENCY_CODES and not assets.other_asset(text, ""):
         return code, name if symbol else ""
@@ -133,6 +146,7 @@ def _ticker_and_name(symbol: str, name: str) -> tuple[str, str]:
     return symbol, name
 
 
+@cache
 def _derivatives_market(market: str) -> OtherAsset | None:
     """A column of markets may name the segment. An exchange with such a name lists stocks too."""
     asset = assets.asset_class(market)
@@ -151,4 +165,4 @@ def _asset(labels: Naming, ticker: str, text: str, currency: str) -> OtherAsset 
     if not shaped and (currency == "USD" or code[4:]) and contracts.is_usual_future(code):
         shaped = OtherAsset.FUTURE
     stated = assets.asset_class(labels.asset) or _derivatives_market(labels.market)
-    return shaped if shaped is OtherAsset.OPTION or stated is None else stated
+    return shaped if stated is None or shaped is OtherAsset.OPTION else stated

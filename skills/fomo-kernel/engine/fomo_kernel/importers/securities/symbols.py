@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache
 
 from fomo_kernel.importers.securities import taiwan
 from fomo_kernel.model.currencies import whole_unit
@@ -11,7 +11,7 @@ from fomo_kernel.tables.spelling import key, keys
 
 ISIN = re.compile(r"\b[A-Z]{2}[A-Z0-9]{9}\d\b")
 CUSIP = re.compile(r"\d{3}[A-Z0-9]{5}\d|[A-Z]\d{4}[A-Z0-9]{3}\d")
-_TICKER = re.compile(r"[A-Z0-9^&=]{1,14}(?:[-./ ][A-Z0-9]{1,3}|[-_][A-Z0-9_]+)*\.?")
+_TICKER = re.compile(r"[A-Z0-9^&=]{1,14}+(?:[-./ ][A-Z0-9]{1,3}|[-_][A-Z0-9_]+)*\.?")
 _UCITS = re.compile(r"ucits|etf|\b(acc|dist)\b|ishares|vanguard|xtrackers|amundi|invesco", re.I)
 _CLASS_RUN_TOGETHER = {"BRKA": "BRK-A", "BRKB": "BRK-B", "BFA": "BF-A", "BFB": "BF-B"}
 
@@ -42,11 +42,15 @@ def _has_check_digit(isin: str) -> bool:
     return sum(sum(divmod(figure, 10)) for figure in doubled) % 10 == 0
 
 
+def is_bare(text: str) -> bool:
+    """Only letters and digits, so it holds no name and no market."""
+    return text.isascii() and text.isalnum()
+
+
 def is_ticker(text: str) -> bool:
     return _TICKER.fullmatch(_split_market(text)[0]) is not None
 
 
-@lru_cache(maxsize=4096)
 def yahoo_symbol(symbol: str, market: str, currency: str, isin: str = "", name: str = "") -> str:
     """`2330` in TW is `2330.TW`, and `BRK.B` is `BRK-B`. What is no ticker stays as it is."""
     code, suffix = _split_market(symbol)
@@ -73,8 +77,12 @@ def yahoo_symbol(symbol: str, market: str, currency: str, isin: str = "", name: 
 def home_currency(symbol: str, market: str) -> str:
     """The currency of the market that the symbol or the row names, or ""."""
     suffix = _split_market(symbol)[1]
-    if suffix is None:
-        suffix = _BY_NAME.get(key(market))
+    return market_currency(market) if suffix is None else _CURRENCY[suffix]
+
+
+@cache
+def market_currency(market: str) -> str:
+    suffix = _BY_NAME.get(key(market))
     return "" if suffix is None else _CURRENCY[suffix]
 
 
@@ -82,9 +90,10 @@ def isin_currency(isin: str) -> str:
     return _CURRENCY[_BY_COUNTRY[isin[:2]]] if isin[:2] in _BY_COUNTRY else ""
 
 
-@lru_cache(maxsize=64)  # each symbol is asked about several times in a row
 def _split_market(symbol: str) -> tuple[str, str | None]:
     """The code and Yahoo's suffix, from `VOD.L`, `VOD.UK`, `VOD:xlon`, `LON:VOD` or `HK.00700`."""
+    if is_bare(symbol):
+        return symbol.upper(), None
     text = unicodedata.normalize("NFKC", symbol).upper().strip("@$*. ")
     left, mark, right = text.rpartition(":" if ":" in text else ".")
     if mark == "." and right in _CURRENCY:

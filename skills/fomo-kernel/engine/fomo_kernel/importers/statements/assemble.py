@@ -1,6 +1,8 @@
 """From bound sections to a statement: its events in order, and every other line accounted for."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain, groupby
 from operator import attrgetter, lt
 
 from msgspec import Struct
@@ -19,7 +21,7 @@ from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.rows.placeholders import see_through_placeholders
 from fomo_kernel.importers.statements.rows.round_trips import as_fills
 from fomo_kernel.importers.statements.rows.sides import by_side
-from fomo_kernel.importers.statements.sheet import ReadOptions, Sheet
+from fomo_kernel.importers.statements.sheet import UNDATED, ReadOptions, Sheet
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import CashFlow, Event, Split, Trade, Transfer
 from fomo_kernel.model.message import Message, message, some_of
@@ -100,11 +102,8 @@ def _without_repeats(
 
 
 def _runs_backwards(entries: Sequence[ParsedRow], layout: Layout) -> bool:
-    days = [entry.moment.day for entry in entries if entry.moment]
-    falls = sum(map(lt, days[1:], days))
-    if not falls and days and days[0] != days[-1]:
-        return False
-    rises = sum(map(lt, days, days[1:]))
+    days = [day for day, _ in groupby(entries, attrgetter("day")) if day != UNDATED]
+    rises, falls = sum(map(lt, days, days[1:])), sum(map(lt, days[1:], days))
     return layout.newest_first if rises == falls else falls > rises
 
 
@@ -120,14 +119,12 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
         outcome.set_aside.append(SetAside(row.line, reason, unreadable=True))
         outcome.assumed["skipped"].append(row.line)
     _leave_other_rows(tables, bindings, outcome)
-    # Times settle the order within a day, and the sort keeps the file's order where there are none.
-    outcome.events.sort(key=lambda pair: (pair[1].day, pair[1].time))
     _put_under_traded_symbols(outcome.events)
     statement = Statement(
         name=outcome.file,
         broker=bindings[0].layout.id,
-        events=tuple([event for _, event in outcome.events]),
-        set_aside=tuple(sorted(outcome.set_aside, key=lambda row: row.line)),
+        events=_in_order([event for _, event in outcome.events]),
+        set_aside=tuple(sorted(outcome.set_aside, key=attrgetter("line"))),
         mapping=reading.mapping,
         cancellations=tuple(outcome.cancellations),
         of_orders=bindings[0].layout.lists_orders,
@@ -137,27 +134,26 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
     return proved(statement, gather(outcome))
 
 
+def _in_order(events: list[Event]) -> tuple[Event, ...]:
+    """Times settle the order within a day, and the file's order stands where there are none."""
+    day, time = attrgetter("day"), attrgetter("time")
+    days = groupby(sorted(events, key=day), day)
+    return tuple(chain.from_iterable(sorted(own, key=time) for _, own in days))
+
+
 def _put_under_traded_symbols(events: list[tuple[ParsedRow, Event]]) -> None:
     """A dividend paid in another currency must not put its stock on another market."""
-    others = [at for at, (_, e) in enumerate(events) if type(e) in _ABOUT_A_STOCK]
-    if others:
-        traded: dict[str, set[str]] = {}
-        for entry, event in events:
-            if isinstance(event, Trade) and not event.contract:
-                traded.setdefault(entry.security.written, set()).add(event.symbol)
-        for at in others:
-            entry, event = events[at]
-            symbols = traded.get(entry.security.written, set()) if entry.security.written else set()
-            if (
-                len(symbols) == 1
-                and isinstance(event, _ABOUT_A_STOCK)
-                and _is_of_stock(entry, event)
-            ):
+    if {type(event) for _, event in events}.isdisjoint(_ABOUT_A_STOCK):
+        return
+    traded: dict[str, set[str]] = defaultdict(set)
+    for entry, event in events:
+        if isinstance(event, Trade) and not event.contract and entry.security.written:
+            traded[entry.security.written].add(event.symbol)
+    for at, (entry, event) in enumerate(events):
+        if not isinstance(event, Trade) and isinstance(event, _ABOUT_A_STOCK):
+            symbols = traded[entry.security.written]
+            if len(symbols) == 1 and event.symbol and not entry.security.is_coin:
                 events[at] = entry, replace(event, symbol=min(symbols))
-
-
-def _is_of_stock(entry: ParsedRow, event: CashFlow | Split | Transfer) -> bool:
-    return bool(event.symbol) and not entry.security.is_coin
 
 
 def _leave_other_rows(

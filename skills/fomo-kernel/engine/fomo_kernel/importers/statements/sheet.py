@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from itertools import compress
 from pathlib import Path
-from types import NoneType
 
 from msgspec import Struct
 
@@ -18,10 +18,12 @@ from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.statement import ColumnMapping
 from fomo_kernel.tables.cells import Column, without_blanks
-from fomo_kernel.tables.dates import Moment, in_new_york, parse_time, read_dates
+from fomo_kernel.tables.dates import in_new_york, parse_time, read_dates
 from fomo_kernel.tables.days import DateOrder
 from fomo_kernel.tables.numbers import DecimalMark, currency_in, read_numbers
-from fomo_kernel.tables.rows import picked
+from fomo_kernel.tables.rows import once_each, picked
+
+UNDATED = date.min
 
 _PREAMBLE = 30
 _LONGEST_SENTENCE = 300
@@ -53,6 +55,7 @@ class Sheet:
         self.lines = picked(self.section.table.lines, self.section.rows)
         self.faults: dict[int, Message] = {}  # by row: its first cell that cannot be read
         self._nothing = [""] * len(self.lines)
+        self._no_numbers: list[Decimal | None] = [None] * len(self.lines)
         self._cells: dict[int, list[str]] = {}
         self._extracted = self._extract(binding.extracts)
         self.above = self._from_preamble()  # each with its line
@@ -72,15 +75,16 @@ class Sheet:
         choices += [[self.above[field][1]] * len(self.lines)] if field in self.above else []
         return first_given(*choices) if choices else self._nothing
 
-    def actions(self) -> list[tuple[str, ...]]:
-        """Each row's action cells. An extracted action stands in for the first of them."""
+    def actions(self) -> list[list[str]]:
+        """The columns of actions. An extracted action stands in for the first of them."""
         places = self.columns.get(Field.ACTION, ())
         columns = [self.cells(at) for at in places] or [self._nothing]
         if Field.ACTION in self._extracted:
             columns[0] = first_given(self._extracted[Field.ACTION], columns[0])
-        return list(zip(*columns, strict=True))
+        return columns
 
-    def moments(self, day: Field = Field.DATE, time: Field = Field.TIME) -> list[Moment | None]:
+    def days_and_times(self, day: Field, time: Field) -> tuple[list[date], list[str]]:
+        """Midnight is what a file writes when it has no time."""
         column = Column(self.section.table, self.texts(day), self.lines)
         own = self.layout.date_order
         written = next(filter(None, map(_DAY_AND_MONTH.match, column.cells[:50])), None)
@@ -92,18 +96,15 @@ class Sheet:
         )
         if self.layout.new_york_time:
             moments = [moment and in_new_york(moment) for moment in moments]
-        if not self.has(time):
-            return moments
-        texts = self.texts(time)
-        times = {text: parse_time(text) for text in set(texts)}
-        return [
-            moment and Moment(moment.day, moment.time or times[text])
-            for moment, text in zip(moments, texts, strict=True)
-        ]
+        times = [moment.time if moment else "" for moment in moments]
+        times = first_given(times, once_each(parse_time, self.texts(time)))
+        if "00:00:00" in times:
+            times = ["" if each == "00:00:00" else each for each in times]
+        return [moment.day if moment else UNDATED for moment in moments], times
 
     def numbers(self, field: Field) -> list[Decimal | None]:
         if not self.has(field):
-            return [None] * len(self.lines)
+            return self._no_numbers
         places = self.columns.get(field, ())
         if len(places) == 1 and field not in self._extracted:
             return self.numbers_at(places[0], field)
@@ -141,12 +142,12 @@ class Sheet:
         if field in _OPTIONAL:
             with suppress(Refusal):
                 return read_numbers(column, self.options.decimal, usual)
-            return [None] * len(texts)
+            return self._no_numbers
         numbers = read_numbers(column, self.options.decimal, usual)
-        if field is not Field.RATE and list(map(type, numbers)).count(NoneType) > texts.count(""):
-            for row in [row for row, number in enumerate(numbers) if number is None and texts[row]]:
-                if texts[row].casefold() not in _NO_FIGURE:
-                    self.faults.setdefault(row, bad_cell("bad_number", field, texts[row]))
+        if field is not Field.RATE and not all(numbers):
+            for row, text in compress(enumerate(texts), texts):
+                if numbers[row] is None and text.casefold() not in _NO_FIGURE:
+                    self.faults.setdefault(row, bad_cell("bad_number", field, text))
         return numbers
 
     def _extract(self, extracts: Sequence[tuple[int, str]]) -> dict[Field, list[str]]:
@@ -175,7 +176,9 @@ class Sheet:
 def first_given(first: list[str], *others: list[str]) -> list[str]:
     """Row by row, the first cell that is not empty."""
     for other in others:
-        if not all(first) and any(other):
+        if not any(first):
+            first = other
+        elif not all(first) and any(other):
             first = [mine or theirs for mine, theirs in zip(first, other, strict=True)]
     return first
 
@@ -193,5 +196,4 @@ def bad_cell(cause: str, field: Field, text: str) -> Message:
 def _signs(cells: list[str]) -> list[str]:
     if _DIGITS_ONLY.fullmatch("".join(cells)):
         return [""] * len(cells)
-    signs = {cell: currency_in(cell) or "" for cell in set(cells)}
-    return list(map(signs.__getitem__, cells))
+    return once_each(lambda cell: currency_in(cell) or "", cells)

@@ -16,7 +16,7 @@ _FEWEST_ROWS = 2
 
 def sides_by_figures(entries: Sequence[ParsedRow]) -> dict[str, Meaning]:
     """Beside a commoner word for its side, one has to bear fees: it could be a transfer."""
-    priced = [e for e in entries if e.moment and e.quantity and e.security.symbol]
+    priced = [e for e in entries if e.is_dated and e.quantity and e.security.symbol]
     by_word: dict[str, list[ParsedRow]] = defaultdict(list)
     for entry in priced:
         if entry.meaning is None and len(words := set(filter(None, entry.words))) == 1:
@@ -47,7 +47,7 @@ def sides_by_figures(entries: Sequence[ParsedRow]) -> dict[str, Meaning]:
 
 def _paying(entries: Sequence[ParsedRow]) -> dict[int, bool]:
     """By row, whether cash went out: from the amounts' signs, the balance, or the shares' signs."""
-    with_cash = [entry for entry in entries if entry.cash and entry.moment]
+    with_cash = [entry for entry in entries if entry.cash and entry.is_dated]
     if any(e.cash and e.cash < 0 and e.quantity for e in with_cash):
         return {entry.row: (entry.cash or 0) < 0 for entry in with_cash}
     by_balance = max(map(_paying_by_balance, (with_cash, with_cash[::-1])), key=len)

@@ -53,7 +53,7 @@ def gather(outcome: Outcome) -> Stated:
 
 
 def _rows(sheet: Sheet, entries: Sequence[ParsedRow], events: dict[int, Event]) -> list[StatedRow]:
-    listed = [entry for entry in entries if entry.moment and not entry.repeats]
+    listed = [entry for entry in entries if entry.is_dated and not entry.repeats]
     rows = list(map(_row, listed, map(events.get, map(id, listed))))
     if not any(map(sheet.has, _OWN_COLUMNS)):
         return rows
@@ -112,11 +112,9 @@ def _holdings(
     entries: Sequence[ParsedRow], events: Sequence[tuple[ParsedRow, Event]]
 ) -> Iterator[StatedHolding]:
     """Under the symbols of their trades, which may name a market that this table does not."""
-    traded = {
-        row.security.written: e.symbol
-        for row, e in events
-        if isinstance(e, Trade) and not row.security.asset
-    }
+    trades = [(row, e) for row, e in events if isinstance(e, Trade) and not row.security.asset]
+    trades.sort(key=lambda pair: (pair[1].day, pair[1].time))
+    traded = {row.security.written: trade.symbol for row, trade in trades}
     for entry in entries:
         security = entry.security
         if entry.quantity and security.symbol and not (entry.repeats or security.is_cash):
@@ -133,8 +131,8 @@ def _holdings(
 
 def _total_rows(sheet: Sheet, entries: Sequence[ParsedRow]) -> Iterator[StatedTotal]:
     """A symbol's subtotal, or the table's only total. What others sum up cannot be known."""
-    totals = [e for e in entries if not e.moment and e.cash and is_total(sheet, e)]
-    rows = [entry for entry in entries if entry.moment and not entry.repeats] if totals else []
+    totals = [e for e in entries if not e.is_dated and e.cash and is_total(sheet, e)]
+    rows = [entry for entry in entries if entry.is_dated and not entry.repeats] if totals else []
     by_symbol: dict[tuple[str, str], list[ParsedRow]] = defaultdict(list)
     for entry in rows:
         by_symbol[entry.security.written, entry.security.currency].append(entry)
@@ -162,7 +160,7 @@ def _sums(entries: Sequence[ParsedRow]) -> tuple[Decimal, ...]:
 def _stated_above(sheet: Sheet, entries: Sequence[ParsedRow]) -> Iterator[StatedTotal]:
     for field, (line, text) in sheet.above.items():
         if field in (Field.TOTAL, Field.ROW_COUNT) and (figure := parse_number(text)):
-            dated = [entry for entry in entries if entry.moment]
+            dated = [entry for entry in entries if entry.is_dated]
             if field is Field.ROW_COUNT:
                 yield StatedTotal(line, figure, (Decimal(len(dated)),), Against.ROW_COUNT)
             else:

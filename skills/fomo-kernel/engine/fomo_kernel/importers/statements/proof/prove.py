@@ -40,7 +40,8 @@ def proved(statement: Statement, stated: Stated) -> Statement:
     checks = [findings.checks[against] for against in Against if against in findings.checks]
     for check in checks:
         check.failed.sort(key=attrgetter("line"))
-    trades = sum(isinstance(e, Trade) and e.kind is not TradeKind.TAKEOVER for e in events)
+    kinds = [event.kind for event in events if isinstance(event, Trade)]
+    trades = len(kinds) - kinds.count(TradeKind.TAKEOVER)
     proof = Proof(trades, tuple(check for check in checks if check.agreed or check.failed))
     named = {
         "opening": [symbol for _, symbol in findings.openings],

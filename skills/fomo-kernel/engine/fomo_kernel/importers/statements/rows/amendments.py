@@ -26,7 +26,7 @@ def undo_cancelled(
     entries: list[ParsedRow], outcome: Outcome, signed_fees: bool, backwards: bool
 ) -> list[ParsedRow]:
     """A cancellation and the latest like fill before it both drop out."""
-    cancellations = [entry for entry in entries if _cancels(entry)]
+    cancellations = list(filter(_cancels, entries))
     if not cancellations:
         return entries
     fills: dict[Hashable, list[ParsedRow]] = defaultdict(list)
@@ -89,7 +89,7 @@ def _take_back(entry: ParsedRow, within: timedelta, outcome: Outcome) -> None:
         return
     quantity, day = abs(entry.quantity), entry.day
     if entry.price:
-        priced = from_price(entry, abs(entry.price), quantity)
+        priced = from_price(entry, quantity)
     else:
         priced = from_amount(entry, quantity, entry.meaning in BUYS)
     terms = entry.account, entry.security.symbol, quantity, priced.price
@@ -99,7 +99,7 @@ def _take_back(entry: ParsedRow, within: timedelta, outcome: Outcome) -> None:
 def _cancels(entry: ParsedRow) -> bool:
     """Some brokers write a cancelled purchase as a purchase of minus so many shares."""
     if entry.meaning in BUYS:
-        return entry.quantity is not None and entry.quantity < ZERO and (entry.cash or 0) > 0
+        return bool(entry.quantity and entry.quantity.is_signed()) and (entry.cash or 0) > 0
     return entry.meaning not in FILLS and entry.meaning is Meaning.CANCEL
 
 
@@ -138,7 +138,7 @@ def unmask_splits(entries: list[ParsedRow], any_symbol: bool) -> None:
 
 
 def _sum_and_moment(entry: ParsedRow) -> Hashable:
-    return entry.account, entry.moment, abs(entry.cash or 0)
+    return entry.account, entry.day, entry.time, abs(entry.cash or 0)
 
 
 def attach_fees(entries: list[ParsedRow], outcome: Outcome) -> list[ParsedRow]:

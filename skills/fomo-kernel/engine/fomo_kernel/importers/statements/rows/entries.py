@@ -1,10 +1,9 @@
 """Each row of a section, with its cells parsed and its action understood."""
 
 import re
-from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,12 +14,18 @@ from fomo_kernel.importers.securities.naming import Naming, Security, identify
 from fomo_kernel.importers.statements.layout import FILLS, Field, Layout, Meaning
 from fomo_kernel.importers.statements.rows.actions import Glossary, meaning_of
 from fomo_kernel.importers.statements.rows.fees import Charges, read_charges
-from fomo_kernel.importers.statements.sheet import Sheet, bad_cell, first_given, named_currencies
+from fomo_kernel.importers.statements.sheet import (
+    UNDATED,
+    Sheet,
+    bad_cell,
+    first_given,
+    named_currencies,
+)
 from fomo_kernel.model.currencies import currency_named
 from fomo_kernel.model.events import Effect, OtherAsset
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.money import ZERO, Money
-from fomo_kernel.tables.dates import Moment
+from fomo_kernel.tables.rows import once_each
 
 _UNDECIDED = frozenset({None, Meaning.TRADE})
 _RATIO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?for ?(\d{1,6}(?:\.\d+)?)", re.IGNORECASE)
@@ -31,12 +36,13 @@ _CURRENCY_CODE = re.compile("[A-Za-z]{3}")
 
 
 class ParsedRow(Struct, gc=False):
-    row: int  # its place in the sheet
-    line: int
-    moment: Moment | None
-    words: tuple[str, ...]
     meaning: Meaning | None
     security: Security
+    row: int  # its place in the sheet
+    day: date  # rows with none are screened out early
+    time: str
+    line: int
+    words: tuple[str, ...]
     account: str
     quantity: Decimal | None  # signed as the row signs it
     price: Decimal | None
@@ -64,14 +70,8 @@ class ParsedRow(Struct, gc=False):
         return next(filter(None, self.words), "")
 
     @property
-    def day(self) -> date:
-        """Rows with no date are screened out before anything asks."""
-        return self.moment.day if self.moment else date.min
-
-    @property
-    def time(self) -> str:
-        """Midnight is what a file writes when it has no time."""
-        return self.moment.time if self.moment and self.moment.time != "00:00:00" else ""
+    def is_dated(self) -> bool:
+        return self.day != UNDATED
 
     @property
     def fees(self) -> Decimal:
@@ -84,19 +84,20 @@ class ParsedRow(Struct, gc=False):
 
 
 def read_entries(sheet: Sheet) -> list[ParsedRow]:
-    words = sheet.actions()
+    words = once_each(lambda *cells: cells, *sheet.actions())
+    meanings = _meanings(sheet.layout, set(words))
     cash_currencies = _cash_currencies(sheet)
     quantities, prices, amounts = _quantities(sheet), sheet.numbers(Field.PRICE), _amounts(sheet)
     entries = list(
         map(
             ParsedRow,
-            range(len(sheet.lines)),
-            sheet.lines,
-            sheet.moments(),
-            words,
-            _meanings(sheet, words),
+            map(meanings.__getitem__, words),
             _securities(sheet, cash_currencies),
-            _accounts(sheet),
+            range(len(sheet.lines)),
+            *sheet.days_and_times(Field.DATE, Field.TIME),
+            sheet.lines,
+            words,
+            once_each(partial(account_key, sheet.layout.broker), sheet.texts(Field.ACCOUNT)),
             quantities,
             prices,
             amounts,
@@ -118,7 +119,7 @@ def read_entries(sheet: Sheet) -> list[ParsedRow]:
     if sheet.has(Field.RATIO):
         for entry, text in zip(entries, _ratios(sheet), strict=True):
             entry.ratio = entry.ratio or (_stated_ratio(text) if text else None)
-    _mark_by_action(entries, set(words))
+    _mark_by_action(entries, set(meanings))
     return entries
 
 
@@ -197,13 +198,11 @@ def _go_by_descriptions(entries: list[ParsedRow], descriptions: list[str]) -> No
             entry.meaning = guess if guess is Meaning.DIVIDEND else None
 
 
-def _meanings(sheet: Sheet, words: list[tuple[str, ...]]) -> Iterator[Meaning | None]:
-    glossary = Glossary(sheet.layout.actions)
-    meanings = {
-        cells: glossary.meaning(cells) if any(cells) else sheet.layout.every_row
-        for cells in set(words)
-    }
-    return map(meanings.__getitem__, words)
+def _meanings(
+    layout: Layout, actions: set[tuple[str, ...]]
+) -> dict[tuple[str, ...], Meaning | None]:
+    glossary = Glossary(layout.actions)
+    return {cells: glossary.meaning(cells) if any(cells) else layout.every_row for cells in actions}
 
 
 def _stated_currencies(sheet: Sheet, field: Field) -> list[str]:
@@ -222,7 +221,7 @@ def _cash_currencies(sheet: Sheet) -> list[str]:
     return first_given(*own, _stated_currencies(sheet, Field.CASH_CURRENCY))
 
 
-def _securities(sheet: Sheet, cash_currencies: list[str]) -> Iterator[Security]:
+def _securities(sheet: Sheet, cash_currencies: list[str]) -> list[Security]:
     currencies = first_given(
         sheet.currencies(Field.PRICE), _stated_currencies(sheet, Field.CURRENCY), cash_currencies
     )
@@ -237,8 +236,9 @@ def _securities(sheet: Sheet, cash_currencies: list[str]) -> Iterator[Security]:
         texts[Field.SYMBOL] = [answers.get(code, code) for code in texts[Field.SYMBOL]]
     texts[Field.MARKET] = first_given(texts[Field.MARKET], [sheet.layout.market] * len(currencies))
     texts[Field.ASSET] = first_given(texts[Field.ASSET], [sheet.layout.asset] * len(currencies))
-    identified = cache(lambda *cells: _security(Naming(*cells), sheet.layout))
-    return map(identified, *texts.values(), currencies)
+    return once_each(
+        lambda *cells: _security(Naming(*cells), sheet.layout), *texts.values(), currencies
+    )
 
 
 def _security(labels: Naming, layout: Layout) -> Security:
@@ -257,16 +257,14 @@ def _in_one_spelling(names: list[str]) -> list[str]:
     return [spellings[name.casefold()] for name in names]
 
 
-def _accounts(sheet: Sheet) -> Iterator[str]:
-    cells = sheet.texts(Field.ACCOUNT)
-    accounts = {cell: account_key(sheet.layout.broker, cell) for cell in set(cells)}
-    return map(accounts.__getitem__, cells)
-
-
 def _orders(sheet: Sheet) -> list[str]:
     """Some brokers write 0 for none. A spreadsheet rounds long ids to one figure, 1.2E+15."""
     cells = sheet.texts(Field.ORDER)
-    return [cell[:60] if cell.strip("0") and "E+" not in cell else "" for cell in cells]
+    return (
+        [cell[:60] if cell.strip("0") and "E+" not in cell else "" for cell in cells]
+        if any(cells)
+        else cells
+    )
 
 
 def _quantities(sheet: Sheet) -> list[Decimal | None]:

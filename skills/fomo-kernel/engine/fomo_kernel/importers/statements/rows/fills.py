@@ -44,19 +44,21 @@ class FillReader:
         # Brokers that write trades as sentences may return only a sale's cost on its row.
         in_sentence = self._lists_prices and Field.PRICE not in sheet.columns
         self._may_book_profit_apart = in_sentence and not sheet.layout.is_known
+        self._has_foreign_prices = sheet.layout.names_no_currency or sheet.layout.foreign_prices
         self._effects = sheet.texts(Field.EFFECT)
         self._usual = TradeKind.SIGNED if sheet.layout.shorts_by_sign else TradeKind.ORDINARY
 
     def add(self, entry: ParsedRow, quantity: Decimal) -> None:
         buying = entry.meaning in BUYS
         priced = self._price(entry, quantity, buying)
-        if isinstance(priced, Message):
-            return self._outcome.cannot_read(entry, priced)
-        source, security = Source(self._outcome.file, entry.line), entry.security
-        effect = self._effects[entry.row]
+        if not isinstance(priced, pricing.Priced):
+            self._outcome.cannot_read(entry, priced)
+            return
+        security = entry.security
+        # Python passes more than fifteen keywords through a dict, which takes three times as long.
         trade = Trade(
             day=entry.day,
-            source=source,
+            source=Source(self._outcome.file, entry.line),
             account=entry.account,
             symbol=security.symbol,
             side=_SIDES[buying],
@@ -64,17 +66,17 @@ class FillReader:
             price=priced.price,
             currency=priced.currency,
             fee=priced.fee,
-            kind=_kind(entry.meaning, effect, security.delivered) or self._usual,
+            kind=_kind(entry.meaning, self._effects[entry.row], security.delivered) or self._usual,
             time=entry.time,
             order=entry.order,
             rate=pricing.stated_rate(entry, priced.price * quantity, priced.currency)
             if entry.rate and not entry.home_rate
             else entry.home_rate,
-            effect=entry.effect,
-            stated_value=entry.stated_value,
             isin=security.isin,
             name=security.name,
         )
+        if entry.effect or entry.stated_value is not None:
+            trade = replace(trade, effect=entry.effect, stated_value=entry.stated_value)
         self._outcome.events.append((entry, trade))
         if entry.pays_itself:
             income = CashFlow(
@@ -85,7 +87,8 @@ class FillReader:
                 symbol=trade.symbol,
             )
             self._outcome.events.append((entry, income))
-        return self._outcome.add_foreign_fees(entry, priced.foreign_fees)
+        if priced.foreign_fees:
+            self._outcome.add_foreign_fees(entry, priced.foreign_fees)
 
     def _price(self, entry: ParsedRow, quantity: Decimal, buying: bool) -> pricing.Priced | Message:
         price = entry.price
@@ -93,8 +96,8 @@ class FillReader:
             return bad_cell("absurd", Field.QUANTITY, str(quantity))
         if price is not None and price <= ZERO and self._layout.typed_by_hand:
             return bad_cell("not_positive", Field.PRICE, str(price))
-        if price and not self._is_abroad(entry):
-            priced = pricing.from_price(entry, abs(price), quantity)
+        if price and not ((self._has_foreign_prices or entry.rate) and self._is_abroad(entry)):
+            priced = pricing.from_price(entry, quantity)
             if entry.amount:
                 self._add_unlisted_costs(entry, priced, quantity, buying)
         elif entry.cash:
@@ -138,7 +141,7 @@ class FillReader:
         if self._layout.names_no_currency:  # and London's prices may be in dollars
             is_unsure = home_currency(entry.security.written, "") in ("", "GBP")
             return is_unsure and not pricing.is_exact(entry)
-        if not (self._layout.foreign_prices or entry.rate) or pricing.is_exact(entry):
+        if pricing.is_exact(entry):
             return False
         unexplained = bool(pricing.value_ratio(entry)) and not pricing.amount_agrees(entry)
         if not self._layout.foreign_prices:

@@ -80,7 +80,7 @@ class _Interpreter:
         self._contracts = ContractReader(sheet, entries, outcome)
         self._moves: list[Move] = []
         self._payouts: list[Move] = []
-        self._signed = any(entry.cash and entry.cash < 0 for entry in entries)
+        self._signed = any(cash < 0 for e in entries if (e.amount or e.gross) and (cash := e.cash))
 
     def run(self) -> None:
         add_fill = self._fills.add
@@ -102,10 +102,10 @@ class _Interpreter:
 
     def _handler(self, entry: ParsedRow) -> Callable[[ParsedRow], object]:
         meaning, security = entry.meaning, entry.security
-        if meaning is Meaning.IGNORE:
-            return self._ignore
         if of_contracts := self._contracts.handler(entry):
             return of_contracts
+        if meaning is Meaning.IGNORE:
+            return self._ignore
         if meaning in (Meaning.DIVIDEND, None) and self._is_reinvestment(entry):
             entry.meaning = meaning = Meaning.REINVEST
         if meaning in (Meaning.DEPOSIT, Meaning.WITHDRAWAL) and _counts_shares(entry):
@@ -225,10 +225,13 @@ def _ordinary_shares(entry: ParsedRow) -> Decimal | None:
     security, quantity, price = entry.security, entry.quantity, entry.price
     if entry.meaning not in FILLS or entry.fault or not (quantity and price and security.symbol):
         return None
-    if security.asset or security.is_cash or (quantity.is_signed() and entry.meaning in BUYS):
+    if security.asset or security.is_cash:
         return None
-    cash = entry.gross or entry.amount
-    return abs(quantity) if not cash or _LESS < abs(cash / (price * quantity)) < _MORE else None
+    if (cash := entry.gross or entry.amount) and not _LESS < abs(cash / (price * quantity)) < _MORE:
+        return None
+    if quantity.is_signed():
+        return None if entry.meaning in BUYS else -quantity
+    return quantity
 
 
 def _counts_shares(entry: ParsedRow) -> bool:

@@ -83,7 +83,8 @@ def _twins(fills: Sequence[ParsedRow]) -> list[tuple[ParsedRow, ParsedRow]]:
     def terms(entry: ParsedRow) -> Hashable:
         return (
             entry.account,
-            entry.moment,
+            entry.day,
+            entry.time,
             entry.security.symbol,
             entry.meaning if entry.word or not has_balances else None,  # a sign gives no side here
             abs(entry.quantity or 0),

@@ -28,6 +28,7 @@ class Priced(Struct, gc=False):
     currency: str
     fee: Decimal
     foreign_fees: Charges = ()  # those that no rate in the row converts
+    stated_value: Decimal | None = None  # where the row's money is not quantity times price
 
 
 def is_near(figure: Decimal, expected: Decimal, slack: Decimal = ZERO) -> bool:
@@ -106,8 +107,10 @@ def rate_explains(entry: ParsedRow) -> bool:
     return abs(closest / rate - 1) < min(2 * _TOLERANCE, abs(ratio - 1))
 
 
-def from_price(entry: ParsedRow, price: Decimal, quantity: Decimal) -> Priced:
-    currency = entry.security.currency
+def from_price(entry: ParsedRow, quantity: Decimal) -> Priced:
+    price, currency = entry.price or ZERO, entry.security.currency
+    if price.is_signed():
+        price = -price
     if entry.security.in_pence:
         price /= 100
     priced = Priced(price, currency, ZERO)

@@ -16,7 +16,7 @@ from fomo_kernel.importers.statements.sheet import Sheet, bad_cell
 from fomo_kernel.model.events import Effect, OtherAsset, OtherTrade
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.money import ZERO
-from fomo_kernel.tables.dates import Moment, looks_like_date
+from fomo_kernel.tables.dates import looks_like_date
 
 _CENTS, _NEARLY = Decimal("0.015"), Decimal("0.02")
 
@@ -29,7 +29,7 @@ class _Trip(Struct):
 
     @property
     def is_closed(self) -> bool:
-        return self.exit.price is not None or bool(self.profit and self.exit.moment)
+        return self.exit.price is not None or bool(self.profit and self.exit.is_dated)
 
     @property
     def points(self) -> Decimal:
@@ -72,8 +72,8 @@ def as_fills(sheet: Sheet, entries: list[ParsedRow], outcome: Outcome) -> list[P
 
 
 def _trips(sheet: Sheet, entries: list[ParsedRow]) -> list[_Trip]:
-    starts = _moments(sheet, Field.DATE, Field.TIME)
-    exits = _moments(sheet, Field.EXIT_DATE, Field.EXIT_TIME)
+    entry_days, entry_times = _days_and_times(sheet, Field.DATE, Field.TIME)
+    exit_days, exit_times = _days_and_times(sheet, Field.EXIT_DATE, Field.EXIT_TIME)
     prices, orders = sheet.numbers(Field.EXIT_PRICE), sheet.texts(Field.EXIT_ORDER)
     profits, nets = sheet.numbers(Field.PROFIT), sheet.numbers(Field.NET_PROFIT)
     days, trips = sheet.texts(Field.EXIT_DATE), []
@@ -83,9 +83,15 @@ def _trips(sheet: Sheet, entries: list[ParsedRow]) -> list[_Trip]:
         fee = entry.fees
         if net is not None:
             profit, fee = (net + fee, fee) if profit is None else (profit, profit - net)
-        entry.moment, entry.amount, entry.gross = starts[row], None, None
+        entry.day, entry.time = entry_days[row], entry_times[row]
+        entry.amount = entry.gross = None
         closing = replace(
-            entry, moment=exits[row], price=prices[row], order=orders[row], charges=()
+            entry,
+            day=exit_days[row],
+            time=exit_times[row],
+            price=prices[row],
+            order=orders[row],
+            charges=(),
         )
         trip = _Trip(entry, closing, profit, fee)
         entry.fault = entry.fault or sheet.faults.get(row)
@@ -99,10 +105,10 @@ def _trips(sheet: Sheet, entries: list[ParsedRow]) -> list[_Trip]:
     return trips
 
 
-def _moments(sheet: Sheet, day: Field, time: Field) -> list[Moment | None]:
+def _days_and_times(sheet: Sheet, day: Field, time: Field) -> tuple[list[date], list[str]]:
     """A column of times may have the days too, and is then surer than a single date for both."""
     is_whole = looks_like_date(next(filter(None, sheet.texts(time)), ""))
-    return sheet.moments(time if is_whole else day, time)
+    return sheet.days_and_times(time if is_whole else day, time)
 
 
 def _give_sides(trip: _Trip) -> None:
@@ -115,7 +121,7 @@ def _give_sides(trip: _Trip) -> None:
         return
     if entry.word:
         is_short = entry.meaning in SALES
-    elif entry.moment and closing.moment and _instant(closing.moment) < _instant(entry.moment):
+    elif closing.is_dated and _instant(closing) < _instant(entry):
         trip.entry, trip.exit, is_short = closing, entry, True
     else:
         entry.meaning = Meaning.BUY
@@ -126,22 +132,20 @@ def _give_sides(trip: _Trip) -> None:
     trip.entry.effect, trip.exit.effect = Effect.OPEN, Effect.CLOSE
 
 
-def _instant(moment: Moment) -> tuple[date, str]:
-    return moment.day, moment.time
+def _instant(entry: ParsedRow) -> tuple[date, str]:
+    return entry.day, entry.time
 
 
 def _fault(trip: _Trip, day: str, sheet: Sheet) -> Message | None:
     entry, closing = trip.entry, trip.exit
-    if closing.moment is None:
+    if not closing.is_dated:
         return bad_cell("bad_date" if day else "missing", Field.EXIT_DATE, day)
-    if closing.moment.day > sheet.options.today:
-        return message("import.causes.future_date", day=str(closing.moment.day))
-    if entry.moment is None:
+    if closing.day > sheet.options.today:
+        return message("import.causes.future_date", day=str(closing.day))
+    if not entry.is_dated:
         text = sheet.texts(Field.DATE)[entry.row]
         return bad_cell("bad_date" if text else "missing", Field.DATE, text)
-    if closing.day < entry.day or (
-        closing.time and _instant(closing.moment) < _instant(entry.moment)
-    ):
+    if closing.day < entry.day or (closing.time and _instant(closing) < _instant(entry)):
         return message("import.causes.exit_first")
     if not (entry.quantity and entry.price):
         return bad_cell("missing", Field.PRICE if entry.quantity else Field.QUANTITY, "")

@@ -37,9 +37,7 @@ def screen(sheet: Sheet, entries: list[ParsedRow], outcome: Outcome) -> list[Par
         entries = step(sheet, entries, outcome)
     _mark_overflow(sheet, entries)
     effects = sheet.texts(Field.EFFECT)
-    for entry in entries:
-        if entry.meaning in FILLS:
-            continue
+    for entry in [entry for entry in entries if entry.meaning not in FILLS]:
         if entry.meaning is Meaning.TRADE:
             entry.meaning = _side_by_sign(entry, sheet.layout.side_from)
         elif entry.meaning in _UNSIGNED_MOVES and entry.quantity:
@@ -85,12 +83,12 @@ def _dated(sheet: Sheet, entries: list[ParsedRow], outcome: Outcome) -> list[Par
     today, texts = sheet.options.today, sheet.texts(Field.DATE)
     kept = []
     for entry in entries:
-        if entry.moment and _EARLIEST <= entry.moment.day <= today:
+        if _EARLIEST <= entry.day <= today:
             kept.append(entry)
         elif not _looks_like_trade(entry) or is_total(sheet, entry):
-            outcome.leave(entry.line, "not_yet" if entry.moment else "no_transaction")
-        elif entry.moment and entry.moment.day > today:
-            cause = message("import.causes.future_date", day=str(entry.moment.day))
+            outcome.leave(entry.line, "not_yet" if entry.is_dated else "no_transaction")
+        elif entry.day > today:
+            cause = message("import.causes.future_date", day=str(entry.day))
             outcome.cannot_read(entry, cause)
         else:
             text = texts[entry.row]

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from fomo_kernel.importers.securities.contracts import SHARES_A_CONTRACT, price_in_ticks, root_of
@@ -13,7 +12,6 @@ from fomo_kernel.importers.statements.layout import BUYS, FILLS, Field
 from fomo_kernel.importers.statements.rows import pricing
 from fomo_kernel.importers.statements.rows.contracts.terms import multiplier_shown, resized
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
-from fomo_kernel.importers.statements.rows.fees import Charges
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.sheet import Sheet, bad_cell
 from fomo_kernel.model.currencies import whole_unit
@@ -27,14 +25,6 @@ _FLAT_FEE, _FEE_A_CONTRACT, _FEE_ON_COINS = 25, 2, Decimal("0.03")
 _FEWEST, _LARGEST_FIGURE, _LARGEST_VALUE = Decimal("1e-18"), Decimal("1e13"), Decimal("1e14")
 
 
-class FillFigures(Struct, gc=False):
-    price: Decimal
-    currency: str
-    fee: Decimal
-    stated_value: Decimal | None
-    foreign_fees: Charges
-
-
 def read_quotes(sheet: Sheet, entries: Sequence[ParsedRow]) -> None:
     """A price may stand only in the description, and a bond future's is in fractions of a point."""
     prices, descriptions = sheet.texts(Field.PRICE), sheet.texts(Field.DESCRIPTION)
@@ -45,7 +35,7 @@ def read_quotes(sheet: Sheet, entries: Sequence[ParsedRow]) -> None:
         ):
             text = quoted[1]
             entry.price = None if "'" in text else Decimal(text)
-        if terms and terms.is_on_future and "'" in text and "." not in text:
+        if "'" in text and "." not in text and terms and terms.is_on_future:
             entry.price = price_in_ticks(text, terms)
             is_unread = entry.price is None
             entry.fault = bad_cell("bad_number", Field.PRICE, text) if is_unread else None
@@ -53,9 +43,16 @@ def read_quotes(sheet: Sheet, entries: Sequence[ParsedRow]) -> None:
 
 def settle_multipliers(sheet: Sheet, entries: Sequence[ParsedRow], outcome: Outcome) -> None:
     """The fills' own money overrules the usual multiplier. With neither, the rows are set aside."""
+    in_doubt = {
+        entry.security.symbol
+        for entry in entries
+        if not (entry.security.contract and entry.security.contract.multiplier)
+        or ((entry.amount or entry.gross is not None) and _is_far_off(entry))
+    }
     by_symbol: dict[str, list[ParsedRow]] = defaultdict(list)
-    for entry in entries:
-        by_symbol[entry.security.symbol].append(entry)
+    for entry in entries if in_doubt else ():
+        if entry.security.symbol in in_doubt:
+            by_symbol[entry.security.symbol].append(entry)
     is_converted = sheet.layout.converts_cash
     for rows in by_symbol.values():
         terms = rows[0].security.contract
@@ -98,31 +95,36 @@ def _is_far_off(fill: ParsedRow) -> bool:
     return abs(abs(money) - value) > value * _ROUNDED_PRICE + fees
 
 
-def figures_of(entry: ParsedRow, is_converted: bool) -> FillFigures | Message:
+def figures_of(entry: ParsedRow, quantity: Decimal, is_converted: bool) -> pricing.Priced | Message:
     """`is_converted` says that cash is in the account's currency, and the price in its own."""
-    terms, quantity = entry.security.contract, abs(entry.quantity or ZERO)
+    terms = entry.security.contract
     if not _FEWEST <= quantity < _LARGEST_FIGURE:
         return bad_cell("absurd" if quantity else "missing", Field.QUANTITY, str(quantity))
     units = quantity * terms.multiplier if terms else quantity
-    if entry.security.asset is OtherAsset.FUTURE:
+    if terms and not terms.right:
         security = replace(entry.security, currency="USD") if is_converted else entry.security
         entry = replace(entry, amount=None, gross=None, security=security)
-    price = abs(entry.price or ZERO)
-    priced = pricing.from_price(entry, price, units)
-    value, fee = _value_and_fee(entry, price * units, priced.fee)
+    priced = pricing.from_price(entry, units)
+    if entry.security.in_pence:  # its multiplier goes with the price as written
+        priced.price = abs(entry.price or ZERO)
+    value = quoted = priced.price * units
+    if entry.gross or entry.amount:
+        value, priced.fee = _value_and_fee(entry, quoted, priced.fee)
     if entry.price is None and not value and entry.cash is None:
         return bad_cell("missing", Field.PRICE, "")
-    if not price and value:
-        price = pricing.rounded(value / units, Decimal("1e-12"))
+    if not priced.price and value:
+        priced.price = pricing.rounded(value / units, Decimal("1e-12"))
         priced.currency = whole_unit(entry.cash_currency) or priced.currency
-    if price >= _LARGEST_FIGURE or value >= _LARGEST_VALUE:
-        return bad_cell("absurd", Field.PRICE, str(price))
-    if abs(fee) >= _LARGEST_FIGURE:
-        return bad_cell("absurd", Field.FEE, str(fee))
+        quoted = priced.price * units
+    if priced.price >= _LARGEST_FIGURE or value >= _LARGEST_VALUE:
+        return bad_cell("absurd", Field.PRICE, str(priced.price))
+    if priced.fee and abs(priced.fee) >= _LARGEST_FIGURE:
+        return bad_cell("absurd", Field.FEE, str(priced.fee))
     if entry.stated_value is not None:
         value = entry.stated_value
-    stated = value if abs(value - price * units) >= _HALF_CENT else None
-    return FillFigures(price, priced.currency, fee, stated, priced.foreign_fees)
+    if value is not quoted and abs(value - quoted) >= _HALF_CENT:
+        priced.stated_value = value
+    return priced
 
 
 def _most_unlisted(entry: ParsedRow, value: Decimal) -> Decimal:

@@ -36,6 +36,7 @@ from fomo_kernel.model.events import (
 )
 from fomo_kernel.model.money import ZERO
 
+_DELIVERED = frozenset({TradeKind.DELIVERY})
 _MOST_ADJUSTED = 200  # rows of one account and day; more are not paired
 _SAME_STRIKE_VALUE = Decimal("0.01")  # a split's new strike is rounded to the cent
 
@@ -44,7 +45,10 @@ _Held = tuple[str, str]  # account and symbol
 
 def link_contracts(outcome: Outcome) -> None:
     """Over all the tables of a file, once each has been read."""
-    if not (outcome.waiting or any(entry.security.contract for entry, _ in outcome.events)):
+    is_dependent = (
+        type(e) is Ending or (type(e) is Trade and e.kind in _DELIVERED) for _, e in outcome.events
+    )
+    if not (outcome.waiting or any(is_dependent)):
         return
     settle_in_cash([row for row in outcome.waiting if row.meaning is Meaning.OPTION], outcome)
     _Walk(outcome, mark_deliveries(outcome)).run()

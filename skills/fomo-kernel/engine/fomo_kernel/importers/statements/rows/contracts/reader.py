@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,7 +19,7 @@ from fomo_kernel.importers.statements.rows.contracts.figures import (
 )
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
 from fomo_kernel.importers.statements.rows.outcome import Outcome
-from fomo_kernel.importers.statements.rows.pricing import rounded
+from fomo_kernel.importers.statements.rows.pricing import Priced, rounded
 from fomo_kernel.importers.statements.rows.share_moves import GOING_OUT, MOVES
 from fomo_kernel.importers.statements.sheet import Sheet, bad_cell
 from fomo_kernel.importers.statements.vocabulary import actions as vocabulary
@@ -35,8 +36,10 @@ from fomo_kernel.model.events import (
     TradeKind,
     Transfer,
 )
-from fomo_kernel.model.message import Message
+from fomo_kernel.model.message import message
 from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.source import Source
+from fomo_kernel.model.statement import SetAside
 from fomo_kernel.tables.spelling import key, keys, tokens
 
 _ENDINGS = {word: kind for kind, listing in vocabulary.ENDINGS.items() for word in keys(listing)}
@@ -49,6 +52,16 @@ _COIN_MOVES = (*MOVES, Meaning.DEPOSIT, Meaning.WITHDRAWAL, Meaning.INTEREST, Me
 _REWARDS = (Meaning.TRANSFER_IN, Meaning.INTEREST, Meaning.DIVIDEND)
 _OTHER_SIDE = re.compile(r"(\d[\d,]{0,20}(?:\.\d{1,20})?) (\w+)")
 _ENDED = re.compile(r"\b(EXPIRED|EXPIRATION|ASSIGNED|ASSIGNMENT|EXERCISED?)\b", re.IGNORECASE)
+_REASONS = {name: message(f"import.reasons.{name}") for name in (*Asset, "ending")}
+
+
+class _Action(NamedTuple):
+    """What the words of a fill say."""
+
+    asset: Asset
+    side: Side
+    kind: TradeKind
+    effect: Effect | None
 
 
 class ContractReader:
@@ -56,7 +69,8 @@ class ContractReader:
         self._layout, self._outcome = sheet.layout, outcome
         self._codes, self._descriptions = sheet.texts(Field.EFFECT), sheet.texts(Field.DESCRIPTION)
         self._other_sides = sheet.texts(Field.OTHER_SIDE)
-        self._listed: set[int] = set()
+        self._is_converted = sheet.layout.converts_cash
+        self._last_listed = 0  # a line
         rows = [entry for entry in entries if entry.security.contract]
         read_quotes(sheet, rows)
         settle_multipliers(sheet, rows, outcome)
@@ -70,55 +84,59 @@ class ContractReader:
         if security.contract is None:
             is_payout = meaning is Meaning.OPTION and entry.cash and not entry.quantity
             return self._outcome.waiting.append if is_payout else None
+        if meaning in FILLS and entry.price:
+            return self._fill
         if meaning is Meaning.TRANSFER and _ENDED.search(self._descriptions[entry.row]):
             return self._ending  # as Schwab lists those of accounts that came from TD Ameritrade
         if meaning in MOVES:
             return self._outcome.waiting.append if entry.quantity else None
-        if meaning in FILLS and entry.price:
-            return self._fill
         if meaning in (*FILLS, Meaning.OPTION, None) and self._ending_kind(entry):
             return self._ending
         return self._fill if meaning in FILLS else None
 
     def _fill(self, entry: ParsedRow) -> Trade | None:
-        security = entry.security
-        figures = entry.fault or figures_of(entry, self._layout.converts_cash)
-        if entry.quantity and entry.quantity < 0 and entry.meaning in BUYS:
-            figures = bad_cell("not_positive", Field.QUANTITY, str(entry.quantity))
-        if isinstance(figures, Message):
+        security, quantity = entry.security, entry.quantity or ZERO
+        asset, side, kind, effect = _action(
+            security.asset, security.is_coin, entry.meaning, entry.words, self._codes[entry.row]
+        )
+        if quantity.is_signed():
+            if entry.meaning in BUYS:
+                self._outcome.cannot_read(
+                    entry, bad_cell("not_positive", Field.QUANTITY, str(quantity))
+                )
+                return None
+            quantity = -quantity
+        figures = entry.fault or figures_of(entry, quantity, self._is_converted)
+        if not isinstance(figures, Priced):
             self._outcome.cannot_read(entry, figures)
             return None
-        asset = Asset(security.asset or Asset.CRYPTO)
         if not figures.price and asset is not Asset.OPTION:
             self._outcome.cannot_read(entry, bad_cell("missing", Field.PRICE, ""))
             return None
+        is_marked = security.contract and (entry.account, security.symbol) not in self._whole
         trade = Trade(
-            **self._outcome.fields_of(entry),
+            day=entry.day,
+            time=entry.time,
+            source=Source(self._outcome.file, entry.line),
+            account=entry.account,
             symbol=security.symbol,
-            side=Side.BUY if entry.meaning in BUYS else Side.SELL,
-            quantity=abs(entry.quantity or ZERO),
+            side=side,
+            quantity=quantity,
             price=figures.price,
             currency=figures.currency,
             fee=figures.fee,
-            kind=self._kind(entry),
+            kind=kind,
             order=entry.order,
             asset=asset,
             contract=security.contract,
-            effect=self._effect(entry) if security.contract else None,
-            stated_value=figures.stated_value,
+            effect=entry.effect or effect if is_marked else None,
         )
-        if (entry.account, security.symbol) in self._whole:
-            trade = replace(trade, effect=None)
+        if figures.stated_value is not None:
+            trade = replace(trade, stated_value=figures.stated_value)
         self._record(entry, trade, asset)
-        self._outcome.add_foreign_fees(entry, figures.foreign_fees)
+        if figures.foreign_fees:
+            self._outcome.add_foreign_fees(entry, figures.foreign_fees)
         return trade
-
-    def _kind(self, entry: ParsedRow) -> TradeKind:
-        if entry.security.asset is OtherAsset.FUTURE:
-            codes = map(key, self._codes[entry.row].split(";"))
-            return TradeKind.ORDINARY if _DELIVERS.isdisjoint(codes) else TradeKind.DELIVERY
-        is_short = entry.security.is_coin and entry.meaning in (Meaning.SHORT, Meaning.COVER)
-        return TradeKind.SHORT if is_short else TradeKind.ORDINARY
 
     def _effect(self, entry: ParsedRow) -> Effect | None:
         return entry.effect or _effect(entry.meaning, entry.word, self._codes[entry.row])
@@ -247,9 +265,27 @@ class ContractReader:
 
     def _record(self, entry: ParsedRow, event: Event, reason: str) -> None:
         self._outcome.events.append((entry, event))
-        if entry.line not in self._listed:  # a round trip has two fills
-            self._listed.add(entry.line)
-            self._outcome.leave(entry.line, reason)
+        if entry.line != self._last_listed:  # a round trip has two fills
+            self._last_listed = entry.line
+            self._outcome.set_aside.append(SetAside(entry.line, _REASONS[reason]))
+
+
+@cache
+def _action(
+    asset: OtherAsset | None,
+    is_coin: bool,
+    meaning: Meaning | None,
+    words: tuple[str, ...],
+    codes: str,
+) -> _Action:
+    kind = TradeKind.ORDINARY
+    if asset is OtherAsset.FUTURE and not _DELIVERS.isdisjoint(map(key, codes.split(";"))):
+        kind = TradeKind.DELIVERY
+    elif is_coin and meaning in (Meaning.SHORT, Meaning.COVER):
+        kind = TradeKind.SHORT
+    side = Side.BUY if meaning in BUYS else Side.SELL
+    effect = _effect(meaning, next(filter(None, words), ""), codes)
+    return _Action(Asset(asset or Asset.CRYPTO), side, kind, effect)
 
 
 @cache
@@ -278,7 +314,8 @@ def _futures_seen_whole(
     """
     fills: dict[tuple[str, str], list[ParsedRow]] = defaultdict(list)
     for entry in rows:
-        if entry.security.asset is OtherAsset.FUTURE and entry.meaning in FILLS and entry.time:
+        terms = entry.security.contract
+        if terms and not terms.right and entry.meaning in FILLS and entry.time:
             fills[entry.account, entry.security.symbol].append(entry)
     return {
         held

@@ -38,7 +38,9 @@ def without_headings(sheet: Sheet, entries: list[ParsedRow], outcome: Outcome) -
             heading, legs = spreads[-1]
             if legs and not is_named:  # one more fill of the leg above
                 entry.security, entry.meaning = legs[-1].security, legs[-1].meaning
-            entry.order, entry.moment = heading.order, entry.moment or heading.moment
+            entry.order = heading.order
+            if not entry.is_dated:
+                entry.day, entry.time = heading.day, heading.time
             legs.append(entry)
     for heading, legs in spreads:
         filled = [leg for leg in legs if leg.quantity]
@@ -61,7 +63,7 @@ def orders_of(sheet: Sheet, entries: Sequence[ParsedRow]) -> list[_Order]:
         elif entry.meaning in FILLS:
             first = orders[-1][0]
             first.order = first.order or dates[first.row]
-            entry.moment, entry.order = first.moment, first.order
+            entry.day, entry.time, entry.order = first.day, first.time, first.order
             orders[-1].append(entry)
     return orders
 
@@ -82,12 +84,12 @@ def take_listed_figures(
         for order in orders_of(sheet, entries):
             first = order[0]
             root = _root(symbols[first.row] or first.security.written)
-            exact[first.moment, root, abs(first.quantity or ZERO)].append(order)
+            exact[first.day, first.time, root, abs(first.quantity or ZERO)].append(order)
             daily[first.day, root].append(order)
     matched, others = set(), []
     for repeat in repeats:
         root = _root(repeat.security.written)
-        if same := exact[repeat.moment, root, abs(repeat.quantity or ZERO)]:
+        if same := exact[repeat.day, repeat.time, root, abs(repeat.quantity or ZERO)]:
             order = min(same[:-_NEAREST:-1], key=lambda each: _cash_gap(each[0], repeat))
             same[:] = [other for other in same if other is not order]
             matched.add(id(order))

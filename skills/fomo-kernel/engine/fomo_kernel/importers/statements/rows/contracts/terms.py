@@ -8,9 +8,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from functools import cache
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fomo_kernel.importers.securities import assets, contracts
@@ -19,14 +18,17 @@ from fomo_kernel.importers.securities.naming import Security
 from fomo_kernel.importers.securities.symbols import yahoo_symbol
 from fomo_kernel.importers.statements.layout import Field, Meaning
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
-from fomo_kernel.importers.statements.sheet import Sheet
+from fomo_kernel.importers.statements.sheet import UNDATED, Sheet
+from fomo_kernel.model.contracts import Contract
 from fomo_kernel.model.currencies import CURRENCY_CODES
 from fomo_kernel.model.events import OtherAsset
 from fomo_kernel.model.money import normalized
 from fomo_kernel.tables.numbers import parse_number
+from fomo_kernel.tables.rows import once_each
 from fomo_kernel.tables.spelling import key
 
 _KINDS = frozenset({OtherAsset.OPTION, OtherAsset.FUTURE, OtherAsset.CRYPTO})
+_MAY_BE_CONTRACTS = frozenset({OtherAsset.OPTION, OtherAsset.FUTURE, None})
 _SIDES_OF_CODES = {
     "bto": Meaning.BUY,
     "stc": Meaning.SELL,
@@ -41,7 +43,7 @@ _SMALLEST_MULTIPLIER = Decimal("0.1")
 _CENTS, _CLOSE = Decimal("0.02"), Decimal("0.0001")
 
 
-class _Cells(NamedTuple):
+class _Cells(Struct, frozen=True, gc=False):
     """Each is named after its field."""
 
     symbol: str
@@ -60,13 +62,17 @@ def name_contracts(sheet: Sheet, entries: list[ParsedRow]) -> None:
     rows = [e for e in entries if e.security.asset in _KINDS or e.meaning is option_word]
     if not rows:
         return
-    columns = [sheet.texts(Field(name)) for name in _Cells._fields]
-    named = cache(_Namer(sheet).named)
-    for entry in rows:
-        cells = _Cells(*[column[entry.row] for column in columns])
-        year = entry.day.year if entry.moment else sheet.options.today.year
-        entry.security = named(entry.security, cells, year)
-        if entry.meaning is option_word and entry.security.contract:
+    places, namer = [entry.row for entry in rows], _Namer(sheet)
+    texts = (sheet.texts(Field(name)) for name in _Cells.__struct_fields__)
+    securities = once_each(
+        lambda security, year, *cells: namer.named(security, _Cells(*cells), year),
+        [entry.security for entry in rows],
+        [(sheet.options.today if e.day == UNDATED else e.day).year for e in rows],
+        *([cells[row] for row in places] if any(cells) else [""] * len(rows) for cells in texts),
+    )
+    for entry, security in zip(rows, securities, strict=True):
+        entry.security = security
+        if entry.meaning is option_word and security.contract:
             entry.meaning = _SIDES_OF_CODES.get(key(entry.word), option_word)
 
 
@@ -91,27 +97,28 @@ def resized(security: Security, multiplier: Decimal) -> Security:
 class _Namer:
     def __init__(self, sheet: Sheet) -> None:
         self._layout, self._point_values = sheet.layout, sheet.options.point_values
+        self._is_known, self._is_converted = sheet.layout.is_known, sheet.layout.converts_cash
 
     def named(self, security: Security, cells: _Cells, year: int) -> Security:
-        if security.asset is OtherAsset.CRYPTO:
-            return self._coin(security, cells)
-        if security.asset not in (None, *_KINDS):
-            return security
-        cells = cells._replace(asset=cells.asset or self._layout.asset)
+        if security.asset not in _MAY_BE_CONTRACTS:
+            return self._coin(security, cells) if security.asset is OtherAsset.CRYPTO else security
         found = self._option(cells, year) or _future(security, cells, year)
-        if found is None or not (self._layout.is_known or security.currency == "USD"):
+        if found is None or not (self._is_known or security.currency == "USD"):
             return security
-        currency = "USD" if self._layout.converts_cash else security.currency
-        terms = replace(found.contract, multiplier=self._multiplier(found, cells, currency))
-        if terms.right and not terms.is_on_future and currency != "USD":
+        symbol, terms = found
+        currency = "USD" if self._is_converted else security.currency
+        if (multiplier := self._multiplier(terms, cells, currency)) is not terms.multiplier:
+            terms = replace(terms, multiplier=multiplier)
+        if currency != "USD" and not terms.is_on_future:
             terms = replace(terms, underlying=yahoo_symbol(terms.underlying, "", currency))
         asset = OtherAsset.OPTION if terms.right else OtherAsset.FUTURE
-        return replace(security, symbol=found.symbol, contract=terms, asset=asset, is_cash=False)
+        return replace(security, symbol=symbol, contract=terms, asset=asset, is_cash=False)
 
     def _option(self, cells: _Cells, year: int) -> Named | None:
-        on_future = "/" * bool(_ON_A_FUTURE.search(cells.asset))
+        asset = cells.asset or self._layout.asset
+        on_future = "/" if asset and _ON_A_FUTURE.search(asset) else ""
         root = cells.underlying if on_future and cells.underlying else cells.symbol
-        terms = f"{cells.expiry} {cells.strike} {cells.right or cells.asset}"
+        terms = f"{cells.expiry} {cells.strike} {cells.right or asset}"
         spellings = (
             cells.symbol,
             f"{root} {terms}",
@@ -120,17 +127,16 @@ class _Namer:
             f"{cells.underlying} {terms}",
         )
         for text in filter(None, spellings):
-            marked = text if "/" in text[:2] else on_future + text
+            marked = on_future + text if on_future and "/" not in text[:2] else text
             if found := contracts.parse_option(marked, year, self._layout.strike_in_mills):
                 return found
         return None
 
-    def _multiplier(self, found: Named, cells: _Cells, currency: str) -> Decimal:
+    def _multiplier(self, terms: Contract, cells: _Cells, currency: str) -> Decimal:
         """From the row, else from the user, else the usual one."""
-        terms = found.contract
-        if (stated := parse_number(cells.multiplier)) and stated > 0:
+        if cells.multiplier and (stated := parse_number(cells.multiplier)) and stated > 0:
             return normalized(stated)
-        if terms.right and not terms.is_on_future and currency in _HUNDRED_SHARES:
+        if currency in _HUNDRED_SHARES and not terms.is_on_future:
             return terms.multiplier
         usual = terms.multiplier if currency == "USD" else UNKNOWN
         return self._point_values.get(contracts.root_of(terms), usual)
