@@ -3,10 +3,8 @@ from datetime import timedelta
 
 import pytest
 
-from fomo_kernel.analytics.plans import find_plans
-from fomo_kernel.book.fold import fold
-from fomo_kernel.model.rule import Recalled
-from support.rule_books import WIDE, day, trade
+from fomo_kernel.analytics.tape import tape_of
+from support.rule_books import WIDE, day, portfolio
 from support.stories import diagnosed, flagged, monday
 
 MONTHS = [day(f"{month:02}-06") for month in range(1, 12)]
@@ -18,8 +16,8 @@ def buy(when, amount, price, action="BUY"):
 
 
 def planned_days(rows):
-    book = fold([trade(row) for row in rows], day("12-31"))
-    return sorted(book.steps[number].day for number in find_plans(book, Recalled()).in_hindsight)
+    tape = tape_of(portfolio(rows))
+    return sorted(tape.steps[number].day for number in tape.plans.in_hindsight)
 
 
 def monthly(amounts=(1000,) * 11):

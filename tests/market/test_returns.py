@@ -141,5 +141,6 @@ def test_shares_that_arrived_before_the_first_price_always_have_one(tmp_path):
     holding = SnapshotHolding("QZ", Decimal(-10), "USD", average_cost=Decimal(120))
     short = Snapshot(day=date(2024, 2, 1), source=NO_SOURCE, holdings=(holding,))
     portfolio = priced(tmp_path, [short], {"QZ": flat(100, "2024-07-01") | {END: 90}})
-    assert not np.isnan(portfolio.grid.close["QZ"][portfolio.step_rows[0] :]).any()
+    first = portfolio.grid.row(portfolio.book.steps[0].day)
+    assert not np.isnan(portfolio.grid.close["QZ"][first:]).any()
     assert measure_returns(portfolio)[0].twr == approx(0.1)

@@ -54,7 +54,7 @@ def _replacement(portfolio: Portfolio, sale: Step) -> str | None:
     """The largest other buy within days of the sale, if it took at least half of the money."""
 
     def size(step: Step) -> float:
-        return step.amount * (portfolio.step_rates[step.number] or 0.0)
+        return step.amount * (portfolio.rate_at(step) or 0.0)
 
     steps, last = portfolio.book.steps, sale.day + timedelta(_DAYS_TO_REPLACE)
     soon = steps[bisect_left(steps, sale.day, key=_DAY) : bisect_right(steps, last, key=_DAY)]
@@ -77,6 +77,6 @@ def track_record(portfolio: Portfolio, steps: Iterable[Step]) -> TrackRecord:
         if until > step.day and (
             returns := returns_between(portfolio, step.symbol, step.day, until)
         ):
-            money = step.shares * step.price * (portfolio.step_rates[step.number] or 0.0)
+            money = step.shares * step.price * (portfolio.rate_at(step) or 0.0)
             gains.append(money * (returns[0] - returns[1]))
     return TrackRecord(len(gains), sum(gain > 0 for gain in gains), sum(gains))

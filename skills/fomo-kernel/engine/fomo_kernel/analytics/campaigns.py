@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import once_per_portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.model.book import Roll
 from fomo_kernel.model.market import Flags, Ints
 
@@ -17,7 +17,7 @@ class Campaigns(NamedTuple):
     rolls: list[Roll]
 
 
-@once_per_portfolio
+@worked_out_once
 def campaigns_of(portfolio: Portfolio) -> Campaigns:
     book = portfolio.book
     of_shares, of_contracts = [0] * len(book.cycles), [0] * len(book.contracts.cycles)

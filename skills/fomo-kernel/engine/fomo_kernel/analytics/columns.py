@@ -31,6 +31,11 @@ def column(records: Sequence[object], field: str, kind: type = float) -> NDArray
     return np.fromiter(map(attrgetter(field), records), kind, len(records))
 
 
+def grouped(groups: Ints) -> Ints:
+    """The places of one group after another's, each in order. Small types sort in one pass."""
+    return np.argsort(groups.astype(np.min_scalar_type(groups.max(initial=0))), kind="stable")
+
+
 def sums_by(groups: Ints, values: Floats | Flags, count: int) -> Floats:
     """For each of `count` groups, added up in the order given."""
     return np.bincount(groups, values, count).astype(np.float64, copy=False)

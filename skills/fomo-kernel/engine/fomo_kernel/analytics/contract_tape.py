@@ -3,15 +3,15 @@
 from functools import cached_property
 from itertools import chain
 from math import nan
-from operator import attrgetter
 
 import numpy as np
-from msgspec import Struct
+from msgspec.structs import astuple
 
 from fomo_kernel.analytics.campaigns import campaigns_of
 from fomo_kernel.analytics.columns import Columns, column
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import once_per_portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
+from fomo_kernel.analytics.step_arrays import StepArrays, step_arrays
 from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.contracts import Contract, Right
 from fomo_kernel.model.events import Ending
@@ -19,7 +19,6 @@ from fomo_kernel.model.market import Flags, Floats, Ints
 
 CALL, PUT = 1, -1
 _RIGHTS = {Right.CALL: CALL, Right.PUT: PUT, None: 0}
-_ORIGINS = {origin: number for number, origin in enumerate(Origin)}
 
 
 class Terms(Columns, frozen=True):
@@ -30,32 +29,11 @@ class Terms(Columns, frozen=True):
     adjusted: Flags
 
 
-class ContractTape(Struct, frozen=True, dict=True):
-    """Every array has one value a step."""
-
-    portfolio: Portfolio
-    steps: tuple[Step, ...]
-    cycles: Ints
-    positions: Ints  # places in `Book.campaigns`
-    days: Ints  # `date.toordinal()`
-    rows: Ints
-    times: Floats  # NaN if the statement has none
-    origins: Ints  # each is one number
-    shares: Floats
-    held_before: Floats
-    held_after: Floats
-    prices: Floats
-    costs_before: Floats
-    fees: Floats
-    realized: Floats
-    rates: Floats  # NaN if unknown
-
-    def comes_from(self, origin: Origin) -> Flags:
-        return np.equal(self.origins, _ORIGINS[origin])
-
+class ContractTape(StepArrays, frozen=True):
     @cached_property
-    def grows(self) -> Flags:
-        return self.shares * self.held_before >= 0
+    def positions(self) -> Ints:
+        """Places in `Book.campaigns`."""
+        return campaigns_of(self.portfolio).of_contract_cycles[self.cycles]
 
     @cached_property
     def terms(self) -> Terms:
@@ -113,43 +91,10 @@ class ContractTape(Struct, frozen=True, dict=True):
         return np.where(cycles == self.cycles, numbers, -1)
 
 
-@once_per_portfolio
+@worked_out_once
 def contract_tape_of(portfolio: Portfolio) -> ContractTape:
-    steps = portfolio.book.contracts.steps
-    # One pass, since reaching each step takes longer than reading its figures.
-    read = attrgetter(
-        "cycle",
-        "time",
-        "shares",
-        "held_before",
-        "held_after",
-        "price",
-        "cost_before",
-        "fee",
-        "realized",
-    )
-    table = np.fromiter(chain.from_iterable(map(read, steps)), np.float64, 9 * len(steps))
-    cycles, times, *figures = table.reshape(-1, 9).T
-    shares, held_before, held_after, prices, costs_before, fees, realized = figures
-    rows = np.array(portfolio.contract_rows, dtype=np.int64)
-    return ContractTape(
-        portfolio=portfolio,
-        steps=steps,
-        cycles=cycles.astype(np.int64),
-        positions=campaigns_of(portfolio).of_contract_cycles[cycles.astype(np.int64)],
-        days=portfolio.grid.days[rows],
-        rows=rows,
-        times=times,
-        origins=np.array([_ORIGINS[step.origin] for step in steps], dtype=np.int64),
-        shares=shares,
-        held_before=held_before,
-        held_after=held_after,
-        prices=prices,
-        costs_before=costs_before,
-        fees=fees,
-        realized=realized,
-        rates=np.array(portfolio.contract_rates, dtype=np.float64),
-    )
+    contracts = portfolio.book.contracts
+    return ContractTape(*astuple(step_arrays(portfolio, contracts.steps, contracts.cycles)))
 
 
 def _figures(terms: Contract) -> tuple[float, ...]:

@@ -14,9 +14,9 @@ WARM_UP_DAYS = 420
 
 
 def carried(days: Ints, known_days: Ints, values: Floats) -> Floats:
-    """The latest value known on each day; NaN before the first."""
+    """The latest value known on each day; NaN before the first. A table has a column a day."""
     latest = np.searchsorted(known_days, days, side="right") - 1
-    return np.where(latest >= 0, values[latest], np.nan)
+    return np.where(latest >= 0, values.take(latest, axis=-1), np.nan)
 
 
 class Grid(Struct, frozen=True):
@@ -58,10 +58,9 @@ def build_grid(book: Book, market: MarketData) -> Grid:
     rate = {market.currency: np.ones(len(days))}
     for currency, series in market.rates.items():
         rate[currency] = np.nan_to_num(aligned(series, series.close), nan=series.close[0])
-    total = {symbol: aligned(series, series.total) for symbol, series in market.series.items()}
-    close = _statement_prices(book, market, days) | {
-        symbol: aligned(series, series.close) for symbol, series in market.series.items()
-    }
+    close, total = _statement_prices(book, market, days), {}
+    for symbol, series in market.series.items():
+        close[symbol], total[symbol] = aligned(series, np.stack((series.close, series.total)))
     benchmarks = {
         name: total[name] * rate[market.series[name].currency]
         for name in set(market.benchmarks.values())
@@ -100,7 +99,7 @@ def _calendar(book: Book, market: MarketData) -> Ints:
 
 def _statement_prices(book: Book, market: MarketData, days: Ints) -> dict[str, Floats]:
     prices: dict[str, dict[int, float]] = {s: {} for s in book.currencies if s not in market.series}
-    for step in book.steps:
+    for step in book.steps if prices else ():
         if step.symbol in prices:
             prices[step.symbol][step.day.toordinal()] = step.price
     for symbol, mark in book.marks.items():

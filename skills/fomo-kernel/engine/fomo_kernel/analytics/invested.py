@@ -27,25 +27,22 @@ class Sleeve(Struct, frozen=True):
     gain: Floats
 
 
-def sleeve_of(
-    portfolio: Portfolio, steps: Sequence[Step], window: range, dividends: bool
-) -> Sleeve | None:
+def sleeve_of(portfolio: Portfolio, numbers: Ints, window: range, dividends: bool) -> Sleeve | None:
     """What is held when the window opens flows in at that day's close. None if nothing is held."""
-    symbol, short = steps[0].symbol, steps[0].shares < 0
-    numbers = np.array([step.number for step in steps])
     tape = tape_of(portfolio)
-    step_rows = tape.rows[numbers]
+    opening, last = tape.steps_of(numbers[[0, -1]])
+    symbol, short, step_rows = opening.symbol, opening.shares < 0, tape.rows[numbers]
     first = max(window.start, step_rows.item(0))
-    stop = window.stop if steps[-1].held_after else min(window.stop, step_rows.item(-1) + 1)
+    stop = window.stop if last.held_after else min(window.stop, step_rows.item(-1) + 1)
     rate = portfolio.rate(symbol)
     if first >= stop or rate is None:
         return None
     rows, closes = slice(first, stop), portfolio.grid.close[symbol]
     latest = np.searchsorted(step_rows, np.arange(first, stop), side="right") - 1
-    held = tape.held_after[numbers[latest]]
+    held = tape.held_after[numbers][latest]
     # A transfer moves shares at the day's close, whatever they cost.
     prices = np.where(tape.transferred[numbers], closes[step_rows], tape.prices[numbers])
-    collateral = _collateral(steps, prices) if short else np.zeros(len(steps))
+    collateral = _collateral(tape.steps_of(numbers), prices) if short else np.zeros(len(numbers))
     cash = tape.shares[numbers] * prices + tape.fees[numbers] + np.diff(collateral, prepend=0.0)
     close, rate = closes[rows], rate[rows]
     value = (held * close + collateral[latest]) * rate
@@ -118,28 +115,28 @@ class Invested:
         sides = self._steps_by_side()
         # With a benchmark for only some, the others would be set against a market that stood still.
         compared = any(symbol in portfolio.grid.index for symbol, _ in sides)
-        for (symbol, short), steps in sides.items():
+        for (symbol, short), numbers in sides.items():
             if compared and symbol not in portfolio.grid.index:
                 continue
             benchmark = market.benchmarks[symbol] if compared else symbol
             own, other = self._window(symbol), self._window(benchmark)
             window = range(max(own.start, other.start), min(own.stop, other.stop))
-            sleeve = sleeve_of(portfolio, steps, window, market.series[benchmark].dividends)
+            sleeve = sleeve_of(portfolio, numbers, window, market.series[benchmark].dividends)
             if sleeve is None:
                 continue
             self._add(sleeve)
             if compared:
                 self._compare(sleeve, symbol, short)
 
-    def _steps_by_side(self) -> dict[tuple[str, bool], list[Step]]:
-        portfolio, strays = self._portfolio, self._portfolio.market.stray_steps
-        spoiled = {portfolio.book.steps[number].cycle for number in strays}
-        sides: dict[tuple[str, bool], list[Step]] = defaultdict(list)
-        for cycle in portfolio.book.cycles:
-            known = portfolio.is_priced(cycle.symbol) and cycle.currency in portfolio.grid.rate
-            if known and cycle.number not in spoiled:
-                sides[cycle.symbol, cycle.short] += cycle.steps
-        return sides
+    def _steps_by_side(self) -> dict[tuple[str, bool], Ints]:
+        """By symbol, and whether they are of a short."""
+        tape = tape_of(self._portfolio)
+        known = tape.priced & ~np.isnan(tape.rates) & ~tape.mistyped
+        return {
+            (symbol, side < 0): numbers
+            for side in (1, -1)
+            for symbol, numbers in tape.by_symbol_among(known & (tape.sides == side)).items()
+        }
 
     def _window(self, name: str) -> range:
         """The rows on which a series has real prices."""
@@ -166,12 +163,12 @@ class Invested:
         self.gap_by_symbol[symbol] -= float(sleeve.paid @ (index[-1] / index[rows]))
         market_returns = daily_returns(index[rows])
         self.market_gain[rows] += sleeve.overnight * market_returns
-        sector_returns = np.full(len(market_returns), np.nan)
+        sector_returns = market_returns
         if not short and (level := self._sector_level(symbol)) is not None:
-            sector_returns = daily_returns(level[rows])
-        known = ~np.isnan(sector_returns)
-        self.sector_gain[rows] += sleeve.overnight * np.where(known, sector_returns, market_returns)
-        self.capital_in_known_sectors += float(sleeve.overnight @ known)
+            own = daily_returns(level[rows])
+            sector_returns = np.where(np.isnan(own), market_returns, own)
+            self.capital_in_known_sectors += float(sleeve.overnight @ ~np.isnan(own))
+        self.sector_gain[rows] += sleeve.overnight * sector_returns
 
     def _sector_level(self, symbol: str) -> Floats | None:
         """Its sector fund, NaN where that has no prices. An index fund, no pick, is its own."""

@@ -5,16 +5,19 @@ position neither hide a plan nor pass as part of it.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import pairwise
+from itertools import compress, pairwise
 from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
-from fomo_kernel.model.book import Book, Step
-from fomo_kernel.model.market import LONG_WEEKEND
-from fomo_kernel.model.rule import Recalled
+import numpy as np
+
+from fomo_kernel.analytics.columns import Columns, grouped
+from fomo_kernel.analytics.step_arrays import StepArrays
+from fomo_kernel.model.book import Origin, Step
+from fomo_kernel.model.market import LONG_WEEKEND, Flags, Floats, Ints
 
 FEWEST_BUYS = 4
 _FEWEST_DAILY_BUYS = 10
@@ -34,18 +37,26 @@ _PROVEN_BUYS, _PROVEN_DAYS, _STEEP_FALL = 8, 80, 0.8
 class _Likeness(NamedTuple):
     """One sense in which buys are the same size."""
 
-    size: Callable[[Step], float]
+    size: str  # a field of both `Step` and `_Buys`
     spread: float  # the largest over the smallest
     exact: bool  # too close to happen by accident, however many other buys there are
 
 
 _LIKENESSES = (
-    _Likeness(attrgetter("amount"), 1.03, exact=True),
-    _Likeness(attrgetter("shares"), 1.001, exact=True),
-    _Likeness(
-        attrgetter("amount"), _ROUGHLY_ALIKE, exact=False
-    ),  # whole shares, or a sum picked by hand
+    _Likeness("amount", 1.03, exact=True),
+    _Likeness("shares", 1.001, exact=True),
+    _Likeness("amount", _ROUGHLY_ALIKE, exact=False),  # whole shares, or a sum picked by hand
 )
+
+
+class _Buys(Columns, frozen=True):
+    """Those made by choice in long positions, one cycle after another."""
+
+    numbers: Ints
+    cycles: Ints
+    days: Ints
+    shares: Floats
+    amount: Floats
 
 
 class Plans(NamedTuple):
@@ -56,19 +67,16 @@ class Plans(NamedTuple):
     at_the_time: frozenset[int]  # those, and the buys that went on with a plan that already showed
 
 
-def find_plans(book: Book, recalled: Recalled) -> Plans:
+def find_plans(tape: StepArrays) -> Plans:
     """A buy that broke the user's rule is never part of one."""
+    book, recalled = tape.portfolio.book, tape.portfolio.recalled
     in_hindsight, declared, shown = set[int](), set[int](), set[int]()
-    for cycle in book.cycles:
-        since = recalled.declared_plans.get(cycle.symbol)
-        if cycle.short or (len(cycle.steps) < _FEWEST_YEARLY_BUYS and not since):
-            continue
-        buys = [step for step in cycle.steps if step.shares > 0 and step.is_decision]
-        if since:
+    for cycle in book.cycles if recalled.declared_plans else ():
+        if not cycle.short and (since := recalled.declared_plans.get(cycle.symbol)):
+            buys = [step for step in cycle.steps if step.shares > 0 and step.is_decision]
             declared.update(_going_on(buys, since))
-        if recalled.not_plans:
-            buys = [step for step in buys if (step.day, step.symbol) not in recalled.not_plans]
-        if _may_be_a_plan(buys) and (planned := _planned_among(buys)):
+    for buys, likenesses in _candidates(tape):
+        if planned := _planned_among(buys, likenesses):
             in_hindsight |= planned
             own = [step for step in buys if step.number in planned]
             is_yearly = (own[1].day - own[0].day).days > _YEARLY - _YEARLY_SLACK
@@ -77,8 +85,35 @@ def find_plans(book: Book, recalled: Recalled) -> Plans:
     return Plans(*map(frozenset, (in_hindsight | declared, declared, shown | declared)))
 
 
-def _may_be_a_plan(buys: list[Step]) -> bool:
-    return len(buys) >= FEWEST_BUYS or (len(buys) == _FEWEST_YEARLY_BUYS and _spans_a_year(buys))
+def _candidates(tape: StepArrays) -> Iterator[tuple[list[Step], Iterable[_Likeness]]]:
+    """A position's buys, with the senses in which enough of them are alike. Most have none."""
+    numbers = np.flatnonzero(tape.comes_from(Origin.DECISION) & (tape.shares > 0) & tape.grows)
+    if breaches := tape.portfolio.recalled.not_plans:
+        steps = map(tape.steps.__getitem__, numbers.tolist())
+        numbers = numbers[[(step.day, step.symbol) not in breaches for step in steps]]
+    buys = _Buys(
+        np.arange(len(tape.steps)), tape.cycles, tape.days, tape.shares, tape.shares * tape.prices
+    ).among(numbers[grouped(tape.cycles[numbers])])
+    buys = buys.among(np.bincount(buys.cycles)[buys.cycles] >= _FEWEST_YEARLY_BUYS)
+    _, starts, counts = np.unique(buys.cycles, return_index=True, return_counts=True)
+    is_long = buys.days[starts + counts - 1] - buys.days[starts] > _YEARLY
+    fewest = np.where(is_long, _FEWEST_YEARLY_BUYS, FEWEST_BUYS).repeat(counts)
+    alike = np.array(
+        [np.logical_or.reduceat(_begin_a_group(buys, each, fewest), starts) for each in _LIKENESSES]
+    )
+    for at in np.flatnonzero(alike.any(axis=0)).tolist():
+        own = buys.numbers[starts[at] : starts[at] + counts[at]].tolist()
+        yield [tape.steps[number] for number in own], compress(_LIKENESSES, alike[:, at].tolist())
+
+
+def _begin_a_group(buys: _Buys, likeness: _Likeness, fewest: Ints) -> Flags:
+    """With each cycle's buys from small to large: whether enough of the next ones are alike."""
+    sizes: Floats = getattr(buys, likeness.size)
+    rising = sizes.argsort()
+    sizes = sizes[rising[grouped(buys.cycles[rising])]]
+    last = np.arange(len(buys)) + fewest - 1
+    is_within = last < buys.cycles.searchsorted(buys.cycles, "right")
+    return is_within & (sizes.take(last, mode="clip") <= sizes * likeness.spread)
 
 
 def _spans_a_year(buys: list[Step]) -> bool:
@@ -95,10 +130,10 @@ def _going_on(buys: list[Step], declared: date) -> Iterator[int]:
             yield step.number
 
 
-def _planned_among(buys: list[Step]) -> set[int]:
+def _planned_among(buys: list[Step], likenesses: Iterable[_Likeness]) -> set[int]:
     planned: set[int] = set()
     fewest = _FEWEST_YEARLY_BUYS if _spans_a_year(buys) else FEWEST_BUYS
-    for likeness in _LIKENESSES:
+    for likeness in likenesses:
         for alike in _same_size(buys, likeness, fewest):
             if len(alike) < _shortest_run(fewest, len(buys) - len(planned) - len(alike)):
                 break  # and the later groups are no larger
@@ -119,8 +154,9 @@ def _planned_among(buys: list[Step]) -> set[int]:
 
 def _same_size(buys: list[Step], likeness: _Likeness, fewest: int) -> Iterator[list[Step]]:
     """Groups of like size, the most numerous first, each in date order."""
-    left, spread = sorted(buys, key=likeness.size), likeness.spread
-    sizes = list(map(likeness.size, left))
+    size = attrgetter(likeness.size)
+    left, spread = sorted(buys, key=size), likeness.spread
+    sizes = list(map(size, left))
     for _ in range(_MOST_SIZES):
         counts = [
             bisect_right(sizes, sizes[first] * spread) - first

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
+from math import isnan
 from statistics import fmean
 
 import numpy as np
@@ -69,8 +70,9 @@ def results_by_symbol(portfolio: Portfolio) -> tuple[dict[str, float], float]:
     book = portfolio.book
     results: dict[str, float] = defaultdict(float)
     fees, steps = 0.0, (*book.steps, *book.contracts.steps)
-    for step, rate in zip(steps, portfolio.step_rates + portfolio.contract_rates, strict=True):
-        if rate is not None:
+    rates_then = np.concatenate((tape_of(portfolio).rates, contract_tape_of(portfolio).rates))
+    for step, rate in zip(steps, rates_then.tolist(), strict=True):
+        if not isnan(rate):
             fees += step.fee * rate
             if not step.grows and step.origin is not Origin.TRANSFER:
                 results[book.underlying(step.symbol)] += step.realized * rate
@@ -85,7 +87,7 @@ def results_by_symbol(portfolio: Portfolio) -> tuple[dict[str, float], float]:
 
 def _closes(portfolio: Portfolio) -> _Closes:
     tape, legs = tape_of(portfolio), contract_tape_of(portfolio)
-    realized = np.concatenate((column(tape.steps, "realized"), legs.realized))
+    realized = np.concatenate((tape.realized, legs.realized))
     of_shares = campaigns_of(portfolio).of_share_cycles[tape.cycles]
     return _Closes(
         numbers=np.arange(len(realized)),

@@ -47,39 +47,21 @@ class Portfolio:
         """On each row, one unit of the symbol's currency in the currency of totals."""
         return self.grid.rate.get(self.currency_of(symbol))
 
-    @cached_property
-    def step_rows(self) -> list[int]:
-        rows = self.grid.rows
-        return [rows[step.day.toordinal()] for step in self.book.steps]
+    def rate_now(self, symbol: str) -> float:
+        """Zero if unknown."""
+        rate = self.rate(symbol)
+        return 0.0 if rate is None else rate.item(-1)
 
-    @cached_property
-    def step_rates(self) -> list[float | None]:
-        """For each step, that day's rate into the currency of totals."""
-        return self._rates(self.book.steps, self.step_rows, self.book.currencies)
-
-    @cached_property
-    def contract_rows(self) -> list[int]:
-        rows = self.grid.rows
-        return [rows[step.day.toordinal()] for step in self.book.contracts.steps]
-
-    @cached_property
-    def contract_rates(self) -> list[float | None]:
-        contracts = self.book.contracts
-        return self._rates(contracts.steps, self.contract_rows, contracts.currencies)
-
-    def _rates(
-        self, steps: tuple[Step, ...], rows: list[int], currencies: dict[str, str]
-    ) -> list[float | None]:
-        rates = {currency: rate.tolist() for currency, rate in self.grid.rate.items()}
-        return [
-            rate[row] if (rate := rates.get(currencies[step.symbol])) else None
-            for step, row in zip(steps, rows, strict=True)
-        ]
+    def rate_at(self, step: Step) -> float | None:
+        """Of its day, into the currency of totals."""
+        rate = self.rate(step.symbol)
+        return None if rate is None else rate.item(self.grid.row(step.day))
 
     @cached_property
     def chart_rows(self) -> Ints:
         """The rows on which every curve is sampled."""
-        first = min(self.step_rows[:1] + self.contract_rows[:1], default=0)
+        firsts = self.book.steps[:1] + self.book.contracts.steps[:1]
+        first = min((self.grid.row(step.day) for step in firsts), default=0)
         last = len(self.grid.days) - 1
         return np.unique(np.linspace(first, last, CHART_POINTS).round().astype(np.int64))
 

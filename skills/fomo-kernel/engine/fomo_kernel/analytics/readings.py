@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from fomo_kernel.analytics import indicators
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.model.market import STALE_DAYS, Flags, Floats, Ints, PriceSeries
 
 TREND_BARS = 200
@@ -108,12 +109,10 @@ def run_up_scores(series: PriceSeries, days: Ints) -> Floats:
 
     NaN where the series is too short to tell, had never moved, or has stopped.
     """
-    level = np.log(series.close[series.real_bars])
-    scores = np.full(len(level) + 1, np.nan)
-    usual = _daily_deviation(level[:-RISE_DAYS]) * RISE_DAYS**0.5
-    rise = (level[RISE_DAYS:] - level[:-RISE_DAYS])[FEWEST_USUAL_DAYS:]
-    scores[RISE_DAYS + FEWEST_USUAL_DAYS + 1 :] = rise / np.where(usual > 1e-6, usual, np.nan)
-    return scores[_bars_closed(series, days)]
+    (closes, deviations), closed = _moves(series), _bars_closed(series, days)
+    before = (closed - RISE_DAYS).clip(0)
+    scores: Floats = (closes[closed] - closes[before]) / (deviations[before] * RISE_DAYS**0.5)
+    return scores
 
 
 def big_moves(series: PriceSeries, days: Ints, prices: Floats) -> tuple[Floats, Floats]:
@@ -122,15 +121,22 @@ def big_moves(series: PriceSeries, days: Ints, prices: Floats) -> tuple[Floats, 
     The first is a jump: a big rise the day before, or up to that price. The second is a big move
     the day before, up or down.
     """
-    level = np.log(series.close[series.real_bars])
-    usual = np.full(len(level) + 1, np.nan)
-    deviation = _daily_deviation(level[:-1])
-    usual[FEWEST_USUAL_DAYS + 2 :] = np.where(deviation > 1e-6, deviation, np.nan)
-    closes, closed = np.concatenate(([np.nan], level)), _bars_closed(series, days)
-    moved = (np.diff(closes, prepend=np.nan) / usual)[closed]
-    since = np.log(np.where(prices > 0, prices, np.nan)) - closes[closed]
-    jumped = (moved > _BIG_DAY) | (since > _BIG_SO_FAR * usual[closed])
+    (closes, deviations), closed = _moves(series), _bars_closed(series, days)
+    before = (closed - 1).clip(0)
+    last, usual = closes[closed], deviations[before]
+    moved = (last - closes[before]) / usual
+    since = np.log(np.where(prices > 0, prices, np.nan)) - last
+    jumped = (moved > _BIG_DAY) | (since > _BIG_SO_FAR * usual)
     return where_known(jumped, moved), where_known(np.abs(moved) > _BIG_DAY, moved)
+
+
+@worked_out_once
+def _moves(series: PriceSeries) -> tuple[Floats, Floats]:
+    """By the number of bars that have closed: the logarithm of the last, and the usual move."""
+    level = np.log(series.close[series.real_bars])
+    deviation, usual = _daily_deviation(level), np.full(len(level) + 1, np.nan)
+    usual[FEWEST_USUAL_DAYS + 1 :] = np.where(deviation > 1e-6, deviation, np.nan)
+    return np.concatenate(([np.nan], level)), usual
 
 
 def _bars_closed(series: PriceSeries, days: Ints) -> Ints:
@@ -143,8 +149,9 @@ def _bars_closed(series: PriceSeries, days: Ints) -> Ints:
 def _daily_deviation(level: Floats) -> Floats:
     """Over the usual days up to each bar, from the first that has enough of them."""
     ends = slice(FEWEST_USUAL_DAYS, None)
-    count = np.minimum(np.arange(len(level))[ends], USUAL_DAYS)
-    starts = np.arange(len(level))[ends] - count
+    bars = np.arange(len(level))[ends]
+    starts = np.maximum(bars - USUAL_DAYS, 0)
+    count = (bars - starts).astype(np.float64)
     squares = np.concatenate(([0.0], np.cumsum(np.diff(level) ** 2)))
     spread = squares[ends] - squares[starts] - (level[ends] - level[starts]) ** 2 / count
     deviation: Floats = np.sqrt(np.maximum(spread, 0) / (count - 1))

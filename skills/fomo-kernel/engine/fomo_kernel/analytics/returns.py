@@ -8,9 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fomo_kernel.analytics.compounding import compounded, linked, max_drawdown, period_returns, xirr
+from fomo_kernel.analytics.contract_tape import contract_tape_of
 from fomo_kernel.analytics.grid import carried
 from fomo_kernel.analytics.invested import Invested
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import in_place, tape_of
 from fomo_kernel.model.contracts import Right
 from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.model.message import Message, message, some_of
@@ -55,9 +57,10 @@ def measure_returns(portfolio: Portfolio) -> tuple[Returns | None, tuple[Message
 def _coverage(portfolio: Portfolio, invested: Invested) -> _Coverage:
     book, grid = portfolio.book, portfolio.grid
     missed: dict[str, float] = defaultdict(float)
-    for number in np.flatnonzero(~invested.is_measured).tolist():
-        if (step := book.steps[number]).grows:
-            missed[step.symbol] += step.amount * (portfolio.step_rates[number] or 0.0)
+    tape = tape_of(portfolio)
+    amounts = np.nan_to_num(tape.amounts)
+    for step in tape.steps_of(np.flatnonzero(~invested.is_measured & tape.grows)):
+        missed[step.symbol] += amounts.item(step.number)
     for sale in book.unknown_sales:
         trade, rates = sale.trade, grid.rate.get(sale.trade.currency)
         rate = 0.0 if rates is None else rates.item(grid.row(trade.day))
@@ -80,7 +83,8 @@ def _share_beside_contracts(portfolio: Portfolio, invested: Invested) -> float:
     beside it counts all that it controls.
     """
     put_in = at_work = 0.0
-    rows, rates = portfolio.contract_rows, portfolio.contract_rates
+    tape = contract_tape_of(portfolio)
+    rows, rates = in_place(tape.rows), in_place(np.nan_to_num(tape.rates))
     for campaign in portfolio.book.campaigns:
         legs = [(cycle, cycle.contract) for cycle in campaign.cycles if cycle.contract]
         hedged = any(terms.right is Right.PUT and not cycle.short for cycle, terms in legs)
@@ -89,7 +93,7 @@ def _share_beside_contracts(portfolio: Portfolio, invested: Invested) -> float:
             is_bare_put = cycle.short and terms.right is Right.PUT and not hedged
             strike = float((terms.strike or 0) * terms.multiplier)
             for step in (step for step in cycle.steps if step.grows):
-                size = abs(step.shares) * (rates[step.number] or 0.0)
+                size = abs(step.shares) * rates[step.number]
                 put_in += size * step.price
                 at_work += (
                     size * (strike if is_bare_put else step.price) * (last - rows[step.number])

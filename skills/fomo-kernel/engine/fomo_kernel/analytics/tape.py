@@ -2,37 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from functools import cached_property, wraps
-from itertools import chain
-from operator import attrgetter
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from msgspec import Struct
+from msgspec.structs import astuple
 
+from fomo_kernel.analytics.columns import grouped
 from fomo_kernel.analytics.plans import Plans, find_plans
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
+from fomo_kernel.analytics.step_arrays import StepArrays, step_arrays
 from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.market import Flags, Floats, Ints
-
-_Owner = TypeVar("_Owner")
-_Shared = TypeVar("_Shared")
-_ORIGINS = {origin: number for number, origin in enumerate(Origin)}
-
-
-def once_per_portfolio(build: Callable[[_Owner], _Shared]) -> Callable[[_Owner], _Shared]:
-    """Keep the result on the portfolio, or on a view of it, as `cached_property` would."""
-    name = f"{build.__module__}.{build.__name__}"
-
-    @wraps(build)
-    def shared(portfolio: _Owner) -> _Shared:
-        kept = vars(portfolio)
-        if name not in kept:
-            kept[name] = build(portfolio)
-        result: _Shared = kept[name]
-        return result
-
-    return shared
 
 
 def in_place(values: Floats | Ints | Flags) -> "memoryview[Any]":
@@ -40,32 +22,28 @@ def in_place(values: Floats | Ints | Flags) -> "memoryview[Any]":
     return values.data
 
 
-class Tape(Struct, frozen=True, dict=True):
-    """Every array has one value a step."""
-
-    portfolio: Portfolio
-    steps: tuple[Step, ...]
-    symbols: dict[str, int]  # every symbol of the book, numbered
-    symbol_numbers: Ints
-    cycles: Ints
-    rows: Ints
-    shares: Floats
-    held_before: Floats
-    held_after: Floats
-    prices: Floats
-    costs_before: Floats
-    fees: Floats
-    rates: Floats  # NaN if unknown
-    opens: Flags
-    grows: Flags
-    decided: Flags
-    transferred: Flags
-    reinvested: Flags
+class Tape(StepArrays, frozen=True):
+    @cached_property
+    def symbols(self) -> dict[str, int]:
+        """Every symbol of the book, numbered."""
+        return {symbol: number for number, symbol in enumerate(self.portfolio.book.currencies)}
 
     @cached_property
-    def amounts(self) -> Floats:
-        """In the currency of totals."""
-        return np.abs(self.shares) * self.prices * self.rates
+    def symbol_numbers(self) -> Ints:
+        symbols, cycles = self.symbols, self.portfolio.book.cycles
+        return np.array([symbols[cycle.symbol] for cycle in cycles], dtype=np.int64)[self.cycles]
+
+    @cached_property
+    def opens(self) -> Flags:
+        return np.equal(self.held_before, 0)
+
+    @cached_property
+    def decided(self) -> Flags:
+        return self.comes_from(Origin.DECISION)
+
+    @cached_property
+    def transferred(self) -> Flags:
+        return self.comes_from(Origin.TRANSFER)
 
     @cached_property
     def sides(self) -> Floats:
@@ -80,7 +58,7 @@ class Tape(Struct, frozen=True, dict=True):
     @cached_property
     def in_proportion(self) -> Flags:
         """Sales and reinvestments, which come to the same fraction of whatever is held."""
-        return ~self.grows | (self.reinvested & ~self.opens)
+        return ~self.grows | (self.comes_from(Origin.REINVESTMENT) & ~self.opens)
 
     @cached_property
     def costs_after(self) -> Floats:
@@ -92,11 +70,6 @@ class Tape(Struct, frozen=True, dict=True):
     def in_closed(self) -> Flags:
         """Of a position that has since gone flat."""
         return np.equal(self.held_after[self.lasts], 0)[self.cycles]
-
-    @cached_property
-    def days(self) -> Ints:
-        """As ordinals."""
-        return self.portfolio.grid.days[self.rows]
 
     @cached_property
     def ages(self) -> Ints:
@@ -114,7 +87,7 @@ class Tape(Struct, frozen=True, dict=True):
 
     @cached_property
     def plans(self) -> Plans:
-        return find_plans(self.portfolio.book, self.portfolio.recalled)
+        return find_plans(self)
 
     @cached_property
     def planned(self) -> Flags:
@@ -128,7 +101,7 @@ class Tape(Struct, frozen=True, dict=True):
     @cached_property
     def by_cycle(self) -> Ints:
         """The numbers of all steps: one cycle after another, each in order."""
-        return np.argsort(self.cycles, kind="stable")
+        return grouped(self.cycles)
 
     @cached_property
     def firsts(self) -> Ints:
@@ -157,9 +130,14 @@ class Tape(Struct, frozen=True, dict=True):
     @cached_property
     def by_symbol(self) -> dict[str, Ints]:
         """The numbers of each symbol's steps, in order."""
-        order = np.argsort(self.symbol_numbers, kind="stable")
+        order = grouped(self.symbol_numbers)
         ends = np.bincount(self.symbol_numbers, minlength=len(self.symbols)).cumsum()
         return dict(zip(self.symbols, np.split(order, ends), strict=False))
+
+    def by_symbol_among(self, chosen: Flags) -> dict[str, Ints]:
+        """Only the symbols that have such a step, in the order of their first."""
+        own = ((symbol, numbers[chosen[numbers]]) for symbol, numbers in self.by_symbol.items())
+        return dict(sorted((each for each in own if len(each[1])), key=lambda each: each[1][0]))
 
     @cached_property
     def uncosted(self) -> dict[str, Floats]:
@@ -211,36 +189,6 @@ class Tape(Struct, frozen=True, dict=True):
         return np.array([holds(symbol) for symbol in self.symbols], dtype=bool)[self.symbol_numbers]
 
 
-@once_per_portfolio
+@worked_out_once
 def tape_of(portfolio: Portfolio) -> Tape:
-    steps = portfolio.book.steps
-    symbols = {symbol: number for number, symbol in enumerate(portfolio.book.currencies)}
-
-    # One pass, since reaching each step takes longer than reading its figures.
-    figures = attrgetter(
-        "shares", "held_before", "held_after", "price", "cost_before", "fee", "cycle"
-    )
-    table = np.fromiter(chain.from_iterable(map(figures, steps)), np.float64).reshape(-1, 7)
-    shares, held_before, held_after, prices, costs_before, fees, cycles = table.T.copy()
-    of_cycles = np.array([symbols[cycle.symbol] for cycle in portfolio.book.cycles], dtype=np.int64)
-    origins = np.array([_ORIGINS[step.origin] for step in steps], dtype=np.int64)
-    return Tape(
-        portfolio=portfolio,
-        steps=steps,
-        symbols=symbols,
-        symbol_numbers=of_cycles[cycles.astype(np.int64)],
-        cycles=cycles.astype(np.int64),
-        rows=np.array(portfolio.step_rows, dtype=np.int64),
-        shares=shares,
-        held_before=held_before,
-        held_after=held_after,
-        prices=prices,
-        costs_before=costs_before,
-        fees=fees,
-        rates=np.array(portfolio.step_rates, dtype=np.float64),
-        opens=held_before == 0,
-        grows=shares * held_before >= 0,
-        decided=origins == _ORIGINS[Origin.DECISION],
-        reinvested=origins == _ORIGINS[Origin.REINVESTMENT],
-        transferred=origins == _ORIGINS[Origin.TRANSFER],
-    )
+    return Tape(*astuple(step_arrays(portfolio, portfolio.book.steps, portfolio.book.cycles)))

@@ -39,7 +39,7 @@ def selling_winners(conduct: Conduct) -> Tendency | None:
         return None
     ranks, winners = _heaviness(_relative_size(holdings, menu)), holdings.gain > 0
     # The largest gain tends to be in the oldest holding, which some sell for its age alone.
-    older = _ranks(holdings.age, menu) > 0.5
+    older = _in_upper_half(holdings.age, menu)
     by_gain = _larger_gains(holdings, menu, _blind_odds(menu, 2 * ranks + older, chosen), chosen)
     odds = _blind_odds(menu, ranks, chosen)
     chances = _chances(odds, winners)[chosen[0]]
@@ -60,16 +60,17 @@ def _larger_gains(holdings: Mornings, menu: Flags, odds: Floats, chosen: Cells) 
 
     All losses rank alike: selling the smaller of two is no taking of a gain.
     """
-    ranks = _ranks(holdings.gain.clip(min=0), menu)
+    ranks = _gain_ranks(holdings.gain, menu)
     usual = _chances(odds, ranks)
-    free = (_chances(odds, np.abs(ranks - usual[:, None])) > _ROUNDING)[chosen[0]]
+    apart = ranks - usual[:, None]
+    free = (_chances(odds, np.abs(apart, out=apart)) > _ROUNDING)[chosen[0]]
     if free.sum() < FEWEST_DECISIONS:
         return None
     chosen = chosen[0][free], chosen[1][free]
     picked, usual = ranks[chosen], usual[chosen[0]]
-    days, picks = np.unique(chosen[0], return_counts=True)
+    picks = np.bincount(chosen[0], minlength=len(menu))
     evidence = guarded(
-        pick_evidence(_RANK_SCORE * picked, odds[days], _RANK_SCORE * ranks[days], picks),
+        pick_evidence(_RANK_SCORE * picked, odds, _RANK_SCORE * ranks, picks),
         float(picked.mean() - usual.mean()),
         holdings.cycle[chosen][picked > usual],
         lambda: _by_position(holdings, ranks, odds, chosen),
@@ -77,16 +78,32 @@ def _larger_gains(holdings: Mornings, menu: Flags, odds: Floats, chosen: Cells) 
     return Tendency("sold_gains", len(picked), float(picked.mean()), float(usual.mean()), evidence)
 
 
-def _ranks(values: Floats | Ints, menu: Flags) -> Floats:
+def _gain_ranks(gains: Floats, menu: Flags) -> Floats:
     """The share of that day's other holdings that each is above, a tie counting half."""
+    winners, width = menu & (gains > 0), menu.shape[1]
     counts = menu.sum(axis=1)
-    days, places = np.nonzero(np.arange(menu.shape[1]) < counts[:, None])
-    cells = days, np.where(menu, values, np.inf).argsort(axis=1)[days, places]
-    rising = values[cells]
+    losers, halves = counts - winners.sum(axis=1), (2 * counts - 2).clip(1)
+    ranks: Floats = menu * ((losers - 1) / halves)[:, None]
+
+    days, places = np.nonzero(np.arange(width) < (counts - losers)[:, None])
+    order = np.where(winners, gains, np.inf).argsort(axis=1)
+    cells = days * width + order[days, places]
+    rising = gains.take(cells)
     starts = np.flatnonzero((places == 0) | (rising != np.roll(rising, 1)))
-    ties, ranks = np.diff(starts, append=len(rising)), np.zeros(menu.shape)
-    ranks[cells] = np.repeat(2 * places[starts] + ties - 1, ties) / (2 * counts - 2).clip(1)[days]
+    ties = np.diff(starts, append=len(rising))
+    beaten = np.repeat(2 * places[starts] + ties - 1, ties) + 2 * losers[days]
+    ranks.put(cells, beaten / halves[days])
     return ranks
+
+
+def _in_upper_half(values: Ints, menu: Flags) -> Flags:
+    """More of that day's holdings are below it than above it."""
+    rising = np.where(menu, values, values.max() + 1)
+    rising.sort(axis=1)
+    middle = np.take_along_axis(rising, menu.sum(axis=1, keepdims=True) // 2, axis=1)
+    below, above = menu & (values < middle), menu & (values > middle)
+    middle_is_high = below.sum(axis=1, keepdims=True) > above.sum(axis=1, keepdims=True)
+    return np.asarray(above | (menu & ~below & middle_is_high))
 
 
 def adding_to_losers(conduct: Conduct) -> Tendency | None:
@@ -94,7 +111,8 @@ def adding_to_losers(conduct: Conduct) -> Tendency | None:
     menu, chosen = _menu(conduct, conduct.adds)
     if len(chosen[0]) < FEWEST_DECISIONS:
         return None
-    size = np.where(menu, _relative_size(holdings, menu), np.inf)
+    size = _relative_size(holdings, menu)
+    np.putmask(size, ~menu, np.inf)
     lightest = (size <= _UNDERWEIGHT) & (size == size.min(axis=1, keepdims=True))
     losers = holdings.gain < 0
     odds = _blind_odds(menu, lightest.astype(np.int8), chosen)
@@ -110,8 +128,7 @@ def adding_to_losers(conduct: Conduct) -> Tendency | None:
 def _menu(conduct: Conduct, steps: Flags) -> tuple[Flags, Cells]:
     """The holdings that could have been picked each day, and those that were."""
     holdings = conduct.holdings
-    allowed = np.zeros(len(conduct.portfolio.book.cycles) + 1, dtype=bool)  # the last is for -1
-    allowed[[cycle.number for cycle in conduct.bets]] = True
+    allowed = np.append(conduct.bets, False)  # the last is for -1
     made = steps[holdings.steps]
     days, columns = (axis[made] for axis in holdings.cells)
     # Going back to one stock whatever its price says nothing about winners and losers.
@@ -126,7 +143,9 @@ def _menu(conduct: Conduct, steps: Flags) -> tuple[Flags, Cells]:
 def _relative_size(holdings: Mornings, menu: Flags) -> Floats:
     value = holdings.value * menu
     total = value.sum(axis=1, keepdims=True)
-    return np.asarray(value * menu.sum(axis=1, keepdims=True) / np.where(total > 0, total, 1))
+    value *= menu.sum(axis=1, keepdims=True)
+    value /= np.where(total > 0, total, 1)
+    return value
 
 
 def _blind_odds(menu: Flags, ranks: Ints, chosen: Cells) -> Floats:
@@ -140,14 +159,14 @@ def _blind_odds(menu: Flags, ranks: Ints, chosen: Cells) -> Floats:
         pull = offers * liking
         expected = picks @ (pull / pull.sum(axis=1, keepdims=True))
         liking *= np.divide(taken, expected, out=np.ones(kinds), where=expected > 0)
-    odds = liking[ranks] * menu
-    total = odds.sum(axis=1, keepdims=True)
+    odds, total = liking.take(ranks), (on_offer @ liking)[:, None]
+    odds *= menu
     odds /= np.where(total > 0, total, 1)
     return np.asarray(odds)
 
 
 def _chances(odds: Floats, scores: Flags | Floats) -> Floats:
-    return np.asarray((odds * scores).sum(axis=1).round(9))
+    return np.asarray(np.einsum("ij,ij->i", odds, scores).round(9))
 
 
 def _lean(
@@ -158,7 +177,8 @@ def _lean(
 
 
 def _by_position(holdings: Mornings, scores: Flags | Floats, odds: Floats, chosen: Cells) -> Floats:
-    surprise = -odds * np.bincount(chosen[0], minlength=len(odds))[:, None]
-    np.add.at(surprise, chosen, 1)
+    surprise = odds * -np.bincount(chosen[0], minlength=len(odds))[:, None]
+    np.add.at(surprise.ravel(), np.ravel_multi_index(chosen, odds.shape), 1.0)
     surprise *= scores - _chances(odds, scores)[:, None]
-    return summed_by(holdings.cycle[odds > 0], surprise[odds > 0])
+    offered = np.flatnonzero(odds > 0)
+    return summed_by(holdings.cycle.take(offered), surprise.take(offered))

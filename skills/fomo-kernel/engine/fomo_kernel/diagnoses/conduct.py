@@ -1,15 +1,16 @@
 """A portfolio as the findings read it. What several of them need is worked out once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import compress
 from math import floor, log10
 
 import numpy as np
 from msgspec import Struct
 
+from fomo_kernel.analytics.contract_tape import contract_tape_of
+from fomo_kernel.analytics.outcomes import Outcomes, outcomes_of
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import Tape, tape_of
+from fomo_kernel.analytics.tape import Tape, in_place, tape_of
 from fomo_kernel.diagnoses.contract_positions import (
     ContractPositions,
     Stance,
@@ -66,21 +67,21 @@ class Conduct(Struct, frozen=True, dict=True):
         return amount / self.size if self.size else 0.0
 
     def amount(self, steps: Iterable[Step]) -> float:
-        amounts, terms = self.amounts, self.portfolio.book.contracts.terms
-        rates = self.portfolio.contract_rates
-        return sum(
-            [
-                s.amount * (rates[s.number] or 0.0) if s.symbol in terms else amounts[s.number]
-                for s in steps
-            ]
-        )
+        terms = self.portfolio.book.contracts.terms
+        of_shares, of_contracts = self._amounts
+        return sum([(of_contracts if s.symbol in terms else of_shares)[s.number] for s in steps])
 
-    def rate_now(self, symbol: str) -> float:
-        rate = self.portfolio.rate(symbol)
-        return 0.0 if rate is None else rate.item(-1)
+    @cached_property
+    def _amounts(self) -> list[Sequence[float]]:
+        """By step number: of those in shares, and of those in contracts."""
+        tapes = self.tape, contract_tape_of(self.portfolio)
+        return [in_place(np.nan_to_num(tape.amounts)) for tape in tapes]
 
     def steps(self, chosen: Flags) -> list[Step]:
-        return list(compress(self.tape.steps, chosen.tolist()))
+        return self.tape.steps_of(np.flatnonzero(chosen))
+
+    def cycles(self, chosen: Flags) -> list[Cycle]:
+        return [self.portfolio.book.cycles[number] for number in np.flatnonzero(chosen).tolist()]
 
     @property
     def tape(self) -> Tape:
@@ -91,17 +92,13 @@ class Conduct(Struct, frozen=True, dict=True):
         return ticket_tape_of(self.portfolio)
 
     @cached_property
-    def rates(self) -> list[float]:
-        """By step number, as are the next two."""
-        return list(np.nan_to_num(self.tape.rates).tolist())
+    def outcomes(self) -> Outcomes:
+        return outcomes_of(self.portfolio)
 
     @cached_property
-    def amounts(self) -> list[float]:
-        return list(np.nan_to_num(self.tape.amounts).tolist())
-
-    @cached_property
-    def planned(self) -> list[bool]:
-        return list(self.tape.planned.tolist())
+    def rates(self) -> Floats:
+        """Of each step."""
+        return np.nan_to_num(self.tape.rates)
 
     @cached_property
     def holdings(self) -> Mornings:
@@ -121,21 +118,19 @@ class Conduct(Struct, frozen=True, dict=True):
         return self.tape.decided & ~self.tape.planned
 
     @cached_property
-    def delivered(self) -> set[int]:
+    def delivered(self) -> Flags:
         """The cycles that an option put shares into or took them from.
 
         When they were sold, and how long they were held, is a matter of those options.
         """
-        book = self.portfolio.book
-        return {step.cycle for step in book.steps if step.origin is Origin.DELIVERY}
+        return np.bincount(self.tape.cycles, self.tape.comes_from(Origin.DELIVERY)) > 0
 
     @cached_property
     def picked(self) -> Flags:
         """The decisions that express a view on a stock."""
         tape = self.tape
-        judged = np.array([symbol in self.judged for symbol in tape.symbols], dtype=bool)
-        picked: Flags = self.decided & judged[tape.symbol_numbers]
-        picked &= tape.grows | ~np.isin(tape.cycles, list(self.delivered))
+        picked: Flags = self.decided & tape.of_symbols(self.judged.__contains__)
+        picked &= tape.grows | ~self.delivered[tape.cycles]
         if picked.any():
             picked[rebalancing_steps(self.holdings)] = False
         return picked
@@ -151,7 +146,7 @@ class Conduct(Struct, frozen=True, dict=True):
     @cached_property
     def weeks(self) -> Ints:
         """Of each step. They begin on Monday, as ordinals do."""
-        return (self.portfolio.grid.days[self.tape.rows] - 1) // 7
+        return (self.tape.days - 1) // 7
 
     @cached_property
     def sales(self) -> Flags:
@@ -164,21 +159,17 @@ class Conduct(Struct, frozen=True, dict=True):
         return self.picked & self.tape.entries & (self.tape.costs_before > 0)
 
     @cached_property
-    def savings(self) -> set[int]:
+    def savings(self) -> Flags:
         """The cycles that a regular plan mostly built."""
         tape = self.tape
         planned, buys = (np.bincount(tape.cycles, flags) for flags in (tape.planned, tape.entries))
-        return set(np.flatnonzero((planned > 0) & (2 * planned >= buys)).tolist())
+        return (planned > 0) & (2 * planned >= buys)
 
     @cached_property
-    def bets(self) -> list[Cycle]:
-        """The positions that picks are made among."""
-        unchosen = self.savings | self.delivered
-        return [
-            cycle
-            for cycle in self.portfolio.book.cycles
-            if cycle.symbol in self.judged and cycle.number not in unchosen
-        ]
+    def bets(self) -> Flags:
+        """The cycles that picks are made among."""
+        judged = self.tape.of_symbols(self.judged.__contains__)[self.tape.firsts]
+        return judged & ~self.savings & ~self.delivered
 
     @cached_property
     def contracts(self) -> ContractPositions:
@@ -197,11 +188,10 @@ class Conduct(Struct, frozen=True, dict=True):
     @cached_property
     def timeline(self) -> Timeline:
         """Of the picks and the contracts. A broad fund traded within a day is a pick too."""
-        book, tape = self.portfolio.book, self.tape
-        within_a_day = np.array(
-            [c.opened == c.closed and c.symbol not in book.unseen for c in book.cycles], dtype=bool
-        )
-        in_funds = self.decided & tape.exempt & ~tape.mistyped & within_a_day[tape.cycles]
+        tape, outcomes = self.tape, self.outcomes
+        within_a_day = (outcomes.closed & (outcomes.days_held == 0))[tape.cycles]
+        within_a_day &= ~tape.of_symbols(self.portfolio.book.unseen.__contains__)
+        in_funds = self.decided & tape.exempt & ~tape.mistyped & within_a_day
         return timeline_of(tape, self.picked | in_funds, self.gains, self.contracts)
 
     @cached_property
@@ -214,46 +204,31 @@ class Conduct(Struct, frozen=True, dict=True):
     def mostly_contracts(self) -> bool:
         return bool(2 * self.decided.sum() < self.choices)
 
-    def final_price(self, cycle: Cycle) -> float:
-        """The price at which it was closed, or the latest known."""
-        latest = None if cycle.closed else self.portfolio.last_price(cycle.symbol)
-        return cycle.steps[-1].price if latest is None else latest
-
     def gain_now(self, cycle: Cycle) -> float:
-        """An open position's return on its average cost."""
-        change = self.final_price(cycle) / cycle.average_cost - 1 if cycle.average_cost else 0.0
-        return -change if cycle.short else change
+        return self.outcomes.gains.item(cycle.number)
 
     def result(self, cycle: Cycle) -> float:
-        """Realized and unrealized, net of fees."""
-        if cycle.closed:
-            return cycle.realized * self.rates[cycle.steps[-1].number]
-        paid = sum(step.shares * step.price + step.fee for step in cycle.steps)
-        worth = cycle.steps[-1].held_after * self.final_price(cycle)
-        return (worth - paid) * self.rate_now(cycle.symbol)
+        return self.outcomes.results.item(cycle.number)
 
-    @cached_property
-    def days_held(self) -> list[int]:
-        """By cycle number."""
-        book = self.portfolio.book
-        return [((cycle.closed or book.as_of) - cycle.opened).days for cycle in book.cycles]
+    def days_held(self, cycle: Cycle) -> int:
+        return self.outcomes.days_held.item(cycle.number)
 
     def still_held(self, buys: Iterable[Step]) -> float:
         """Today's value of what is left of these buys, the oldest shares being sold first."""
-        terms = self.portfolio.book.contracts.terms
-        return sum(self._value_left.get(s.number, 0.0) for s in buys if s.symbol not in terms)
+        terms, values = self.portfolio.book.contracts.terms, in_place(self.values_left)
+        return sum([values[step.number] for step in buys if step.symbol not in terms], 0.0)
 
     @cached_property
-    def _value_left(self) -> dict[int, float]:
-        values = {}
-        for cycle in self.portfolio.book.cycles:
-            if not cycle.closed:
-                left = abs(cycle.steps[-1].held_after)
-                price = self.final_price(cycle) * self.rate_now(cycle.symbol)
-                for step in reversed(cycle.steps):
-                    if step.grows:
-                        shares = min(left, abs(step.shares))
-                        values[step.number], left = shares * price, left - shares
+    def values_left(self) -> Floats:
+        """As `still_held`, of each step."""
+        values, prices = np.zeros(len(self.tape.steps)), self.outcomes.final_prices
+        for cycle in self.cycles(~self.outcomes.closed):
+            left = abs(cycle.steps[-1].held_after)
+            price = prices.item(cycle.number) * self.portfolio.rate_now(cycle.symbol)
+            for step in reversed(cycle.steps):
+                if step.grows:
+                    shares = min(left, abs(step.shares))
+                    values[step.number], left = shares * price, left - shares
         return values
 
     @cached_property
@@ -273,9 +248,9 @@ class Conduct(Struct, frozen=True, dict=True):
         """The most on each day with a trade, at cost. With no times, sales are taken to be last."""
         tape = self.tape
         cost = np.where(tape.grows, tape.prices, -tape.costs_before)
-        rates = np.array([self.rate_now(symbol) for symbol in tape.symbols])
+        rates = np.array([self.portfolio.rate_now(symbol) for symbol in tape.symbols])
         moved = np.abs(tape.shares) * cost * rates[tape.symbol_numbers]
-        is_late = np.array([step.time is None for step in tape.steps], dtype=bool) & ~tape.grows
+        is_late = np.isnan(tape.times) & ~tape.grows
         moved = moved[np.lexsort((is_late, tape.rows))]
         around = np.cumsum(moved) + np.maximum(-moved, 0)
         return np.maximum.reduceat(around, np.unique(tape.rows, return_index=True)[1])

@@ -9,6 +9,7 @@ from fomo_kernel.analytics.campaigns import campaigns_of
 from fomo_kernel.analytics.columns import Columns, added_up, column, sums_by
 from fomo_kernel.analytics.contract_tape import CALL, PUT
 from fomo_kernel.analytics.grid import carried
+from fomo_kernel.analytics.outcomes import outcomes_of
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.finding import FALL
@@ -139,8 +140,8 @@ def _results(tickets: TicketTape, numbers: Ints, rates: Floats) -> Floats:
     So it has no result, unless those shares are a part of its own position.
     """
     legs, campaigns = tickets.legs, campaigns_of(tickets.legs.portfolio)
-    count, cycles = len(campaigns.settled), legs.portfolio.book.cycles
-    in_shares = sums_by(campaigns.of_share_cycles, column(cycles, "realized"), count)[numbers]
+    count, of_cycles = len(campaigns.settled), outcomes_of(legs.portfolio).realized
+    in_shares = sums_by(campaigns.of_share_cycles, of_cycles, count)[numbers]
     in_contracts = sums_by(tickets.positions, tickets.realized, count)[numbers]
     exercised = legs.positions[legs.delivered & (legs.held_before > 0) & (legs.held_after == 0)]
     went_elsewhere = np.isin(numbers, exercised) & ~np.isin(numbers, campaigns.of_share_cycles)

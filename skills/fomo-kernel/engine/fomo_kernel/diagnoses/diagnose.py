@@ -151,7 +151,13 @@ def _nothing_to_judge(conduct: Conduct, name: str) -> Examination | None:
         name in _OF_ANY_ORDER and conduct.choices
     ):
         return None
-    why = "only_plans" if any(conduct.planned) else "no_shares" if conduct.choices else "no_trades"
+    why = (
+        "only_plans"
+        if conduct.tape.planned.any()
+        else "no_shares"
+        if conduct.choices
+        else "no_trades"
+    )
     return untested(name, message(f"findings.{why}"))
 
 

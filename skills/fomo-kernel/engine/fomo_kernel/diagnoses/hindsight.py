@@ -8,6 +8,7 @@ import numpy as np
 
 from fomo_kernel.analytics.chance import sign_flip_test
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import in_place
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.report import by_symbol
 from fomo_kernel.model.book import Step
@@ -138,7 +139,7 @@ def _beyond_kept(conduct: Conduct, missed: dict[Step, float]) -> float | None:
     }
     gaps = []
     for sale in sorted(missed, key=lambda step: -conduct.amount([step]))[:_MOST_COMPARED]:
-        start = portfolio.step_rows[sale.number]
+        start = portfolio.grid.row(sale.day)
         end = min(start + HORIZON, len(portfolio.grid.days) - 1)
         kept = [
             levels[cycle.symbol].item(end) / levels[cycle.symbol].item(start)
@@ -172,7 +173,7 @@ def costly_retreat(conduct: Conduct) -> Retreat | None:
     """
     portfolio, tape = conduct.portfolio, conduct.tape
     longs = conduct.decided & (tape.grows == (tape.shares > 0))
-    longs &= ~np.isin(tape.cycles, list(conduct.delivered))
+    longs &= ~conduct.delivered[tape.cycles]
     flows = np.nan_to_num(-np.sign(tape.shares) * tape.amounts) * longs
     taken_out = np.bincount(tape.rows, flows, len(portfolio.grid.days))
     in_window = np.convolve(taken_out, np.ones(_SELLING_ROWS))[_SELLING_ROWS - 1 :]
@@ -199,7 +200,7 @@ def _market_fall(conduct: Conduct, sales: list[Step]) -> float:
     """On the day of the largest sale."""
     largest = max(sales, key=lambda step: conduct.amount([step]))
     index = conduct.portfolio.grid.index.get(largest.symbol)
-    row = conduct.portfolio.step_rows[largest.number]
+    row = conduct.portfolio.grid.row(largest.day)
     if index is None or np.isnan(index[row]):
         return 0.0
     return float(1 - index[row] / np.nanmax(index[max(0, row - _HIGH_ROWS) : row + 1]))
@@ -212,7 +213,7 @@ def _bought_back(
 
     Shares that were gone again by the evening were a day trade, and no return to the stock.
     """
-    rows, traded = conduct.portfolio.step_rows, by_symbol(trades)
+    rows, traded = in_place(conduct.tape.rows), by_symbol(trades)
     rebuys, extra = [], dict[str, float]()
     for symbol, own in by_symbol(sales).items():
         left, last = -sum(step.shares for step in own), own[-1].number
@@ -224,7 +225,7 @@ def _bought_back(
             overnight[step.day] += step.shares
         for buy in later:
             if (shares := min(left, buy.shares, overnight[buy.day])) > _NO_SHARES:
-                more = shares * (buy.price - fetched) * conduct.rates[buy.number]
+                more = shares * (buy.price - fetched) * conduct.rates.item(buy.number)
                 extra[symbol], left = extra.get(symbol, 0.0) + more, left - shares
                 overnight[buy.day] -= shares
                 rebuys.append(buy)

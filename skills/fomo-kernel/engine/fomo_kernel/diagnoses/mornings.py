@@ -1,7 +1,10 @@
 """What was held on the morning of each trading day: the menu that a sale or an add chose from."""
 
+from typing import Any
+
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import tape_of
@@ -28,44 +31,55 @@ class Mornings(Struct, frozen=True):
 
 
 def morning_holdings(portfolio: Portfolio) -> Mornings:
-    book, tape, grid = portfolio.book, tape_of(portfolio), portfolio.grid
-    place, column, cycle = tape.symbols, tape.symbol_numbers, tape.cycles
-    rows = np.unique(tape.rows[~tape.opens])
-    rows = rows[:: 1 + len(rows) * len(place) // _MOST_CELLS]
-    latest = np.full((len(rows) + 1, len(place)), -1)
-    mornings = np.searchsorted(rows, tape.rows, side="right")
-    np.maximum.at(latest, (mornings, column), np.arange(len(column)))
-    latest = np.maximum.accumulate(latest[:-1])
-    shares = np.where(latest >= 0, tape.held_after[latest], 0.0)
-    held = np.where(shares != 0, cycle[latest], -1)
+    tape, grid = tape_of(portfolio), portfolio.grid
+    symbols, column = tape.symbols, tape.symbol_numbers
+    rows = np.flatnonzero(np.bincount(tape.rows[~tape.opens]))
+    rows = rows[:: 1 + len(rows) * len(symbols) // _MOST_CELLS]
 
+    latest = np.full((len(rows) + 1, len(symbols)), -1)
+    mornings = np.searchsorted(rows, tape.rows, side="right")
+    np.maximum.at(latest.ravel(), mornings * len(symbols) + column, np.arange(len(column)))
+    latest = np.maximum.accumulate(latest, out=latest)[:-1]
+
+    def after_latest(of_steps: NDArray[Any], otherwise: float) -> NDArray[Any]:
+        return np.append(of_steps, of_steps.dtype.type(otherwise)).take(latest)
+
+    held = after_latest(np.where(tape.held_after != 0, tape.cycles, -1), -1)
     steps = np.flatnonzero(np.isin(tape.rows, rows))
-    steps = steps[held[mornings[steps] - 1, column[steps]] == cycle[steps]]
+    steps = steps[held[mornings[steps] - 1, column[steps]] == tape.cycles[steps]]
     cells = mornings[steps] - 1, column[steps]
-    price, rate = np.zeros(held.shape), np.zeros(held.shape)
-    for symbol, at in place.items():
-        price[:, at] = grid.close[symbol][rows]
-        if (known := portfolio.rate(symbol)) is not None:
-            rate[:, at] = known[rows]
-    price[cells] = tape.prices[steps]
-    cost = tape.costs_after[latest]
+
     # The tables are large, so each is worked on in place.
-    gain = np.divide(price, cost, out=np.ones(held.shape), where=cost > 0)
+    price = _table([grid.close[symbol] for symbol in symbols], rows)
+    price[cells] = tape.prices[steps]
+    gain = after_latest(np.where(tape.costs_after > 0, tape.costs_after, np.nan), np.nan)
+    np.divide(price, gain, out=gain)
     gain -= 1
-    gain *= np.sign(shares)
-    price *= np.abs(shares)
-    price *= rate
-    opened = tape.rows[[each.steps[0].number for each in book.cycles]]
+    gain *= after_latest(np.sign(tape.held_after).astype(np.int8), 0)
+    price *= after_latest(np.abs(tape.held_after), 0)
+    currencies = np.array([portfolio.currency_of(symbol) for symbol in symbols])
+    for currency in set(currencies.tolist()) - {portfolio.market.currency}:
+        rate = grid.rate.get(currency)
+        price[:, currencies == currency] *= 0.0 if rate is None else rate[rows, None]
+    gain[np.isnan(gain)] = price[np.isnan(price)] = 0
+    opened = after_latest(tape.rows[tape.firsts][tape.cycles].astype(np.int32), 0)
     return Mornings(
         cycle=held,
-        age=rows[:, None] - opened[held],
-        value=np.nan_to_num(price, copy=False),
-        gain=np.nan_to_num(gain, copy=False),
-        priced=np.array([portfolio.is_priced(symbol) for symbol in place], dtype=bool),
+        age=np.subtract(rows[:, None], opened, out=opened),
+        value=price,
+        gain=gain,
+        priced=np.array([portfolio.is_priced(symbol) for symbol in symbols], dtype=bool),
         steps=steps,
         cells=cells,
-        change=tape.shares[steps] / shares[cells],
+        change=tape.shares[steps] / tape.held_after[latest[cells]],
     )
+
+
+def _table(columns: list[Floats], rows: Ints) -> Floats:
+    table = np.empty((len(rows), len(columns)))
+    for at, values in enumerate(columns):
+        table[:, at] = values[rows]
+    return table
 
 
 def rebalancing_steps(holdings: Mornings) -> Ints:

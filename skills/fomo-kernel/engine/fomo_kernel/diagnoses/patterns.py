@@ -21,10 +21,10 @@ def patterns(conduct: Conduct) -> dict[str, Pattern]:
 def _pattern(conduct: Conduct, cycle: Cycle) -> Pattern | None:
     """None where no add was planned or made at a loss: there is nothing to tell apart."""
     buys = [step for step in cycle.steps if step.is_decision and step.grows and step.price]
-    planned = [step for step in buys if conduct.planned[step.number]]
-    extras = [step for step in buys if not conduct.planned[step.number] and not step.opens]
+    planned = [step for step in buys if conduct.tape.planned[step.number]]
+    extras = [step for step in buys if not conduct.tape.planned[step.number] and not step.opens]
     lower = [step for step in extras if step.gain_before < -ROUNDING]
-    if cycle.number in conduct.savings and _sum(lower) <= _EXTRAS_OUTWEIGH * _sum(planned):
+    if conduct.savings[cycle.number] and _sum(lower) <= _EXTRAS_OUTWEIGH * _sum(planned):
         return Pattern.DCA
     chosen = [step for step in lower if conduct.picked[step.number]]
     if _sum(chosen) >= _MOSTLY * _sum(extras) and _goes_deep(chosen):

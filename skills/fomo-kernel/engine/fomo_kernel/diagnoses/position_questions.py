@@ -41,7 +41,7 @@ def about_recent_sales(conduct: Conduct) -> Iterator[Question]:
         for step in conduct.steps(conduct.decided & recent)
         if 0 < step.held_before <= -2 * step.shares
         and step.cost_before
-        and step.cycle not in conduct.delivered
+        and not conduct.delivered[step.cycle]
         and step.symbol not in book.unseen
         and not _was_quick(book.cycles[step.cycle], step)
     }
@@ -79,7 +79,7 @@ def about_held_loser(conduct: Conduct, cycle: Cycle, finding: str) -> Question:
     text = message(
         f"questions.held_loser.{state}",
         symbol=cycle.symbol,
-        days=conduct.days_held[cycle.number],
+        days=conduct.days_held(cycle),
         depth=-conduct.gain_now(cycle),
         loss=conduct.money(-result),
     )

@@ -9,6 +9,7 @@ from itertools import islice
 
 import numpy as np
 
+from fomo_kernel.analytics.columns import added_up
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.contract_strengths import contract_strengths
 from fomo_kernel.diagnoses.findings import averaging_down, chasing, diversification, exits, sizing
@@ -56,7 +57,7 @@ def strengths(
 
 
 def _steady_plan(conduct: Conduct) -> Iterator[Strength]:
-    planned = [s for s in conduct.steps(conduct.tape.planned) if s.cycle in conduct.savings]
+    planned = conduct.steps(conduct.tape.planned & conduct.savings[conduct.tape.cycles])
     is_deliberate = len(planned) > _PLAN_AMONG_BUYS * conduct.tape.entries.sum()
     if is_deliberate and conduct.share(conduct.amount(planned)) >= MATERIAL:
         yield Strength.of(
@@ -72,10 +73,9 @@ def _small_losses(conduct: Conduct) -> Iterator[Strength]:
     """A day's move is small anyway, so losses taken within a day do not earn this."""
     at_a_loss = conduct.sales & (conduct.gains < 0)
     taken, overnight = (-conduct.gains[at_a_loss]).tolist(), conduct.tape.ages[at_a_loss] > 0
-    still_open = [cycle for cycle in conduct.bets if not cycle.closed]
-    is_known = all(conduct.portfolio.is_priced(cycle.symbol) for cycle in still_open)
-    worst = max([*taken, *(-conduct.gain_now(cycle) for cycle in still_open)], default=0.0)
-    if overnight.sum() >= _FEWEST and is_known and worst <= _SMALL_LOSS:
+    still_open = conduct.outcomes.among(conduct.bets & ~conduct.outcomes.closed)
+    worst = max([*taken, *(-still_open.gains).tolist()], default=0.0)
+    if overnight.sum() >= _FEWEST and still_open.known.all() and worst <= _SMALL_LOSS:
         rule = Rule("loss_limit", 100 * _SMALL_LOSS)
         yield Strength.of("small_losses", rule, count=len(taken), worst=max(taken))
 
@@ -84,11 +84,8 @@ def _never_averaged_down(conduct: Conduct) -> Iterator[Strength]:
     if (conduct.decided & conduct.tape.entries & (conduct.gains < 0)).any():
         return
     added = int(conduct.adds.sum())
-    tempting = [
-        cycle
-        for cycle in conduct.bets
-        if cycle.steps[0].is_decision and conduct.gain_now(cycle) <= -_TEMPTING_LOSS
-    ]
+    chosen = conduct.bets & conduct.tape.decided[conduct.tape.firsts]
+    tempting = conduct.cycles(chosen & (conduct.outcomes.gains <= -_TEMPTING_LOSS))
     if added >= FEWEST_POSITIONS:
         yield Strength.of("adds_at_a_gain", averaging_down.RULE, count=added)
     elif len(tempting) >= FEWEST_POSITIONS:
@@ -135,12 +132,11 @@ def _patience(conduct: Conduct) -> Iterator[Strength]:
 
 def _wins_outweigh(conduct: Conduct) -> Iterator[Strength]:
     """Open positions count too, or selling only the winners would earn this."""
-    known = [c for c in conduct.bets if c.closed or conduct.portfolio.is_priced(c.symbol)]
-    results = sorted(map(conduct.result, known))
-    is_whole = len(known) == len(conduct.bets)
-    if is_whole and len(results) >= _FEWEST and conduct.share(sum(results[:-1])) >= MATERIAL:
-        wins, net = sum(result > 0 for result in results), conduct.money(sum(results[:-1]))
-        yield Strength.of("broad_gains", None, wins=wins, count=len(results), net=net)
+    bets = conduct.outcomes.among(conduct.bets)
+    net = added_up(np.sort(bets.results)[:-1])
+    if bets.known.all() and len(bets) >= _FEWEST and conduct.share(net) >= MATERIAL:
+        wins = int((bets.results > 0).sum())
+        yield Strength.of("broad_gains", None, wins=wins, count=len(bets), net=conduct.money(net))
 
 
 def _even_entries(conduct: Conduct) -> Iterator[Strength]:
@@ -153,7 +149,7 @@ def _even_entries(conduct: Conduct) -> Iterator[Strength]:
 
 def _few_trades(conduct: Conduct) -> Iterator[Strength]:
     """Between the first trade and the last, which is all that the export is known to cover."""
-    days = conduct.portfolio.grid.days[conduct.tape.rows[conduct.decided]]
+    days = conduct.tape.days[conduct.decided]
     months = int(np.ptp(days)) * 12 // 365 if len(days) else 0
     if months >= _FEWEST_MONTHS and _FEWEST <= len(days) <= _CALM_MONTH * months:
         yield Strength.of(

@@ -26,7 +26,7 @@ def tags(
         own = [Tag.TOO_HEAVY] * (symbol in heavy)
         own += [_OF_PATTERN[pattern]] if pattern in _OF_PATTERN else []
         own += [Tag.SOLD_EARLY] * (symbol == sold_early)
-        if cycle and cycle.number in conduct.delivered:
+        if cycle and conduct.delivered[cycle.number]:
             own += [Tag.FROM_OPTION] * (cycle.steps[0].origin is Origin.DELIVERY)
         elif position.instrument.exempt:
             own = own or [Tag.BROAD_FUND]
@@ -45,7 +45,7 @@ def _of_holding(conduct: Conduct, cycle: Cycle, is_clean: bool) -> Iterator[Tag]
     elif is_clean and cycle.steps[0].is_decision:
         if any(conduct.adds[step.number] and step.gain_before < 0 for step in cycle.steps):
             yield Tag.ADDED_LOWER
-        elif conduct.days_held[cycle.number] < _LONG_HOLD:
+        elif conduct.days_held(cycle) < _LONG_HOLD:
             yield Tag.RECENT
         else:
             yield Tag.DISCIPLINED_HOLD if is_priced and gain > -_ABOUT_EVEN else Tag.HELD

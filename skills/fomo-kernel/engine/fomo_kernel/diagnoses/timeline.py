@@ -6,7 +6,8 @@ from math import nan
 import numpy as np
 from numpy.typing import NDArray
 
-from fomo_kernel.analytics.columns import Columns, column
+from fomo_kernel.analytics.columns import Columns
+from fomo_kernel.analytics.outcomes import outcomes_of
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import Tape
 from fomo_kernel.diagnoses.contract_positions import ContractPositions, Stance
@@ -64,20 +65,20 @@ def timeline_of(tape: Tape, wanted: Flags, gains: Floats, contracts: ContractPos
 
 def _of_shares(tape: Tape, gains: Floats) -> Timeline:
     paid = np.where(tape.grows, tape.amounts, np.abs(tape.shares) * tape.costs_before * tape.rates)
-    closed = [cycle.realized if cycle.closed else nan for cycle in tape.portfolio.book.cycles]
+    outcomes = outcomes_of(tape.portfolio)
     return Timeline(
         steps=np.fromiter(tape.steps, object),
         positions=tape.cycles,
         stances=np.full(len(paid), Stance.SHARES),
-        days=tape.portfolio.grid.days[tape.rows],
-        times=column(tape.steps, "time"),
+        days=tape.days,
+        times=tape.times,
         chosen=np.ones(len(paid), dtype=bool),
         grows=tape.grows,
         opens=tape.opens,
         ends=tape.held_after == 0,
         sizes=paid,
         results=(paid * gains * ~tape.grows).round(6),
-        outcomes=np.array(closed)[tape.cycles] * tape.rates,
+        outcomes=np.where(outcomes.closed, outcomes.realized, nan)[tape.cycles] * tape.rates,
     )
 
 

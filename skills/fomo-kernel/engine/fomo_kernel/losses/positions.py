@@ -96,8 +96,8 @@ class _RoundTrips:
         )
 
     def _converted(self, cycle: Cycle) -> float:
-        rates = self.portfolio.contract_rates if cycle.contract else self.portfolio.step_rates
-        return sum(step.realized * (rates[step.number] or 0.0) for step in cycle.steps)
+        closes = (step for step in cycle.steps if step.realized)
+        return sum((step.realized * (self.portfolio.rate_at(step) or 0.0) for step in closes), 0.0)
 
     def _stop(self, cycle: Cycle) -> Stop | None:
         plan = self.plans.get(cycle.number)

@@ -14,7 +14,8 @@ import numpy as np
 from msgspec import Struct
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import Tape, once_per_portfolio, tape_of
+from fomo_kernel.analytics.sharing import worked_out_once
+from fomo_kernel.analytics.tape import Tape, tape_of
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.performance import Evidence
 from fomo_kernel.rules.exits import Quote
@@ -185,7 +186,7 @@ def evidence_for(portfolio: Portfolio, walked: Walk, number: int, effect: float)
     return Evidence(date.fromordinal(day), step.symbol, shares, price, currency, step.source, known)
 
 
-@once_per_portfolio
+@worked_out_once
 def costs_of(portfolio: Portfolio) -> Costs:
     tape, grid, points = tape_of(portfolio), portfolio.grid, portfolio.chart_rows
     stocks, at_steps = {}, np.full(len(tape.steps), np.nan)
@@ -206,7 +207,7 @@ def costs_of(portfolio: Portfolio) -> Costs:
     return Costs(tape, stocks, at_steps, charted, index)
 
 
-@once_per_portfolio
+@worked_out_once
 def costs_from_fills(portfolio: Portfolio) -> Costs:
     """With freed cash idle, the fills are enough. What is still held has its last known price."""
     tape, length = tape_of(portfolio), len(portfolio.grid.days)

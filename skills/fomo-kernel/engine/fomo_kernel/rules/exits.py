@@ -6,7 +6,8 @@ from datetime import date
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import in_place, once_per_portfolio, tape_of
+from fomo_kernel.analytics.sharing import worked_out_once
+from fomo_kernel.analytics.tape import in_place, tape_of
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.rules.policy import SAME_PRICE, Policy, Stake
@@ -105,7 +106,7 @@ class ExitPolicy(Policy):
         return self.tape.steps[number] if number >= 0 else None
 
 
-@once_per_portfolio
+@worked_out_once
 def worst_closes(portfolio: Portfolio) -> Floats:
     """For each step, the lowest close until the next; for a short, minus the highest."""
     tape = tape_of(portfolio)

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from fomo_kernel.analytics.grid import carried
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import Tape, once_per_portfolio, tape_of
+from fomo_kernel.analytics.sharing import worked_out_once
+from fomo_kernel.analytics.tape import Tape, tape_of
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.events import CashFlow
 from fomo_kernel.model.market import Flags, Floats, Ints
@@ -79,7 +80,7 @@ class Sizes(Struct, frozen=True):
         return early
 
 
-@once_per_portfolio
+@worked_out_once
 def sizes_of(portfolio: Portfolio) -> Sizes:
     tape, length = tape_of(portfolio), len(portfolio.grid.days)
     values = np.zeros((len(tape.symbols), length), dtype=np.float32)
@@ -166,7 +167,7 @@ def is_over(portfolio: Portfolio, weight: float, limit: float) -> bool:
     return weight > limit * (1 + _UNSEEN_PER_SOLD * _unseen_share(portfolio))
 
 
-@once_per_portfolio
+@worked_out_once
 def _unseen_share(portfolio: Portfolio) -> float:
     """Proceeds of shares never seen bought, over the book. A dividend alone gives no size.
 

@@ -5,7 +5,7 @@ import numpy as np
 from fomo_kernel.analytics.columns import window_medians
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.readings import FEWEST_USUAL_DAYS, USUAL_DAYS
-from fomo_kernel.analytics.tape import once_per_portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.model.market import Flags, Floats, Ints, PriceSeries
 from fomo_kernel.rules.ticket_tape import ticket_tape_of
 
@@ -21,7 +21,7 @@ def relative_prices(portfolio: Portfolio) -> Floats:
     return _in_usual_moves(portfolio)[0]
 
 
-@once_per_portfolio
+@worked_out_once
 def far_out(portfolio: Portfolio) -> Flags:
     """By ticket, whether it is far by its strike or by its premium.
 
@@ -32,7 +32,7 @@ def far_out(portfolio: Portfolio) -> Flags:
     return is_judged & ((prices < _FAR_PRICE) | (distances >= _FAR_MOVES))
 
 
-@once_per_portfolio
+@worked_out_once
 def _in_usual_moves(portfolio: Portfolio) -> tuple[Floats, Floats]:
     """Each ticket's premium, and the way to its strike.
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 from fomo_kernel.analytics.columns import sums_by
 from fomo_kernel.analytics.contract_tape import ContractTape, contract_tape_of
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import once_per_portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.model.book import ONE_ORDER_SECONDS, Origin, Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 
@@ -148,7 +148,7 @@ class TicketTape(Struct, frozen=True, dict=True):
         return self.summed(self.legs.gains)
 
 
-@once_per_portfolio
+@worked_out_once
 def ticket_tape_of(portfolio: Portfolio) -> TicketTape:
     legs = contract_tape_of(portfolio)
     seconds = np.nan_to_num(legs.times, nan=END_OF_DAY)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import once_per_portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.contracts import Contract
 from fomo_kernel.model.performance import Evidence
@@ -35,7 +35,7 @@ class Ticket(Struct, frozen=True, gc=False):
     realized: float = 0.0
 
 
-@once_per_portfolio
+@worked_out_once
 def tickets_of(portfolio: Portfolio) -> list[Ticket]:
     """An array's `data` hands out plain numbers one by one, with no list in between."""
     tape, steps = ticket_tape_of(portfolio), portfolio.book.contracts.steps

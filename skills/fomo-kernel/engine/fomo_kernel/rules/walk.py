@@ -39,13 +39,18 @@ def walk(policy: Policy, since: date | None = None) -> Walk:
     result.unjudged += tape.steps_of(np.flatnonzero(watched & tape.mistyped))
     numbers, stakes = _start(tape, policy.may_bind() if obeys else tape.opens)
     flags = tape.grows, tape.in_proportion, watched & ~tape.mistyped, policy.recorded()
-    route = zip(in_place(numbers), *(in_place(each[numbers]) for each in flags), strict=True)
-    for number, grows, in_proportion, is_watched, is_recorded in route:
+    route = (in_place(each[numbers]) for each in (tape.cycles, *flags))
+    for number, cycle, grows, in_proportion, is_watched, is_recorded in zip(
+        in_place(numbers), *route, strict=True
+    ):
+        stake = stakes[cycle]
+        held = stake.held
+        if in_proportion and not held:
+            traded[number] = 0.0
+            continue
         step, wanted = tape.steps[number], traded[number]
         if contracts.waiting:
             contracts.catch_up_with(step)
-        stake = stakes[step.cycle]
-        held = stake.held
         if in_proportion:
             wanted *= held / (step.held_before * stake.side)
         shares = wanted

@@ -46,9 +46,10 @@ def never_bought(portfolio: Portfolio, symbols: Collection[str]) -> OtherWorld:
         -step.realized * tape.rates.item(step.number) for step in tape.steps if closed[step.number]
     ]
     left_out, count = int((own & ~priced & ~closed).sum()), int(own.sum())
-    for step, rate in zip(book.contracts.steps, portfolio.contract_rates, strict=True):
+    for step in book.contracts.steps:
         if step.symbol in symbols:
             count += step.is_decision
+            rate = portfolio.rate_at(step)
             if rate is not None and book.contracts.cycles[step.cycle].closed:
                 idle.append(-step.realized * rate)
             else:

@@ -73,7 +73,7 @@ def _gain_of_sale(sale: Step, own: Sequence[Step], portfolio: Portfolio) -> floa
     returns = returns_between(portfolio, sale.symbol, sale.day, until)
     if returns is None or until <= sale.day:
         return None
-    money = sale.shares * sale.price * (portfolio.step_rates[sale.number] or 0.0)
+    money = sale.shares * sale.price * (portfolio.rate_at(sale) or 0.0)
     return money * (returns[0] - returns[1])
 
 

@@ -1,8 +1,8 @@
 """Unplanned buys below average cost."""
 
 from functools import partial
-from itertools import compress
 
+from fomo_kernel.analytics.columns import added_up
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.questions import ADD_TO_LOSER
 from fomo_kernel.diagnoses.report import (
@@ -10,7 +10,6 @@ from fomo_kernel.diagnoses.report import (
     SymbolCase,
     Telling,
     Wording,
-    by_symbol,
     fact_alone,
     ranked,
     report,
@@ -39,7 +38,7 @@ def adds_to_losers(conduct: Conduct) -> Flags:
 
 def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     steps = conduct.steps(adds_to_losers(conduct))
-    cases = ranked(conduct, RULE, _cases(conduct, by_symbol(steps)))
+    cases = ranked(conduct, RULE, _cases(conduct))
     level = outcome.level(is_event=sum(case.materiality for case in cases) >= 1)
     if not cases:
         return report(conduct, NAME, level, fact_alone("findings.averaging_down.never"), [RULE])
@@ -61,24 +60,20 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     return report(conduct, NAME, level, wording, _RULES, cases, tell=tell)
 
 
-def _cases(conduct: Conduct, grouped: dict[str, list[Step]]) -> list[SymbolCase]:
+def _cases(conduct: Conduct) -> list[SymbolCase]:
     """Material by what the adds have cost, or else by how much of the book they still are."""
     costs = conduct.replay(RULE).cost_by_symbol
-    by_cost, by_size = [], []
-    for symbol, steps in grouped.items():
-        lost = sum(_loss_since(conduct, step) for step in steps)
-        case = SymbolCase(symbol, steps, FALL * conduct.still_held(steps), lost)
-        gains = conduct.gains[[step.number for step in steps]]
+    tape, values, by_cost, by_size = conduct.tape, conduct.values_left, [], []
+    since = tape.prices - conduct.outcomes.final_prices[tape.cycles]
+    losses = tape.shares * since * conduct.rates
+    for symbol, adds in tape.by_symbol_among(adds_to_losers(conduct)).items():
+        lost, gains = added_up(losses[adds]), conduct.gains[adds]
+        case = SymbolCase(symbol, tape.steps_of(adds), FALL * added_up(values[adds]), lost)
         cost = costs.get(symbol, lost) if gains.min() <= -DIP else 0.0
-        held = conduct.still_held(compress(steps, (gains <= -DEEP).tolist()))
+        held = added_up(values[adds[gains <= -DEEP]])
         by_cost.append(case._replace(materiality=conduct.share(cost) / MATERIAL))
         by_size.append(case._replace(materiality=conduct.share(held) / _MUCH_STILL_HELD))
     return max(by_cost, by_size, key=lambda cases: sum(case.materiality for case in cases))
-
-
-def _loss_since(conduct: Conduct, step: Step) -> float:
-    cycle = conduct.portfolio.book.cycles[step.cycle]
-    return step.shares * (step.price - conduct.final_price(cycle)) * conduct.rates[step.number]
 
 
 def _tell(conduct: Conduct, case: SymbolCase) -> Telling:

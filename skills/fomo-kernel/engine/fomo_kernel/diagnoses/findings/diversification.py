@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import once_per_portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.findings.sizing import RULE as POSITION_RULE
 from fomo_kernel.diagnoses.findings.sizing import (
@@ -76,7 +76,7 @@ class CoMovement(Struct, frozen=True):
         return [symbol for symbol, is_in in zip(self.symbols, members, strict=True) if is_in]
 
 
-@once_per_portfolio
+@worked_out_once
 def _co_movement(portfolio: Portfolio) -> CoMovement | None:
     weights, measured = _long_weights(portfolio), {}
     for symbol in list(weights)[:_MOST_NAMES]:

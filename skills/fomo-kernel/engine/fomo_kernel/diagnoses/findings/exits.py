@@ -41,7 +41,7 @@ _HOLDS = (30, 90, 180, 365, 730)  # days
 def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     at_a_gain, at_a_loss = conduct.sales & (conduct.gains > 0), conduct.sales & (conduct.gains < 0)
     sold, winners = int(conduct.sales.sum()), int(at_a_gain.sum())
-    losers = {cycle.symbol: cycle for cycle in conduct.bets if _is_deep_loser(conduct, cycle)}
+    losers = {cycle.symbol: cycle for cycle in _deep_losers(conduct)}
     kept = ranked(conduct, RULE, (_kept(conduct, cycle) for cycle in losers.values()))
     tell = partial(_tell_kept, conduct, losers)
     if habit := outcome.habit:
@@ -73,14 +73,19 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     return report(conduct, NAME, outcome.level(), _quiet(conduct, outcome, sold, winners), [RULE])
 
 
-def _is_deep_loser(conduct: Conduct, cycle: Cycle) -> bool:
-    is_open = not cycle.closed and conduct.portfolio.is_priced(cycle.symbol)
-    return is_open and conduct.gain_now(cycle) < -DEEP_LOSS
+def _deep_losers(conduct: Conduct) -> list[Cycle]:
+    outcomes = conduct.outcomes
+    still_open = conduct.bets & ~outcomes.closed & outcomes.priced
+    return conduct.cycles(still_open & (outcomes.gains < -DEEP_LOSS))
 
 
 def _kept(conduct: Conduct, cycle: Cycle) -> SymbolCase:
     buys = [step for step in cycle.steps if step.grows and step.is_decision]
-    paid = abs(cycle.steps[-1].held_after) * cycle.average_cost * conduct.rate_now(cycle.symbol)
+    paid = (
+        abs(cycle.steps[-1].held_after)
+        * cycle.average_cost
+        * conduct.portfolio.rate_now(cycle.symbol)
+    )
     lost = -conduct.gain_now(cycle) * paid
     at_risk = FALL * conduct.still_held(cycle.steps)
     return SymbolCase(cycle.symbol, buys, at_risk, lost, conduct.share(lost) / _MUCH_LOST)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fomo_kernel.analytics.chance import label_evidence
-from fomo_kernel.analytics.tape import once_per_portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.position_questions import about_held_loser
 from fomo_kernel.diagnoses.report import (
@@ -23,6 +23,7 @@ from fomo_kernel.diagnoses.report import (
 from fomo_kernel.diagnoses.tendency import HabitResult, Tendency
 from fomo_kernel.model.book import Cycle
 from fomo_kernel.model.finding import FALL, FEWEST_POSITIONS, Level
+from fomo_kernel.model.market import Flags
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.rule import Rule
 
@@ -42,24 +43,25 @@ class Style(NamedTuple):
     """Positions of known age, split by whether they kept to the usual holding time."""
 
     usual: float  # days
-    quick: list[Cycle]
-    overstayed: list[Cycle]
+    quick: Flags  # by cycle
+    overstayed: Flags
 
 
-@once_per_portfolio
+@worked_out_once
 def style_of(conduct: Conduct) -> Style | None:
     """None unless short trades are the usual thing."""
-    cycles = [c for c in conduct.bets if c.steps[0].is_decision and c.steps[-1].price]
-    closed = [cycle for cycle in cycles if cycle.closed and cycle.steps[-1].is_decision]
-    if len(closed) < _FEWEST_TRADES:
+    tape, outcomes = conduct.tape, conduct.outcomes
+    dated = conduct.bets & tape.decided[tape.firsts] & (tape.prices[tape.lasts] != 0)
+    closed = dated & outcomes.closed & tape.decided[tape.lasts]
+    if closed.sum() < _FEWEST_TRADES:
         return None
-    winners, days = [cycle for cycle in closed if cycle.realized > 0], conduct.days_held
-    usual = median(days[c.number] for c in (winners if len(winners) >= _FEWEST_TRADES else closed))
+    winners, days = closed & (outcomes.realized > 0), outcomes.days_held
+    usual = float(np.median(days[winners if winners.sum() >= _FEWEST_TRADES else closed]))
     longest = max(_FAR_LONGER * usual, usual + _AT_LEAST_DAYS)
-    quick = [cycle for cycle in closed if days[cycle.number] <= longest]
-    if usual > _SHORT_TERM or len(quick) < _FEWEST_TRADES:
+    quick = closed & (days <= longest)
+    if usual > _SHORT_TERM or quick.sum() < _FEWEST_TRADES:
         return None
-    return Style(usual, quick, [cycle for cycle in cycles if days[cycle.number] > longest])
+    return Style(usual, quick, dated & (days > longest))
 
 
 def test(conduct: Conduct) -> Tendency | None:
@@ -69,23 +71,19 @@ def test(conduct: Conduct) -> Tendency | None:
     """
     if (style := style_of(conduct)) is None:
         return None
-    priced = conduct.portfolio.is_priced
-    quick, late = (
-        [c for c in part if priced(c.symbol)] for part in (style.quick, style.overstayed)
-    )
-    if len(quick) < _FEWEST_TRADES or not late:
+    quick, late = style.quick & conduct.outcomes.priced, style.overstayed & conduct.outcomes.priced
+    if quick.sum() < _FEWEST_TRADES or not late.any():
         return None
-    was_down = np.array([_was_down(conduct, cycle, style.usual) for cycle in (*quick, *late)])
-    is_late = np.arange(len(was_down)) >= len(quick)
-    seen, usual = float(was_down[is_late].mean()), float(was_down[~is_late].mean())
-    is_clear = len(_losers(conduct, late)) >= FEWEST_POSITIONS and seen - usual >= 0.25
-    evidence = label_evidence(is_late, was_down.astype(np.float64)) if is_clear else 0.0
-    return Tendency("overstayed", len(late), seen, usual, evidence)
+    was_down, either = _were_down(conduct, style.usual), quick | late
+    seen, usual = float(was_down[late].mean()), float(was_down[quick].mean())
+    is_clear = (late & _losers(conduct)).sum() >= FEWEST_POSITIONS and seen - usual >= 0.25
+    evidence = label_evidence(late[either], was_down[either].astype(float)) if is_clear else 0.0
+    return Tendency("overstayed", int(late.sum()), seen, usual, evidence)
 
 
 def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     style = style_of(conduct)
-    late = _losers(conduct, style.overstayed) if style else []
+    late = conduct.cycles(style.overstayed & _losers(conduct)) if style else []
     if style and not outcome.is_habit and not _only_losers_stay(conduct, style, late):
         late = []
     cycles = defaultdict(list)
@@ -108,52 +106,45 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
             usual=_days(style.usual),
             count=len(late),
             symbols=some_of([case.symbol for case in cases], 3),
-            held=_days(median(conduct.days_held[cycle.number] for cycle in late)),
+            held=_days(median(map(conduct.days_held, late))),
             loss=conduct.money(-sum(map(conduct.result, late))),
         )
     rules = rule, Rule("loss_limit", 10)
     return report(conduct, NAME, outcome.level(is_event=True), wording, rules, cases, tell=tell)
 
 
-def _was_down(conduct: Conduct, cycle: Cycle, age: float) -> bool:
-    grid, first = conduct.portfolio.grid, cycle.steps[0]
-    price = cycle.steps[-1].price
-    if conduct.days_held[cycle.number] > age:
-        day = first.day.toordinal() + int(age)
-        row = grid.rows.get(day) or int(grid.days.searchsorted(day))
-        price = grid.close[cycle.symbol].item(min(row, len(grid.days) - 1))
-    return price > first.price if cycle.short else price < first.price
+def _were_down(conduct: Conduct, age: float) -> Flags:
+    """By cycle: at that age, or when it ended if that was sooner."""
+    tape, grid = conduct.tape, conduct.portfolio.grid
+    prices, lasted = tape.prices[tape.lasts], conduct.outcomes.days_held > age
+    for symbol, openings in tape.by_symbol_among(tape.opens & lasted[tape.cycles]).items():
+        rows = grid.days.searchsorted(tape.days[openings] + int(age))
+        prices[tape.cycles[openings]] = grid.close[symbol].take(rows, mode="clip")
+    return tape.sides[tape.firsts] * (prices - tape.prices[tape.firsts]) < 0
 
 
-def _losers(conduct: Conduct, cycles: list[Cycle]) -> list[Cycle]:
-    """An open position with no price is not known to be one."""
-    return [
-        cycle
-        for cycle in cycles
-        if (cycle.closed or conduct.portfolio.is_priced(cycle.symbol))
-        and conduct.gain_now(cycle) <= -_A_LOSS
-        and conduct.result(cycle) < 0
-    ]
+def _losers(conduct: Conduct) -> Flags:
+    outcomes = conduct.outcomes
+    return outcomes.known & (outcomes.gains <= -_A_LOSS) & (outcomes.results < 0)
 
 
 def _only_losers_stay(conduct: Conduct, style: Style, losers: list[Cycle]) -> bool:
     """Someone who sometimes holds on, win or lose, is being consistent."""
-    others = len(style.overstayed) - len(losers)
-    if sum(cycle.realized > 0 for cycle in style.quick) >= _MOSTLY_WINNERS * len(style.quick):
+    won, quick = conduct.outcomes.closed & (conduct.outcomes.realized > 0), style.quick.sum()
+    others = style.overstayed.sum() - len(losers)
+    if (style.quick & won).sum() >= _MOSTLY_WINNERS * quick:
         # Losses are seldom taken, so open winners are investments kept beside the trading.
-        others = sum(1 for cycle in style.overstayed if cycle.closed and cycle.realized > 0)
-    return _LOPSIDED * others <= len(losers) <= len(style.quick)
+        others = (style.overstayed & won).sum()
+    return bool(_LOPSIDED * others <= len(losers) <= quick)
 
 
 def _past_stated_horizon(conduct: Conduct) -> list[Cycle]:
-    late = [
+    return [
         cycle
-        for cycle in conduct.bets
-        if not cycle.closed
-        and (horizon := conduct.horizons.get(cycle.symbol)) is not None
-        and conduct.days_held[cycle.number] > max(_PAST_STATED * horizon, horizon + _TIME_LIMITS[0])
+        for cycle in conduct.cycles(conduct.bets & ~conduct.outcomes.closed & _losers(conduct))
+        if (horizon := conduct.horizons.get(cycle.symbol)) is not None
+        and conduct.days_held(cycle) > max(_PAST_STATED * horizon, horizon + _TIME_LIMITS[0])
     ]
-    return _losers(conduct, late)
 
 
 def _rule(conduct: Conduct, style: Style | None, symbols: list[str]) -> Rule:
@@ -181,7 +172,7 @@ def _tell(
         f"findings.holding.{'one' if stated is None else 'stated'}",
         symbol=case.symbol,
         usual=_days(style.usual if style and stated is None else stated or 0),
-        held=_days(conduct.days_held[cycle.number]),
+        held=_days(conduct.days_held(cycle)),
         loss=conduct.money(-conduct.result(cycle)),
     )
     return Telling(fact, mirror, about_held_loser(conduct, cycle, NAME))

@@ -6,6 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from fomo_kernel.analytics.chance import label_evidence, sign_evidence
+from fomo_kernel.analytics.columns import added_up
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.contract_positions import Stance
 from fomo_kernel.diagnoses.hindsight import Lag, lag_after
@@ -53,9 +55,10 @@ class Activity(NamedTuple):
         return self.trades >= FEWEST_TRADES and self.turnover >= _ACTIVE
 
 
+@worked_out_once
 def activity_of(conduct: Conduct) -> Activity:
     tape, decided = conduct.tape, conduct.decided
-    days = conduct.portfolio.grid.days[tape.rows[decided]]
+    days = tape.days[decided]
     years = max(_SHORTEST_YEARS, float(np.ptp(days)) / 365.25 if len(days) else 0.0)
     sold = float(np.nansum(tape.amounts[decided & ~tape.grows]))
     fees = float(np.nansum((tape.fees * tape.rates)[decided]))
@@ -66,15 +69,16 @@ def test(conduct: Conduct) -> Tendency | None:
     return strongest((1, _lagging(conduct)), (2, _late_trades(conduct)))
 
 
-def _lag(conduct: Conduct, activity: Activity) -> Lag | None:
+@worked_out_once
+def _lag(conduct: Conduct) -> Lag | None:
     """None unless there is much trading, with prices."""
-    lag = lag_after(conduct, conduct.decided, _HORIZON) if activity.is_active else None
+    lag = lag_after(conduct, conduct.decided, _HORIZON) if activity_of(conduct).is_active else None
     return lag if lag and lag.measured.sum() >= FEWEST_TRADES else None
 
 
 def _lagging(conduct: Conduct) -> Tendency | None:
     activity = activity_of(conduct)
-    if (lag := _lag(conduct, activity)) is None:
+    if (lag := _lag(conduct)) is None:
         return None
     is_material = _yearly(conduct, activity, lag.total) >= MATERIAL
     evidence = sign_evidence(lag.by_week) if is_material and _is_spread(conduct, lag) else 0.0
@@ -115,7 +119,7 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     if (habit := outcome.habit) and habit.sign == _LATE_TRADES:
         return habit_of_buys(conduct, NAME, habit, [Rule("max_daily_trades", habit.limit)], PACE)
     activity = activity_of(conduct)
-    rule, measured = slower_pace(conduct), _lag(conduct, activity)
+    rule, measured = slower_pace(conduct), _lag(conduct)
     figures: dict[str, Value] = {
         "count": activity.trades,
         "turnover": activity.turnover,
@@ -194,16 +198,14 @@ def _is_spread(conduct: Conduct, lag: Lag) -> bool:
 
 
 def _realized_before_fees(conduct: Conduct, activity: Activity) -> float:
-    trades, rates = conduct.steps(conduct.decided), conduct.rates
-    return activity.fees + sum(step.realized * rates[step.number] for step in trades)
+    return activity.fees + added_up((conduct.tape.realized * conduct.rates)[conduct.decided])
 
 
 def slower_pace(conduct: Conduct) -> Rule:
     """Half of the user's usual week, or of their usual day if that is busy and has times."""
     timeline = conduct.timeline
     in_contracts = timeline.chosen & (timeline.stances != Stance.SHARES)
-    days = conduct.portfolio.grid.days[conduct.tape.rows[conduct.decided]]
-    days = np.concatenate((days, timeline.days[in_contracts]))
+    days = np.concatenate((conduct.tape.days[conduct.decided], timeline.days[in_contracts]))
     if in_contracts.sum() < FEWEST_TRADES and not activity_of(conduct).is_active:
         return Rule("max_weekly_trades", _DEFAULT_LIMIT)
     daily, weekly = (

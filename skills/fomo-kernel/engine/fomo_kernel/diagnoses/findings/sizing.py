@@ -137,7 +137,7 @@ def _tell(
             weight=weight,
             day=str(step.day),
         )
-    chosen = [step.day for step in case.steps if not conduct.planned[step.number]]
+    chosen = [step.day for step in case.steps if not conduct.tape.planned[step.number]]
     question = LARGE_POSITION.ask(
         message("questions.large_position.text", fact=fact),
         NAME,

@@ -108,7 +108,7 @@ class NewDecisions(Struct, frozen=True, dict=True):
             outlay = abs(_paid(order.steps)) if is_option else 0.0
             size = max(outlay, abs(sum(leg.realized for leg in order.steps)))
         else:
-            size = step.amount * (self.portfolio.step_rates[step.number] or 1.0)
+            size = step.amount * (self.portfolio.rate_at(step) or 1.0)
         against_thesis = not order.campaign and step.grows and any(self._against_thesis(step))
         broke_rule = any((leg.day, leg.symbol) in self.breaches for leg in order.steps)
         return broke_rule or against_thesis, size

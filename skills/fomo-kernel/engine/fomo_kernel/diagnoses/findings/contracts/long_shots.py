@@ -7,7 +7,7 @@ import numpy as np
 from fomo_kernel.analytics.chance import shortfall_evidence
 from fomo_kernel.analytics.columns import added_up
 from fomo_kernel.analytics.contract_tape import PUT
-from fomo_kernel.analytics.tape import once_per_portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.diagnoses.conduct import Conduct, round_figure
 from fomo_kernel.diagnoses.contract_positions import ContractPositions, Stance
 from fomo_kernel.diagnoses.from_fills import losses_at, report_losses
@@ -40,7 +40,7 @@ class _Split(NamedTuple):
     lapsed: ContractPositions  # shots that expired with no row, and so have no known result
 
 
-@once_per_portfolio
+@worked_out_once
 def _near_expiry(conduct: Conduct) -> _Split:
     """For someone who buys hardly any with a week to run, the line is the day of expiry."""
     days = np.nan_to_num(conduct.tickets.days_left[_bought(conduct).openings])
@@ -51,7 +51,7 @@ def _near_expiry(conduct: Conduct) -> _Split:
     return _split(conduct, days < limit, rule, which)
 
 
-@once_per_portfolio
+@worked_out_once
 def _far_out(conduct: Conduct) -> _Split:
     rule, which = Rule("no_far_strikes"), message("findings.lottery.which")
     return _split(conduct, far_out(conduct.portfolio)[_bought(conduct).openings], rule, which)
@@ -65,7 +65,7 @@ def _split(conduct: Conduct, is_shot: Flags, rule: Rule, which: Message) -> _Spl
     return _Split(shots.settled(), others.settled(), rule, which, shots.among(shots.lapsed))
 
 
-@once_per_portfolio
+@worked_out_once
 def _bought(conduct: Conduct) -> ContractPositions:
     """A put on shares that are held is insurance, and is meant to expire worthless."""
     tape, tickets, bought = conduct.tape, conduct.tickets, conduct.contracts.of(Stance.BOUGHT)
