@@ -44,7 +44,7 @@ def pick_evidence(picked: Floats, odds: Floats, scores: Floats, picks: Ints) -> 
     Each menu has a row of all the `scores` on offer, a row of the `odds` of taking each by
     chance, and its number of `picks`.
     """
-    fair, used, tilted = [], picks > 0, np.empty_like(scores)
+    fair, used, tilted = [], picks > 0, np.empty(scores.shape)
     for tilt in _STRENGTHS:
         np.exp(np.multiply(scores, tilt, out=tilted), out=tilted)
         fair.append(picks[used] @ np.log(np.einsum("ij,ij->i", odds, tilted)[used]))

@@ -5,13 +5,12 @@ from itertools import chain
 from math import nan
 
 import numpy as np
-from msgspec.structs import astuple
 
 from fomo_kernel.analytics.campaigns import campaigns_of
 from fomo_kernel.analytics.columns import Columns, column
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.sharing import worked_out_once
-from fomo_kernel.analytics.step_arrays import StepArrays, step_arrays
+from fomo_kernel.analytics.step_arrays import StepArrays
 from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.contracts import Contract, Right
 from fomo_kernel.model.events import Ending
@@ -93,8 +92,7 @@ class ContractTape(StepArrays, frozen=True):
 
 @worked_out_once
 def contract_tape_of(portfolio: Portfolio) -> ContractTape:
-    contracts = portfolio.book.contracts
-    return ContractTape(*astuple(step_arrays(portfolio, contracts.steps, contracts.cycles)))
+    return ContractTape.of(portfolio.book.contracts, portfolio)
 
 
 def _figures(terms: Contract) -> tuple[float, ...]:

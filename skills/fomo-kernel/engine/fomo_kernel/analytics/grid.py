@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 from msgspec import Struct
 
+from fomo_kernel.analytics.step_figures import figures_of
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.market import LONG_WEEKEND, Floats, Ints, MarketData, PriceSeries
 
@@ -86,10 +87,9 @@ def build_grid(book: Book, market: MarketData) -> Grid:
 
 
 def _calendar(book: Book, market: MarketData) -> Ints:
-    moved = {
-        move.day for moves in (book.steps, book.uncosted, book.contracts.steps) for move in moves
-    }
-    own = np.array([day.toordinal() for day in moved or {book.as_of}], dtype=np.int64)
+    uncosted = np.array([move.day.toordinal() for move in book.uncosted], dtype=np.int64)
+    moved = np.concatenate((figures_of(book).days, figures_of(book.contracts).days, uncosted))
+    own = moved if len(moved) else np.array([book.as_of.toordinal()])
     first, last = int(own.min()) - WARM_UP_DAYS, book.as_of.toordinal()
     seen = np.zeros(last - first + 1, dtype=bool)
     for days in (own, *(series.days for series in market.series.values())):

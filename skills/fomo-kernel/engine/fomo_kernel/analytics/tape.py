@@ -6,13 +6,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from msgspec.structs import astuple
 
 from fomo_kernel.analytics.columns import grouped
 from fomo_kernel.analytics.plans import Plans, find_plans
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.sharing import worked_out_once
-from fomo_kernel.analytics.step_arrays import StepArrays, step_arrays
+from fomo_kernel.analytics.step_arrays import StepArrays
 from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 
@@ -23,16 +22,6 @@ def in_place(values: Floats | Ints | Flags) -> "memoryview[Any]":
 
 
 class Tape(StepArrays, frozen=True):
-    @cached_property
-    def symbols(self) -> dict[str, int]:
-        """Every symbol of the book, numbered."""
-        return {symbol: number for number, symbol in enumerate(self.portfolio.book.currencies)}
-
-    @cached_property
-    def symbol_numbers(self) -> Ints:
-        symbols, cycles = self.symbols, self.portfolio.book.cycles
-        return np.array([symbols[cycle.symbol] for cycle in cycles], dtype=np.int64)[self.cycles]
-
     @cached_property
     def opens(self) -> Flags:
         return np.equal(self.held_before, 0)
@@ -128,18 +117,6 @@ class Tape(StepArrays, frozen=True):
         return np.where(self.following < 0, after_last, self.rows[self.following])
 
     @cached_property
-    def by_symbol(self) -> dict[str, Ints]:
-        """The numbers of each symbol's steps, in order."""
-        order = grouped(self.symbol_numbers)
-        ends = np.bincount(self.symbol_numbers, minlength=len(self.symbols)).cumsum()
-        return dict(zip(self.symbols, np.split(order, ends), strict=False))
-
-    def by_symbol_among(self, chosen: Flags) -> dict[str, Ints]:
-        """Only the symbols that have such a step, in the order of their first."""
-        own = ((symbol, numbers[chosen[numbers]]) for symbol, numbers in self.by_symbol.items())
-        return dict(sorted((each for each in own if len(each[1])), key=lambda each: each[1][0]))
-
-    @cached_property
     def uncosted(self) -> dict[str, Floats]:
         """By symbol, the shares of unknown cost held at the end of each row."""
         grid, moved = self.portfolio.grid, dict[str, Floats]()
@@ -168,9 +145,6 @@ class Tape(StepArrays, frozen=True):
         counts[self.by_cycle] = flags[self.by_cycle].cumsum()
         return counts - (counts - flags)[self.firsts][self.cycles]
 
-    def steps_of(self, numbers: Ints) -> list[Step]:
-        return [self.steps[number] for number in in_place(numbers)]
-
     def row_after(self, day: date) -> int:
         """The first row later than the day; one past the last if there is none."""
         return int(np.searchsorted(self.portfolio.grid.days, day.toordinal(), side="right"))
@@ -191,4 +165,4 @@ class Tape(StepArrays, frozen=True):
 
 @worked_out_once
 def tape_of(portfolio: Portfolio) -> Tape:
-    return Tape(*astuple(step_arrays(portfolio, portfolio.book.steps, portfolio.book.cycles)))
+    return Tape.of(portfolio.book, portfolio)

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import chain
+from operator import attrgetter
 
 from msgspec import Struct
 
 from fomo_kernel.analytics.grid import WARM_UP_DAYS
+from fomo_kernel.analytics.step_figures import figures_of
 from fomo_kernel.book.contracts import ContractFold, split_off
 from fomo_kernel.book.fold import fold_shares, with_contracts
 from fomo_kernel.market.benchmarks import (
@@ -32,7 +34,7 @@ from fomo_kernel.market.rates import Rates, rate_symbols
 from fomo_kernel.market.underlyings import Underlyings, last_expiries, listing_of
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import Conversion, Event, Trade, Transfer
+from fomo_kernel.model.events import Conversion, Event, Trade, Transfer, events_of
 from fomo_kernel.model.exchanges import bare, exchange_of, is_yahoo_ticker
 from fomo_kernel.model.instrument import Instrument, InstrumentKind
 from fomo_kernel.model.market import MarketData, PriceSeries
@@ -63,14 +65,14 @@ class _Found(Struct, frozen=True):
 def price_book(
     events: Sequence[Event], options: MarketOptions, feed: Feed | None = None
 ) -> tuple[Book, MarketData]:
-    since = min((event.day for event in events), default=options.as_of)
+    since = min(map(attrgetter("day"), events), default=options.as_of)
     feed = CheckedFeed(feed or _feed(events, options), since, options.as_of)
     events, of_contracts = split_off(events)
     book, contracts = fold_shares(events, options.as_of), ContractFold(of_contracts, options.as_of)
-    fills = [*book.trades, *(event for event in contracts.events if isinstance(event, Trade))]
-    currency = options.currency or _most_traded(fills, book)
+    contract_fills = events_of(Trade, contracts.events)
+    currency = options.currency or _most_traded(chain(book.trades, contract_fills), book)
     expiries = last_expiries(contracts.terms.values())
-    in_use = {currency, *_currencies(book), *(fill.currency for fill in fills[len(book.trades) :])}
+    in_use = {currency, *_currencies(book), *(fill.currency for fill in contract_fills)}
     found = _look_up(book, expiries, currency, in_use, options, feed)
     if tickers := _tickers_for_isins(book, found.quotes):
         events = [*events, *(_rename(old, new, options.as_of) for old, new in tickers.items())]
@@ -136,7 +138,7 @@ def online_feed(
 
 def _most_traded(fills: Iterable[Trade], book: Book) -> str:
     """By the number of fills, each in its account's currency where the statement says that."""
-    counts = Counter((trade.rate or trade).currency for trade in fills)
+    counts = Counter([(trade.rate or trade).currency for trade in fills])
     counts = counts or Counter(book.currencies.values())
     return min(counts, key=lambda c: (-counts[c], c != "USD", c), default="USD")
 
@@ -175,8 +177,8 @@ def _look_up(
 def _final_days(book: Book, expiries: Mapping[str, date], needed_now: set[str]) -> dict[str, date]:
     """For what is not held, the last day whose price this review needs. Latest first."""
     sold = dict.fromkeys(book.currencies, date.min)
-    latest = {(cycle.symbol, cycle.short): cycle for cycle in book.cycles}
-    moves = [(cycle.symbol, cycle.steps[-1].day) for cycle in latest.values()]
+    steps = figures_of(book).by_symbol
+    moves = [(symbol, book.steps[own[-1]].day) for symbol, own in steps.items() if len(own)]
     moves += [(sale.trade.symbol, sale.trade.day) for sale in book.unknown_sales]
     for symbol, day in (*moves, *((move.symbol, move.day) for move in book.uncosted)):
         sold[symbol] = max(day, sold.get(symbol, day))

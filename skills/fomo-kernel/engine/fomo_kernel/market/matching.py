@@ -9,6 +9,7 @@ from math import isclose, log, prod
 import numpy as np
 from msgspec import Struct
 
+from fomo_kernel.analytics.step_figures import figures_of
 from fomo_kernel.book.fold import fold_shares
 from fomo_kernel.market.feeds.quotes import Quotes, only, scaled
 from fomo_kernel.market.rates import Rates
@@ -265,8 +266,8 @@ def _on_trading_days(bars: PriceSeries, traded_on: set[int]) -> PriceSeries:
 
 def first_days_of(book: Book) -> dict[str, date]:
     """When each symbol was first held."""
-    oldest = {cycle.symbol: cycle for cycle in reversed(book.cycles)}
-    first = {symbol: cycle.opened for symbol, cycle in oldest.items()}
+    steps = figures_of(book).by_symbol
+    first = {symbol: book.steps[own[0]].day for symbol, own in steps.items() if len(own)}
     for move in book.uncosted:
         first[move.symbol] = min(move.day, first.get(move.symbol, move.day))
     return first

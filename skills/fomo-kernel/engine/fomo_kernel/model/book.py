@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from itertools import accumulate
 from math import isclose, prod
 from operator import mul
@@ -229,7 +230,7 @@ class Lapse(Struct, frozen=True):
     cost: Decimal  # negative for a short
 
 
-class Contracts(Struct, frozen=True):
+class Contracts(Struct, frozen=True, dict=True):
     """The options and futures. They have no prices, so they stay apart from the shares' steps."""
 
     fills: tuple[Trade, ...] = ()
@@ -242,7 +243,7 @@ class Contracts(Struct, frozen=True):
     unknown_closes: tuple[UnknownSale, ...] = ()
 
 
-class Book(Struct, frozen=True):
+class Book(Struct, frozen=True, dict=True):
     """Campaigns, disposals, movements and money by currency cover the whole account.
 
     The other fields are of what can be priced: stocks, funds and coins.
@@ -278,7 +279,7 @@ class Book(Struct, frozen=True):
         """Of every kind: those of shares and coins, and then those of contracts."""
         return self.trades + self.contracts.fills
 
-    @property
+    @cached_property
     def doubted_fills(self) -> list[Trade]:
         """Those that their statement contradicts, or that need a split which nothing supplied."""
         return [f for f in self.fills if f.doubted or (f.before_split and self._lacks_split(f))]

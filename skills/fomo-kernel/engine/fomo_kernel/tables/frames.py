@@ -137,6 +137,10 @@ class Frame(Struct, frozen=True):
     def only(self, kept: Flags) -> Frame:
         return self if kept.all() else Frame(self.head, self.cells[kept])
 
+    def filled(self, place: int) -> Frame:
+        """Without the rows that are sure to have nothing there."""
+        return self.only(self.cells[place].notna().to_numpy())
+
     def source(self, row: int) -> Source:
         return Source(self.head.file, int(self.cells.index[row]))
 

@@ -19,7 +19,7 @@ def book_notes(book: Book) -> Iterator[Message]:
         yield message("book.unseen", symbols=some_of(unseen))
     if uncosted := [h.symbol for h in book.holdings.values() if h.costed_shares != h.shares]:
         yield message("book.uncosted", symbols=some_of(uncosted))
-    endings = (move.event for move in book.movements if book.contracts.steps)
+    endings = (move.event for move in (book.movements if book.contracts.steps else ()))
     if worthless := [e.symbol for e in endings if isinstance(e, Ending) and e.source == NO_SOURCE]:
         yield message("contracts.worthless", count=len(worthless), symbols=some_of(worthless, 2))
     yield from book.notes

@@ -66,6 +66,8 @@ def _outranks(later: Thesis, earlier: Thesis | None) -> bool:
 
 def open_theses(book: Book, theses: Sequence[Thesis]) -> dict[str, Thesis]:
     """By symbol, for what is held now."""
+    if not theses:
+        return {}
     with_cycles = {cycle.symbol for cycle in book.cycles}
     current: dict[str, Thesis] = {}
     for thesis in (_restated(stored, book) for stored in theses):

@@ -79,8 +79,9 @@ class _PriceRows:
         self.frame = rows.only(kept)
         if self.frame.cells.empty:
             raise Refusal("no_price_rows", "market.no_price_rows", file=head.file)
-        if (spills := self.frame.texts(beyond).where(bool)).any():
-            source = self.frame.source(int(spills.argmax()))
+        longer = self.frame.filled(beyond)
+        if (spills := longer.texts(beyond).where(bool)).any():
+            source = longer.source(int(spills.argmax()))
             raise Refusal("price_row_too_long", "market.price_row_too_long", source=source)
         self.symbols, self.codes = self._symbols()
         self.values = {role: self._numbers(role) for role in FIELDS if role in self.places}

@@ -52,7 +52,7 @@ def quotes_from(
     listing: str, days: Ints, table: Floats, currency: str, lists_splits: bool
 ) -> Quotes | None:
     """The table has a row for each rising day, a column for each of FIELDS, and NaN for gaps."""
-    table = np.where(np.isfinite(table) & (table > 0), table, np.nan)
+    table = np.where((table > 0) & (table < np.inf), table, np.nan)
     is_split = ~np.isnan(table[:, -1]) & (table[:, -1] != 1)
     splits = dict(zip(days[is_split].tolist(), table[is_split, -1].tolist(), strict=True))
     has_close = ~np.isnan(table[:, FIELDS.index("close")])

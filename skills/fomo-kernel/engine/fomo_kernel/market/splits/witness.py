@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from array import array
-from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from fomo_kernel.analytics.step_figures import figures_of
 from fomo_kernel.model.book import Book, Origin, Step
 from fomo_kernel.model.events import TradeKind
-from fomo_kernel.model.market import STALE_DAYS, Floats, Ints, PriceSeries
+from fomo_kernel.model.market import STALE_DAYS, Flags, Floats, Ints, PriceSeries
 
 # A settlement date is up to two bars late, and an after-hours fill belongs with the next bar.
 _NEARBY_BARS = np.array([[-2], [-1], [0], [1]])
 
-_OFF_MARKET = {Origin.TRANSFER, Origin.TAKEOVER}
 _DELIVERY = TradeKind.DELIVERY
 
 
@@ -45,32 +42,25 @@ class Witness:
         return np.abs(np.log(self.prices / np.clip(self.prices, low, high)))
 
 
-def _at_market(book: Book) -> Iterator[Step]:
+def _at_market(book: Book) -> Flags:
     """Not a transfer at its cost, a delivery at its strike, or a takeover after delisting."""
-    delivered = {(t.symbol, t.day) for t in book.trades if t.kind is _DELIVERY}
-    for step in book.steps:
-        at_market = step.origin not in _OFF_MARKET and step.price > 0
-        if at_market and not (delivered and (step.symbol, step.day) in delivered):
-            yield step
+    steps = figures_of(book)
+    at_market = ~steps.comes_from(Origin.TRANSFER) & ~steps.comes_from(Origin.TAKEOVER)
+    at_market &= steps.prices > 0
+    if delivered := {(t.symbol, t.day) for t in book.trades if t.kind is _DELIVERY}:
+        at_market[[s.number for s in book.steps if (s.symbol, s.day) in delivered]] = False
+    return at_market
 
 
 def steps_at_market(book: Book) -> dict[str, list[Step]]:
-    steps: dict[str, list[Step]] = defaultdict(list)
-    for step in _at_market(book):
-        steps[step.symbol].append(step)
-    return steps
+    steps = figures_of(book)
+    return {s: steps.steps_of(own) for s, own in steps.by_symbol_among(_at_market(book)).items()}
 
 
 def fills_by_symbol(book: Book) -> dict[str, Witness]:
-    """The steps are read in their own order, which is how they lie in memory."""
-    rows = {symbol: array("d") for symbol in book.currencies}
-    for step in _at_market(book):
-        rows[step.symbol].fromlist([step.number, step.day.toordinal(), step.price])
-    columns = {symbol: np.reshape(own, (-1, 3)).T for symbol, own in rows.items()}
-    return {
-        symbol: Witness(numbers.astype(np.int64), days.astype(np.int64), prices)
-        for symbol, (numbers, days, prices) in columns.items()
-    }
+    steps, at_market = figures_of(book), _at_market(book)
+    own = {symbol: numbers[at_market[numbers]] for symbol, numbers in steps.by_symbol.items()}
+    return {symbol: Witness(at, steps.days[at], steps.prices[at]) for symbol, at in own.items()}
 
 
 def padded(bars: PriceSeries, fills: Witness, held_since: int) -> PriceSeries:
