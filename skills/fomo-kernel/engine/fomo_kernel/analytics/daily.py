@@ -48,7 +48,7 @@ def stretch_since(portfolio: Portfolio, since: date) -> Stretch | None:
         float, zip(map(grid.day, range(first, len(grid.days))), gains.tolist(), strict=True)
     )
     left_out = [symbol for symbol in book.holdings if symbol not in marked]
-    for step in (*book.steps, *book.contracts.steps):
+    for step in (*tape.steps_of(np.flatnonzero(tape.after(since))), *book.contracts.steps):
         if step.day > since and step.realized and step.symbol not in marked:
             realized = step.realized * grid.rate_on(portfolio.currency_of(step.symbol), step.day)
             if isnan(realized):

@@ -38,7 +38,7 @@ def sleeve_of(portfolio: Portfolio, numbers: Ints, window: range, dividends: boo
     if first >= stop or rate is None:
         return None
     rows, closes = slice(first, stop), portfolio.grid.close[symbol]
-    latest = np.searchsorted(step_rows, np.arange(first, stop), side="right") - 1
+    latest = np.bincount(step_rows, minlength=stop).cumsum()[rows] - 1
     held = tape.held_after[numbers][latest]
     # A transfer moves shares at the day's close, whatever they cost.
     prices = np.where(tape.transferred[numbers], closes[step_rows], tape.prices[numbers])

@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import compress, pairwise
+from math import inf
 from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
@@ -206,9 +207,10 @@ def _next_due(days: list[int], at: int, period: float) -> tuple[int, int] | None
     for periods in range(1, _MOST_PERIODS_APART + 1):
         due = days[at] + periods * period
         after = bisect_left(days, due, at + 1)
-        misses = [(abs(days[p] - due), p) for p in (after - 1, after) if at < p < len(days)]
-        if misses and min(misses)[0] <= slack:
-            return min(misses)[1], periods
+        early = due - days[after - 1] if after - 1 > at else inf
+        late = days[after] - due if after < len(days) else inf
+        if early <= slack or late <= slack:
+            return after - 1 if early <= late else after, periods
     return None
 
 

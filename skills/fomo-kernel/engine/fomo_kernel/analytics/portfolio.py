@@ -30,6 +30,10 @@ class Portfolio:
         """What findings and rules may judge."""
         return self.undoubted or self
 
+    def recalling(self, recalled: Recalled) -> "Portfolio":
+        undoubted = self.undoubted and self.undoubted.recalling(recalled)
+        return Portfolio(self.book, self.market, self.stated_cash, recalled, undoubted)
+
     @cached_property
     def grid(self) -> Grid:
         return build_grid(self.book, self.market)

@@ -110,7 +110,7 @@ def run_up_scores(series: PriceSeries, days: Ints) -> Floats:
     NaN where the series is too short to tell, had never moved, or has stopped.
     """
     (closes, deviations), closed = _moves(series), _bars_closed(series, days)
-    before = (closed - RISE_DAYS).clip(0)
+    before = np.maximum(closed - RISE_DAYS, 0)
     scores: Floats = (closes[closed] - closes[before]) / (deviations[before] * RISE_DAYS**0.5)
     return scores
 
@@ -122,7 +122,7 @@ def big_moves(series: PriceSeries, days: Ints, prices: Floats) -> tuple[Floats, 
     the day before, up or down.
     """
     (closes, deviations), closed = _moves(series), _bars_closed(series, days)
-    before = (closed - 1).clip(0)
+    before = np.maximum(closed - 1, 0)
     last, usual = closes[closed], deviations[before]
     moved = (last - closes[before]) / usual
     since = np.log(np.where(prices > 0, prices, np.nan)) - last
@@ -141,9 +141,11 @@ def _moves(series: PriceSeries) -> tuple[Floats, Floats]:
 
 def _bars_closed(series: PriceSeries, days: Ints) -> Ints:
     """Before each day. None count once the series has stopped."""
-    closed: Ints = np.searchsorted(series.days[series.real_bars], days)
-    closed[days > series.quoted[1] + STALE_DAYS] = 0
-    return closed
+    first, last = series.quoted
+    by_day = np.zeros(last - first + STALE_DAYS + 2, dtype=np.int64)
+    by_day[series.days[series.real_bars] - first + 1] = 1
+    by_day.cumsum(out=by_day)[-1] = 0
+    return by_day.take(days - first, mode="clip")
 
 
 def _daily_deviation(level: Floats) -> Floats:

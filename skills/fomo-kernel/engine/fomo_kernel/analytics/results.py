@@ -76,6 +76,8 @@ def _closed_in(campaign: Campaign, by_account: bool) -> Iterator[ClosedPosition]
                 yield _position(campaign, cycles[0].symbol, waiting.pop(disposal.account))
         for disposals in waiting.values() if campaign.closed else ():
             yield _position(campaign, cycles[0].symbol, disposals)
+    elif len(cycles) == 1 and campaign.is_settled:
+        yield _position(campaign, cycles[0].symbol, cycles[0].disposals)
     elif campaign.is_settled:
         largest = max(cycles, key=lambda cycle: abs(cycle.realized))
         yield _position(campaign, largest.symbol, [d for cycle in cycles for d in cycle.disposals])
@@ -110,9 +112,9 @@ def results(
             totals.setdefault(currency, Result("", currency, Score()))
         return rows[key, currency], totals[currency]
 
-    for disposal in book.disposals:
-        if _selects(selection, closing := disposal.closing, book):
-            realized = disposal.realized
+    for closing, disposals in groupby(book.disposals, _CLOSING):
+        if _selects(selection, closing, book):
+            realized = sum([disposal.realized for disposal in disposals])
             for result in both(key_of(closing), closing.currency):
                 result.realized += realized
     for field, event, amount in _paid_and_received(book):

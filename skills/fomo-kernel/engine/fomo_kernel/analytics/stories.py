@@ -19,10 +19,8 @@ _ROWS_AFTER = 60
 def position_stories(
     portfolio: Portfolio, symbols: Iterable[str], most_trades: int = _MOST_TRADES
 ) -> dict[str, PositionStory]:
-    steps: dict[str, list[Step]] = {symbol: [] for symbol in symbols}
-    for step in portfolio.book.steps:
-        if step.symbol in steps:
-            steps[step.symbol].append(step)
+    tape = tape_of(portfolio)
+    steps = {s: tape.steps_of(tape.by_symbol[s]) for s in symbols if s in tape.symbols}
     return {symbol: _story(portfolio, own, most_trades) for symbol, own in steps.items() if own}
 
 

@@ -58,9 +58,8 @@ def lag_after(conduct: Conduct, steps: Flags, horizon: int) -> Lag:
     tape, grid = conduct.tape, conduct.portfolio.grid
     length = len(grid.days)
     measured, by_step, by_day = np.zeros_like(steps), np.zeros(len(steps)), np.zeros(length)
-    for symbol, numbers in tape.by_symbol.items():
-        own = numbers[steps[numbers]]
-        if not len(own) or (stock := growth(conduct.portfolio, symbol)) is None:
+    for symbol, own in tape.by_symbol_among(steps).items():
+        if (stock := growth(conduct.portfolio, symbol)) is None:
             continue
         index, start = grid.index[symbol], tape.rows[own]
         end = np.minimum(start + horizon, length - 1)

@@ -13,8 +13,8 @@ _DOUBLING_DEPTH = 0.1
 def patterns(conduct: Conduct) -> dict[str, Pattern]:
     return {
         cycle.symbol: pattern
-        for cycle in conduct.portfolio.book.cycles
-        if not cycle.closed and (pattern := _pattern(conduct, cycle))
+        for cycle in conduct.cycles(~conduct.outcomes.closed)
+        if (pattern := _pattern(conduct, cycle))
     }
 
 

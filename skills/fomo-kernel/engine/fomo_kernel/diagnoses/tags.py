@@ -18,7 +18,7 @@ def tags(
 ) -> dict[str, tuple[Tag, ...]]:
     """By symbol, the gravest first. One of which the record shows too little has none."""
     portfolio, heavy = conduct.portfolio, oversized(conduct.portfolio)
-    cycles = {cycle.symbol: cycle for cycle in portfolio.book.cycles if not cycle.closed}
+    cycles = {cycle.symbol: cycle for cycle in conduct.cycles(~conduct.outcomes.closed)}
     found = {}
     for position in portfolio.positions:
         symbol, cycle = position.symbol, cycles.get(position.symbol)

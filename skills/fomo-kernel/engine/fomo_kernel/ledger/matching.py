@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import filterfalse
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -88,7 +89,7 @@ def pair_with(export: Export, known: list[Entry], splits: Sequence[Split]) -> Pa
     pairing = find_repeats(near, export.rows, splits)
     repeated = {*pairing.pairs.values(), *pairing.summed}
     export.repeats = pairing.pairs
-    export.absent = [entry for entry in known if entry not in repeated]
+    export.absent = list(filterfalse(repeated.__contains__, known))
     shared = [entry.event for row, entry in pairing.pairs.items() if isinstance(row.event, FILLS)]
     export.shared = Counter(map(attrgetter("account", "origin"), shared))
     export.last_shared = max(map(attrgetter("day"), shared), default=date.min)

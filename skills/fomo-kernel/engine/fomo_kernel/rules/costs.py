@@ -232,4 +232,5 @@ def _stock(tape: Tape, symbol: str, per_money: Floats) -> _Stock:
     grid = tape.portfolio.grid
     close, total = grid.close[symbol], grid.total[symbol]
     paid = (close[:-1] * total[1:] / total[:-1] - close[1:]) * per_money[1:]
-    return _Stock(per_money, np.concatenate(([0.0], np.nancumsum(paid))), _fee_rate(tape, symbol))
+    paid[np.isnan(paid)] = 0
+    return _Stock(per_money, np.concatenate(([0.0], paid.cumsum())), _fee_rate(tape, symbol))

@@ -114,10 +114,9 @@ def worst_closes(portfolio: Portfolio) -> Floats:
     spans = np.column_stack((tape.rows, tape.until_rows))
     for side in (1, -1):
         held = (tape.until_rows > tape.rows) & (side * tape.held_after > 0)
-        for symbol, numbers in tape.by_symbol.items():
-            if len(chosen := numbers[held[numbers]]):
-                closes = np.append(side * portfolio.grid.close[symbol], np.inf)
-                worst[chosen] = np.fmin.reduceat(closes, spans[chosen].ravel())[::2]
+        for symbol, chosen in tape.by_symbol_among(held).items():
+            closes = np.append(side * portfolio.grid.close[symbol], np.inf)
+            worst[chosen] = np.fmin.reduceat(closes, spans[chosen].ravel())[::2]
     return worst
 
 

@@ -37,8 +37,10 @@ def walk(policy: Policy, since: date | None = None) -> Walk:
     contracts = ContractWalk(policy, since)
     watched = policy.watched() & tape.after(since or date.min)
     result.unjudged += tape.steps_of(np.flatnonzero(watched & tape.mistyped))
-    numbers, stakes = _start(tape, policy.may_bind() if obeys else tape.opens)
-    flags = tape.grows, tape.in_proportion, watched & ~tape.mistyped, policy.recorded()
+    recorded = policy.recorded()
+    judged = tape.opens if exits else watched | recorded
+    numbers, stakes = _start(tape, policy.may_bind() if obeys else judged)
+    flags = tape.grows, tape.in_proportion, watched & ~tape.mistyped, recorded
     route = (in_place(each[numbers]) for each in (tape.cycles, *flags))
     for number, cycle, grows, in_proportion, is_watched, is_recorded in zip(
         in_place(numbers), *route, strict=True

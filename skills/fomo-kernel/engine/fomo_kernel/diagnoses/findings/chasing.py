@@ -29,7 +29,7 @@ class _Sign(NamedTuple):
     def note(self, entries: Ints, on_entry: Floats, daily: Floats) -> None:
         """Each condition is 1, 0, or NaN where it is not known."""
         self.hits[entries] = on_entry == 1
-        share = (daily == 1).sum() / max(1, (~np.isnan(daily)).sum())
+        share = np.count_nonzero(daily == 1) / (np.count_nonzero(daily >= 0) or 1)
         self.chances[entries] = np.where(np.isnan(on_entry), 0, share)
 
 
@@ -69,9 +69,7 @@ def _signs(conduct: Conduct) -> tuple[_Sign, _Sign, _Sign]:
     first, last = tape.rows[opens][[0, -1]].tolist()
     window = slice(max(0, min(first, last - _SHORTEST_WINDOW)), last + 1)
     days = grid.days[window]
-    for symbol, numbers in tape.by_symbol.items():
-        if not len(entries := numbers[opens[numbers]]):
-            continue
+    for symbol, entries in tape.by_symbol_among(opens).items():
         series = conduct.portfolio.market.series[symbol]
         own = _apart(entries, tape.rows, RISE_DAYS)
         daily = np.heaviside(run_up_scores(series, days) - RUN_UP, 0.0)

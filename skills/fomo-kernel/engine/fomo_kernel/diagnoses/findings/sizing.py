@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import numpy as np
-
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.contract_positions import at_work_on
@@ -91,9 +89,9 @@ def _oversized_buys(conduct: Conduct, weights: Floats) -> list[Step]:
     tape = sizes.tape
     judged = tape.entries & ~tape.exempt & ~sizes.cannot_judge(CAP) & (tape.until_rows > tape.rows)
     if conduct.contracts:  # these weights are of the shares alone
-        in_contracts = at_work_on(conduct.contracts, conduct.portfolio.grid.days[tape.rows])
+        in_contracts = at_work_on(conduct.contracts, tape.days)
         judged &= in_contracts <= _MUCH_IN_CONTRACTS * sizes.book[tape.rows]
-    return [tape.steps[at] for at in np.flatnonzero(judged & (weights > TOO_LARGE)).tolist()]
+    return conduct.steps(judged & (weights > TOO_LARGE))
 
 
 def _case(

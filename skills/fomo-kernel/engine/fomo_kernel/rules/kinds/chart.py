@@ -12,6 +12,7 @@ from fomo_kernel.analytics.readings import (
     run_up_scores,
     stretched,
 )
+from fomo_kernel.analytics.tape import in_place
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import STALE_DAYS, Flags, Floats, Ints, PriceSeries
 from fomo_kernel.rules.policy import Policy, Stake
@@ -31,9 +32,8 @@ class EntryFilter(Policy):
         tape, verdicts = self.tape, np.full(len(self.tape.steps), np.nan)
         for symbol, numbers in tape.by_symbol.items():
             if series := self.portfolio.market.series.get(symbol):
-                days = self.portfolio.grid.days[tape.rows[numbers]]
-                verdicts[numbers] = self.verdicts(series, days, numbers)
-        self.refused: list[float] = verdicts.tolist()
+                verdicts[numbers] = self.verdicts(series, tape.days[numbers], numbers)
+        self.refused = in_place(verdicts)
 
     def watched(self) -> Flags:
         return super().watched() & ~self.tape.exempt

@@ -1,6 +1,5 @@
 """The first step of a review: work everything out, and save it as pending."""
 
-import dataclasses
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -87,8 +86,7 @@ def work_out(
     revised = tuple(overturned(portfolio.trusted, memory, intake.update.new))
     if reconciliation and reconciliation.check.breaches:
         # The findings must not praise as a plan what this same card calls a breach.
-        recalled = with_breaches(portfolio.recalled, reconciliation)
-        portfolio = dataclasses.replace(portfolio, recalled=recalled)
+        portfolio = portfolio.recalling(with_breaches(portfolio.recalled, reconciliation))
     route = Route.TEST_DRIVE if test_drive else _route(inputs, memory, portfolio)
     horizons = theses.expired_horizons(portfolio.book, memory.theses)
     review = with_proofs(analyse(portfolio, route, intake.notes, horizons), statements)
