@@ -1,9 +1,11 @@
 import random
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from fomo_kernel.analytics.tape import tape_of
+from fomo_kernel.model.rule import Recalled
 from support.rule_books import WIDE, day, portfolio
 from support.stories import diagnosed, flagged, monday
 
@@ -35,6 +37,13 @@ def test_extra_buys_neither_hide_a_plan_nor_join_it():
     extras = [buy("03-19", 3000, 90), buy("07-22", 1000, 74), buy("09-16", 4200, 66)]
     assert planned_days(monthly() + extras) == MONTHS
     assert diagnosed(WIDE + monthly() + extras).patterns == {"AA": "dca"}
+
+
+def test_breaches_are_no_plan_beside_a_doubted_holding_either():
+    whole = replace(portfolio(monthly()), undoubted=portfolio(monthly()))
+    assert len(tape_of(whole.trusted).plans.in_hindsight) == len(MONTHS)
+    told = whole.recalling(Recalled(not_plans=frozenset((when, "AA") for when in MONTHS)))
+    assert not tape_of(told.trusted).plans.in_hindsight
 
 
 def test_a_plan_survives_a_missed_month_and_a_raise():

@@ -24,7 +24,7 @@ class StepArrays(StepFigures, frozen=True):
     def rates(self) -> Floats:
         """Into the currency of totals; NaN if unknown."""
         rates = np.full(len(self.steps), nan)
-        currencies = np.array(list(map(self.portfolio.currency_of, self.symbols)), dtype=object)
+        currencies = np.array(self.currencies, dtype=object)
         for currency, rate in self.portfolio.grid.rate.items():
             own = (currencies == currency)[self.symbol_numbers]
             rates[own] = rate[self.rows[own]]

@@ -22,6 +22,7 @@ class StepFigures(Struct, frozen=True, dict=True):
 
     steps: tuple[Step, ...]
     symbols: dict[str, int]  # every symbol of the book, numbered
+    currencies: list[str]  # of each of those
     symbol_numbers: Ints
     cycles: Ints
     days: Ints  # `date.toordinal()`
@@ -78,4 +79,5 @@ def figures_of(book: Book | Contracts) -> StepFigures:
             step.realized,
         )
     rows = np.frombuffer(table, _ROW)
-    return StepFigures(book.steps, symbols, *rows["whole"].T.copy(), *rows["real"].T.copy())
+    arrays = *rows["whole"].T.copy(), *rows["real"].T.copy()
+    return StepFigures(book.steps, symbols, list(book.currencies.values()), *arrays)

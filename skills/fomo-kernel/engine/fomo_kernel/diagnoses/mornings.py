@@ -57,10 +57,9 @@ def morning_holdings(portfolio: Portfolio) -> Mornings:
     gain -= 1
     gain *= after_latest(np.sign(tape.held_after).astype(np.int8), 0)
     price *= after_latest(np.abs(tape.held_after), 0)
-    currencies = np.array([portfolio.currency_of(symbol) for symbol in symbols])
-    for currency in set(currencies.tolist()) - {portfolio.market.currency}:
-        rate = grid.rate.get(currency)
-        price[:, currencies == currency] *= 0.0 if rate is None else rate[rows, None]
+    for currency in set(tape.currencies) - {portfolio.market.currency}:
+        rate, own = grid.rate.get(currency), np.array(tape.currencies) == currency
+        price[:, own] *= 0.0 if rate is None else rate[rows, None]
     gain[np.isnan(gain)] = price[np.isnan(price)] = 0
     opened = after_latest(tape.rows[tape.firsts][tape.cycles].astype(np.int32), 0)
     return Mornings(

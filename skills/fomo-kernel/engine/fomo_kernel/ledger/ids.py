@@ -16,7 +16,7 @@ from fomo_kernel.model.events import CashFlow, Event, Trade
 # Consonants only: an id never reads as a number in a spreadsheet, a flag in a shell, or a word.
 _HEX_TO_LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
 _ENCODER = msgspec.json.Encoder()
-_AT_ONCE = 500  # events: a call for each would take longer than its work
+_AT_ONCE = 500  # events are encoded in batches, since a call for each costs more than its work
 
 
 def identified(events: Sequence[Event], taken: Iterable[str] = ()) -> list[Event]:
