@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import openpyxl
 import pytest
 
@@ -54,6 +55,30 @@ def test_a_stray_quotation_mark_swallows_no_rows(tmp_path, later):
     with pytest.raises(Refusal) as raised:
         frame_of(tmp_path, "\n".join(["Code,Price", *LONG, '"A,1', later, "C,3"]))
     assert (raised.value.code, raised.value.message.values["source"].line) == ("open_quote", 2002)
+
+
+def test_a_note_of_several_lines_loses_no_row_and_moves_no_line(tmp_path):
+    text = "\n".join(["Code,Price", *LONG, 'A,7,"halted\nall day"', "", "B,ten", "C"])
+    frame = frame_of(tmp_path, text)
+    values, garbled = frame.numbers(1)
+    assert frame.texts(0).of(np.arange(2000, 2003)) == ["A", "B", "C"]
+    assert values[1999:2001].tolist() == [1999.5, 7]
+    assert [frame.source(row).line for row in garbled.nonzero()[0]] == [2005]
+
+
+def test_a_price_file_may_have_a_note_of_several_lines(product):
+    text = 'Date,Symbol,Close,Note\n2024-01-05,QZ,10,"halted\nall day"\n2024-01-08,QZ,12,\n'
+    trades, prices = product.trades("QZ,BUY,3,10,2024-01-05"), product.write("p.csv", text)
+    flags = "--prices", prices, "--as-of", "2024-01-08", "--json"
+    assert product.json("pnl", trades, *flags)["total"]["USD"]["unrealized"] == 3 * (12 - 10)
+
+
+@pytest.mark.parametrize("later", ["B,2,0,", 'B,2,0,"late'])
+def test_a_stray_quotation_mark_in_a_note_swallows_no_rows(tmp_path, later):
+    rows = ["Code,Price", *LONG, 'N,5,0,"halted\nall day"', 'A,1,0,"early', later, "C,3"]
+    with pytest.raises(Refusal) as raised:
+        frame_of(tmp_path, "\n".join(rows))
+    assert (raised.value.code, raised.value.message.values["source"].line) == ("open_quote", 2004)
 
 
 @pytest.mark.parametrize(

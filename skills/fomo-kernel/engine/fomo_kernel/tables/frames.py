@@ -18,6 +18,7 @@ from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.source import Source
 from fomo_kernel.tables.cells import Column, Table, is_blank
+from fomo_kernel.tables.delimited import split_rows
 from fomo_kernel.tables.numbers import DecimalMark, read_numbers
 from fomo_kernel.tables.table import delimited_text, parse_tables, unguarded
 
@@ -79,13 +80,28 @@ class LongFile:
                 low_memory=False,  # joining the categories of many pieces doubles the time
             )
         except pd.errors.ParserError:
-            cells = pd.DataFrame()
+            odd = [at for at, row in enumerate(rows.lines(), line) if row.count('"') % 2]
+            raise _open_quote(head, odd[-1] if odd else line) from None
         if len(cells) != rows.count:
-            odd = (at for at, row in enumerate(rows.lines(), line) if row.count('"') % 2)
-            source = Source(head.file, next(odd, line))
-            raise Refusal("open_quote", "files.open_quote", source=source)
+            return _around_line_breaks(head, self._text, line, wanted)
         cells.index, cells.columns = pd.RangeIndex(line, line + len(cells)), pd.Index(wanted)
         return Frame(head, cells)
+
+
+def _around_line_breaks(head: Table, text: str, first_line: int, wanted: list[int]) -> Frame:
+    """A note may run over several lines, and pandas does not say on which its rows begin."""
+    lines: list[int] = []
+    kept: dict[int, list[str]] = {}
+    for row in split_rows(text, head.file, head.separator, lines):
+        if (line := lines[-1]) >= first_line:
+            kept[line] = [row[place] if place < len(row) else "" for place in wanted]
+            if "\n" in "".join(kept[line]):
+                raise _open_quote(head, line)
+    return Frame(head, pd.DataFrame(list(kept.values()), list(kept), wanted, dtype=object))
+
+
+def _open_quote(head: Table, line: int) -> Refusal:
+    return Refusal("open_quote", "files.open_quote", source=Source(head.file, line))
 
 
 class _Rows(io.StringIO):
