@@ -1,6 +1,5 @@
 import io
 
-import numpy as np
 import openpyxl
 import pytest
 
@@ -61,9 +60,27 @@ def test_a_note_of_several_lines_loses_no_row_and_moves_no_line(tmp_path):
     text = "\n".join(["Code,Price", *LONG, 'A,7,"halted\nall day"', "", "B,ten", "C"])
     frame = frame_of(tmp_path, text)
     values, garbled = frame.numbers(1)
-    assert frame.texts(0).of(np.arange(2000, 2003)) == ["A", "B", "C"]
+    assert [code for code in frame.texts(0).column.cells[2000:] if code] == ["A", "B", "C"]
     assert values[1999:2001].tolist() == [1999.5, 7]
     assert [frame.source(row).line for row in garbled.nonzero()[0]] == [2005]
+
+
+def test_a_row_in_quotes_is_read_beside_a_note_of_several_lines(tmp_path):
+    frame = frame_of(tmp_path, 'Code,Price\nA,7,"halted\nall day"\n"B,8"\n')
+    assert frame.numbers(1)[0].tolist() == [7, 8]
+
+
+@pytest.mark.parametrize("after", [[], LONG * 20], ids=["at the end", "far from it"])
+def test_a_note_that_is_never_closed_is_refused_at_its_line(tmp_path, after):
+    with pytest.raises(Refusal) as raised:
+        frame_of(tmp_path, "\n".join(["Code,Price", *LONG, 'A,1,"early', *after]))
+    assert (raised.value.code, raised.value.message.values["source"].line) == ("open_quote", 2002)
+
+
+def test_stray_quotation_marks_in_a_spaced_price_file_are_refused(product):
+    text = 'Date, Symbol, Close, Note\n2024-01-05, QZ, 10, "early\n2024-01-08, QZ, 12, "late\n'
+    trades, prices = product.trades("QZ,BUY,3,10,2024-01-05"), product.write("p.csv", text)
+    assert "p.csv, line 2" in product.refusal("pnl", trades, "--prices", prices, "--json")["error"]
 
 
 def test_a_price_file_may_have_a_note_of_several_lines(product):
@@ -73,7 +90,7 @@ def test_a_price_file_may_have_a_note_of_several_lines(product):
     assert product.json("pnl", trades, *flags)["total"]["USD"]["unrealized"] == 3 * (12 - 10)
 
 
-@pytest.mark.parametrize("later", ["B,2,0,", 'B,2,0,"late'])
+@pytest.mark.parametrize("later", ["B,2,0,", 'B,2,0,"late', 'B, 2, 0, "late', 'B,2"'])
 def test_a_stray_quotation_mark_in_a_note_swallows_no_rows(tmp_path, later):
     rows = ["Code,Price", *LONG, 'N,5,0,"halted\nall day"', 'A,1,0,"early', later, "C,3"]
     with pytest.raises(Refusal) as raised:

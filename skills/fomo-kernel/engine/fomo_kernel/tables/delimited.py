@@ -29,7 +29,7 @@ def read_delimited(text: str, file: str) -> Table:
     if '="' in text:  # ="1,000" would be cut at its comma
         text = re.sub(f'(?<![^\r\n{re.escape(separator)}])=(?="[^"\r\n]*")', "", text)
     lines: list[int] = []
-    rows = Rows(split_rows(text, file, separator, lines))
+    rows = Rows(_split(text, file, separator, lines))
     return Table(file, _unwrapped(rows, separator), lines, separator=separator)
 
 
@@ -55,7 +55,7 @@ def _require_within_limits(text: str, file: str, separator: str) -> None:
         raise limits.too_many_cells(file)
 
 
-def split_rows(text: str, file: str, separator: str, lines: list[int]) -> Iterator[list[str]]:
+def _split(text: str, file: str, separator: str, lines: list[int]) -> Iterator[list[str]]:
     """The rows that hold anything. The line on which each begins is added to `lines`."""
     reader = csv.reader(
         chain(_lines(text), [_END]), delimiter=separator, skipinitialspace=separator != " "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -18,7 +19,6 @@ from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.source import Source
 from fomo_kernel.tables.cells import Column, Table, is_blank
-from fomo_kernel.tables.delimited import split_rows
 from fomo_kernel.tables.numbers import DecimalMark, read_numbers
 from fomo_kernel.tables.table import delimited_text, parse_tables, unguarded
 
@@ -80,24 +80,29 @@ class LongFile:
                 low_memory=False,  # joining the categories of many pieces doubles the time
             )
         except pd.errors.ParserError:
-            odd = [at for at, row in enumerate(rows.lines(), line) if row.count('"') % 2]
-            raise _open_quote(head, odd[-1] if odd else line) from None
-        if len(cells) != rows.count:
-            return _around_line_breaks(head, self._text, line, wanted)
-        cells.index, cells.columns = pd.RangeIndex(line, line + len(cells)), pd.Index(wanted)
+            cells = pd.DataFrame()
+        is_plain = len(cells) == rows.count
+        starts = range(line, line + rows.count) if is_plain else _starts(head, rows, line, wanted)
+        if len(cells) != len(starts):
+            raise _open_quote(head, starts[-1])
+        cells.index, cells.columns = pd.Index(starts), pd.Index(wanted)
         return Frame(head, cells)
 
 
-def _around_line_breaks(head: Table, text: str, first_line: int, wanted: list[int]) -> Frame:
-    """A note may run over several lines, and pandas does not say on which its rows begin."""
-    lines: list[int] = []
-    kept: dict[int, list[str]] = {}
-    for row in split_rows(text, head.file, head.separator, lines):
-        if (line := lines[-1]) >= first_line:
-            kept[line] = [row[place] if place < len(row) else "" for place in wanted]
-            if "\n" in "".join(kept[line]):
-                raise _open_quote(head, line)
-    return Frame(head, pd.DataFrame(list(kept.values()), list(kept), wanted, dtype=object))
+def _starts(head: Table, rows: _Rows, first: int, wanted: list[int]) -> list[int]:
+    """The line on which each row begins, which pandas does not tell. A note may take several."""
+    lines = (line + "\n" for line in rows.lines())
+    reader, starts = csv.reader(lines, delimiter=head.separator, skipinitialspace=True), [first]
+    try:
+        for row in reader:
+            for place, cell in enumerate(row):
+                # A note that holds a separator too may have swallowed a row.
+                if "\n" in cell and (place in wanted or head.separator in cell):
+                    raise _open_quote(head, starts[-1])
+            starts.append(first + reader.line_num)
+    except csv.Error:
+        raise _open_quote(head, starts[-1]) from None
+    return starts[:-1]
 
 
 def _open_quote(head: Table, line: int) -> Refusal:
