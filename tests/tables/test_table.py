@@ -155,6 +155,11 @@ def test_a_stray_quote_never_swallows_rows(rest):
     assert (refusal.code, refusal.message.values["source"].line) == ("open_quote", 2)
 
 
+def test_stray_quotes_swallow_no_row_where_a_space_follows_each_comma():
+    refusal = refusal_of('s, a, q, note\nA, BUY, 1, "early\nB, BUY, 3, "late\nC, BUY, 5,\n')
+    assert (refusal.code, refusal.message.values["source"].line) == ("open_quote", 2)
+
+
 def test_a_workbook_gives_text_as_the_sheet_shows_it():
     values = [2330.0, 0.1 + 0.2, 1.234, 1e-7, date(2025, 3, 4), datetime(2025, 3, 4, 9, 30), " x "]
     first, second = parse_tables(workbook([[], values], [], [["a", "b"]]), "t.csv")

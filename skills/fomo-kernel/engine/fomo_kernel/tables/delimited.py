@@ -62,10 +62,11 @@ def _split(text: str, file: str, separator: str, lines: list[int]) -> Iterator[l
     )
     above: list[str] = []
     line, padded = 1, _may_be_padded(text, separator)
+    spaced = text.startswith(" ", text.find(separator) + 1)
     try:
         for raw in reader:
             last_line = reader.line_num
-            if last_line > line and _swallows_rows(raw, separator, len(above or raw)):
+            if last_line > line and _swallows_rows(raw, separator, len(above or raw), spaced):
                 raise Refusal("open_quote", "files.open_quote", source=Source(file, line))
             row = list(map(str.strip, raw)) if padded or last_line > line else raw
             if any(row) and row[0] != _END:
@@ -86,13 +87,14 @@ def _may_be_padded(text: str, separator: str) -> bool:
     return re.search(f' (?:[\r\n"{re.escape(separator)}]|(?<=" ))', text) is not None
 
 
-def _swallows_rows(row: list[str], separator: str, width: int) -> bool:
+def _swallows_rows(row: list[str], separator: str, width: int, spaced: bool) -> bool:
     """Whether a row of several lines comes from a stray quotation mark, not a long description."""
     if row[-1].endswith(_END):
         return True
     for cell in row:
         if "\n" in cell:
-            cuts = cell.count(separator) - cell.count(separator + " ")
+            # A separator before a space is prose, unless the file spaces its cells that way.
+            cuts = cell.count(separator) - (0 if spaced else cell.count(separator + " "))
             closed_by_next_row = cell.endswith('"') and cell.count('"') == 1 and len(row) > width
             if cuts >= max(3, width - 1) or closed_by_next_row:
                 return True
