@@ -105,6 +105,40 @@ def test_a_close_with_no_open_is_no_new_position():
     assert (len(book.contracts.unknown_closes), book.unseen) == (1, ())
 
 
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize("back", [[19], [9, 10]])
+def test_a_close_of_too_many_opens_a_position_if_the_excess_is_closed_again(side, back):
+    book = fold(
+        [
+            option(0, "C50/30", 2 * side, 8, effect=Effect.OPEN),
+            option(1, "C50/30", -21 * side, 10, effect=Effect.CLOSE),
+            *(option(2, "C50/30", size * side, 11, effect=Effect.CLOSE) for size in back),
+        ],
+        END,
+    )
+    assert not book.contracts.unknown_closes
+    assert book.realized == {"USD": (2 * 200 - 19 * 100) * side}
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [option(2, "C50/30", 18, 11, effect=Effect.CLOSE)],
+        [option(2, "C50/30", 20, 11, effect=Effect.CLOSE)],
+        [option(2, "C50/30", 19, 11, effect=Effect.CLOSE, account="other")],
+        [
+            option(2, "C50/30", -19, 11, effect=Effect.OPEN),
+            option(3, "C50/30", 19, 11, effect=Effect.CLOSE),
+        ],
+    ],
+)
+def test_any_other_excess_is_of_contracts_older_than_the_record(later):
+    opening = option(0, "C50/30", 2, 8, effect=Effect.OPEN)
+    book = fold([opening, option(1, "C50/30", -21, 10, effect=Effect.CLOSE), *later], END)
+    assert book.contracts.unknown_closes[0].quantity == 19
+    assert book.realized == {"USD": 400}
+
+
 def test_with_no_times_a_days_openings_come_before_its_closes():
     close = option(0, "C50/30", -1, 3, effect=Effect.CLOSE)
     assert results(close, option(0, "C50/30", 1, 2, effect=Effect.OPEN)) == [(1, 100)]

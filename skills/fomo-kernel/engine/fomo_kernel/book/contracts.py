@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 
 from fomo_kernel.book.days import by_day, until
 from fomo_kernel.book.inventory import Inventory
@@ -77,11 +78,35 @@ class ContractFold:
 
     def _trade(self, trade: Trade) -> Movement:
         before = len(self.trading.disposals)
-        self.trading.book_contract(trade)
+        self.trading.book_contract(trade, self._is_undone)
         if trade.asset is not _FUTURE:
             return Movement(trade)
         gain = sum(map(_before_fees, self.trading.disposals[before:]), ZERO)
         return Movement(trade, gain - trade.fee)
+
+    def _is_undone(self, close: Trade, excess: Decimal) -> bool:
+        """Whether the contract's next rows are closes on the other side, of just this much.
+
+        No account is both long and short of one contract, so they cannot all close older ones.
+        """
+        later = self._next_rows.get(id(close))
+        while isinstance(later, Trade) and later.effect is _CLOSE and later.side is not close.side:
+            excess -= later.quantity
+            if excess <= 0:
+                break
+            later = self._next_rows.get(id(later))
+        return not excess
+
+    @cached_property
+    def _next_rows(self) -> dict[int, ContractEvent]:
+        """By an event's `id`, the one that follows it in its account and contract."""
+        following: dict[int, ContractEvent] = {}
+        last: dict[tuple[str, str], ContractEvent] = {}
+        for event in sorted(self.events, key=lambda event: (event.day, _turn(event))):
+            if before := last.get((event.account, event.symbol)):
+                following[id(before)] = event
+            last[event.account, event.symbol] = event
+        return following
 
     def _end(self, ending: Ending) -> Movement:
         if ending.asset is _FUTURE:  # with no final price, its result cannot be known

@@ -1,7 +1,7 @@
 """What a fill does to the lots, and what it realizes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 
 from msgspec import Struct
@@ -98,10 +98,13 @@ class Trading:
         self._match(trade, intent, held)
         return True
 
-    def book_contract(self, trade: Trade) -> None:
+    def book_contract(self, trade: Trade, is_undone: Callable[[Trade, Decimal], bool]) -> None:
+        """A close of more than is held opens a position if that excess `is_undone` later."""
         intent = _CONTRACT_INTENTS[trade.side, trade.effect]
         self.inventory.meet(trade)
         held = self.inventory.available(trade.account, trade.symbol, intent.buying)
+        if intent.only_closes and trade.quantity > held and is_undone(trade, trade.quantity - held):
+            intent = _CONTRACT_INTENTS[trade.side, None]
         self._match(trade, intent, held)
 
     def end(self, ending: Ending, sides: Iterable[bool] = (True, False)) -> None:
