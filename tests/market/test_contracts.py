@@ -14,7 +14,9 @@ from fomo_kernel.market.feeds.cache import Failure
 from fomo_kernel.market.load import price_book
 from fomo_kernel.market.options import MarketOptions
 from fomo_kernel.model.contracts import Asset, Contract, Right
-from fomo_kernel.model.events import Effect, Side
+from fomo_kernel.model.events import Effect, Ending, EndingKind, Side
+from fomo_kernel.model.source import Source
+from fomo_kernel.workflow.book_notes import book_notes, old_record
 from support.prices import END, fill, flat, priced, said
 
 EVERY_DAY = [str(date(2024, 1, 1) + timedelta(days=n)) for n in range(366)]
@@ -74,6 +76,49 @@ def test_an_option_with_no_ending_is_worthless_only_if_prices_show_it(
     portfolio = priced(tmp_path, [bought], {"QZ": flat(100), "^GSPC": flat(100)}, {"QZ": splits})
     assert portfolio.book.realized.get("USD", 0) == (-300 if is_worthless else 0)
     assert bool(portfolio.book.contracts.lapses) != is_worthless
+
+
+@pytest.mark.parametrize(
+    ("lists_expiries", "last_row", "realized", "note"),
+    [
+        (True, "2024-06-20", -300, "if_worthless"),
+        (True, EXPIRY, -600, "worthless"),
+        (False, "2024-06-20", -600, "worthless"),
+    ],
+)
+def test_an_export_made_before_an_expiry_cannot_show_how_the_option_ended(
+    tmp_path, lists_expiries, last_row, realized, note
+):
+    held = option(Right.CALL, 110)
+    terms = replace(held.contract, expiry=date(2024, 5, 17))
+    earlier = replace(held, symbol="QZ240517X", contract=terms)
+    events = [held, earlier, fill("QZ", 1, 100, last_row)]
+    if lists_expiries:
+        ended = {"symbol": earlier.symbol, "contract": terms, "currency": "USD"}
+        ended |= {"day": terms.expiry, "source": Source("trades.csv", 4), "quantity": Decimal(1)}
+        events.append(Ending(kind=EndingKind.EXPIRY, **ended))
+    book = priced(tmp_path, events, {"QZ": flat(100)}).book
+    assert (book.realized, said([*book_notes(book)])) == ({"USD": realized}, [note])
+
+
+@pytest.mark.parametrize(("earlier", "realized"), [([], {}), (["2023-01-03"], {"USD": -300})])
+def test_a_busy_record_that_falls_silent_before_an_expiry_was_exported_then(
+    tmp_path, earlier, realized
+):
+    busy = [fill("QZ", 1, 100, day) for day in (*earlier, *EVERY_DAY[90:120])]
+    book = priced(tmp_path, [*busy, option(Right.CALL, 110)], {"QZ": flat(100)}).book
+    assert book.realized == realized
+
+
+@pytest.mark.parametrize(
+    ("last_row", "shares", "notes"),
+    [("2024-06-03", 1, ["old_record"]), ("2024-06-03", -1, []), ("2024-12-02", 1, [])],
+)
+def test_holdings_of_an_old_export_are_said_to_be_taken_as_unchanged(
+    tmp_path, last_row, shares, notes
+):
+    events = [fill("QZ", 1, 100, "2024-05-01"), fill("QZ", shares, 100, last_row)]
+    assert said([*old_record(priced(tmp_path, events, {"QZ": flat(100)}).book)]) == notes
 
 
 def test_a_long_and_a_short_of_one_option_are_each_worthless(tmp_path):

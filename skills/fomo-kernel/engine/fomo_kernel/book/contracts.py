@@ -6,14 +6,15 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain, pairwise
 
 from fomo_kernel.book.days import by_day, until
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.lots import Lots, costed
 from fomo_kernel.book.trading import Trading
-from fomo_kernel.model.book import Contracts, Disposal, Lapse, Movement
+from fomo_kernel.model.book import Book, Contracts, Disposal, Lapse, Movement
 from fomo_kernel.model.contracts import Asset, Contract
-from fomo_kernel.model.events import Conversion, Effect, Ending, EndingKind, Event, Trade
+from fomo_kernel.model.events import Conversion, Effect, Ending, EndingKind, Event, Trade, events_of
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.source import NO_SOURCE
 
@@ -21,6 +22,7 @@ ContractEvent = Trade | Ending | Conversion
 # Given the row that an option lacks, and the day on which its position was opened.
 IsWorthless = Callable[[Ending, date], bool]
 _OPTION, _FUTURE, _CLOSE = Asset.OPTION, Asset.FUTURE, Effect.CLOSE
+_FEWEST_PAUSES = 20  # to know how long an account is apt to lie idle
 
 
 def split_off(events: Iterable[Event]) -> tuple[list[Event], list[ContractEvent]]:
@@ -38,7 +40,8 @@ def split_off(events: Iterable[Event]) -> tuple[list[Event], list[ContractEvent]
 class ContractFold:
     """The terms are known at once, so that prices can be looked up before it is run."""
 
-    def __init__(self, events: Iterable[ContractEvent], as_of: date) -> None:
+    def __init__(self, events: Iterable[ContractEvent], shares: Book) -> None:
+        self._shares, as_of = shares, shares.as_of
         self.events = until(events, as_of)
         self.terms: dict[str, Contract] = {}
         last_seen: dict[str, date] = {}
@@ -122,7 +125,7 @@ class ContractFold:
         for symbol in symbols:
             for ending, short in self._missing_endings(symbol, day):
                 opened = self.inventory.steps.open_since(symbol, short)
-                if opened and is_worthless(ending, opened):
+                if opened and not self._record_stops(ending) and is_worthless(ending, opened):
                     self.trading.end(ending, sides=[short])
                     movements.append(Movement(ending, ZERO))
                 else:
@@ -132,6 +135,29 @@ class ContractFold:
         for symbol in symbols:
             self.inventory.forget(symbol)
         return movements
+
+    def _record_stops(self, missing: Ending) -> date | None:
+        """The account's last day on record, if its export was made before this expiry.
+
+        What happened next is then unknown: the contract may have been closed at any price.
+        """
+        last, expiry = self._last_days.get(missing.account), missing.contract.expiry
+        return last if last and expiry and last < expiry else None
+
+    @cached_property
+    def _last_days(self) -> dict[str, date]:
+        """Of the accounts where silence means that the export had ended: their broker lists
+        expiries, or they were never before silent for so long."""
+        days: dict[str, set[date]] = defaultdict(set)
+        for event in chain(self.events, (movement.event for movement in self._shares.movements)):
+            days[event.account].add(event.day)
+        endings = events_of(Ending, self.events)
+        listing = {ending.account for ending in endings if ending.kind is EndingKind.EXPIRY}
+        return {
+            account: max(active)
+            for account, active in days.items()
+            if account in listing or _fell_silent(sorted(active), self._shares.as_of)
+        }
 
     def _adjust(self, change: Conversion) -> None:
         """The lots become lots of the new contract, at the same cost."""
@@ -165,7 +191,7 @@ class ContractFold:
 
     def _lapse(self, end: Ending, short: bool) -> None:
         _, cost = costed(self.inventory.move_out(end, end.account, end.symbol, end.quantity, short))
-        self._lapses.append(Lapse(end, -cost if short else cost))
+        self._lapses.append(Lapse(end, -cost if short else cost, self._record_stops(end)))
 
     def close(self) -> Contracts:
         inventory = self.inventory
@@ -189,6 +215,11 @@ def _turn(event: ContractEvent) -> int:
     if isinstance(event, Trade):
         return 2 if event.effect is _CLOSE and event.seconds is None else 1
     return 3 if isinstance(event, Ending) else 0
+
+
+def _fell_silent(active: list[date], as_of: date) -> bool:
+    pauses = [later - earlier for earlier, later in pairwise(active)]
+    return len(pauses) >= _FEWEST_PAUSES and as_of - active[-1] > max(pauses)
 
 
 def _before_fees(disposal: Disposal) -> Decimal:

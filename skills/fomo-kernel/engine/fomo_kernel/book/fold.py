@@ -40,9 +40,10 @@ _CLOSED = attrgetter("closing.day")
 def fold(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:
     """Events keep their order within a day. Nothing dated after `as_of` is used."""
     of_shares, of_contracts = split_off(events)
-    contracts = ContractFold(of_contracts, as_of)
+    shares = fold_shares(of_shares, as_of, feed_splits)
+    contracts = ContractFold(of_contracts, shares)
     contracts.run()
-    return with_contracts(fold_shares(of_shares, as_of, feed_splits), contracts)
+    return with_contracts(shares, contracts)
 
 
 def fold_shares(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:

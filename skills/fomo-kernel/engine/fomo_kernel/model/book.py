@@ -228,6 +228,7 @@ class Lapse(Struct, frozen=True):
 
     ending: Ending  # the row that is missing, if they expired worthless
     cost: Decimal  # negative for a short
+    record_stops: date | None  # the account's last day, if its export predates the expiry
 
 
 class Contracts(Struct, frozen=True, dict=True):

@@ -11,7 +11,7 @@ from fomo_kernel.model.events import CashKind, TradeKind
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.review import Review, Route
 from fomo_kernel.workflow import demo
-from fomo_kernel.workflow.book_notes import book_notes, left_out
+from fomo_kernel.workflow.book_notes import book_notes, left_out, old_record
 from fomo_kernel.workflow.names import known_names
 
 _STORIES_A_FINDING = 3
@@ -45,7 +45,13 @@ def analyse(
         diagnosis=diagnosis,
         chart_days=portfolio.chart_days,
         stories=position_stories(portfolio, flagged),
-        notes=(*portfolio.market.notes, *book_notes(book), *return_notes, *notes),
+        notes=(
+            *portfolio.market.notes,
+            *old_record(book),
+            *book_notes(book),
+            *return_notes,
+            *notes,
+        ),
         left_out=tuple(left_out(book)),
         contracts=portfolio.contracts,
         reinvestments=sum(trade.kind is TradeKind.REINVESTMENT for trade in book.trades),

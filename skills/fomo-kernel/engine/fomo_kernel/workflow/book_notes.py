@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from decimal import Decimal
 
 from fomo_kernel.model.book import Book, Lapse
@@ -10,6 +11,8 @@ from fomo_kernel.model.events import Ending, OtherAsset, OtherTrade
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.source import NO_SOURCE
+
+_LONG_SILENCE = timedelta(days=92)  # longer than the wait for a quarterly dividend
 
 
 def book_notes(book: Book) -> Iterator[Message]:
@@ -46,13 +49,30 @@ def left_out(book: Book) -> Iterator[Message]:
     if closes := book.contracts.unknown_closes:
         closed = list(dict.fromkeys(close.trade.symbol for close in closes))
         yield message("contracts.unknown_closes", count=len(closes), symbols=some_of(closed, 2))
-    if lapses := book.contracts.lapses:
-        yield _lapsed(sorted(lapses, key=lambda lapse: -abs(lapse.cost)))
+    lapses = sorted(book.contracts.lapses, key=lambda lapse: -abs(lapse.cost))
+    if unended := [lapse for lapse in lapses if not lapse.record_stops]:
+        yield _lapsed(unended)
+    if past_record := [lapse for lapse in lapses if lapse.record_stops]:
+        yield _lapsed(past_record)
+
+
+def old_record(book: Book) -> Iterator[Message]:
+    """An old export is valued at today's prices, as if nothing had been traded since."""
+    if book.movements and (book.holdings or book.contracts.holdings):
+        last = book.movements[-1].event.day
+        if book.cash_day <= book.as_of:
+            last = max(last, book.cash_day)
+        if book.as_of - last > _LONG_SILENCE:
+            yield message("book.old_record", day=str(last))
 
 
 def _lapsed(lapses: Sequence[Lapse]) -> Message:
     symbols = list(dict.fromkeys(lapse.ending.symbol for lapse in lapses))
-    line = message("contracts.lapsed", count=len(symbols), symbols=some_of(symbols, 2))
+    count, named = len(symbols), some_of(symbols, 2)
+    if stops := [lapse.record_stops for lapse in lapses if lapse.record_stops]:
+        line = message("contracts.past_record", count=count, symbols=named, day=str(max(stops)))
+    else:
+        line = message("contracts.lapsed", count=count, symbols=named)
     premiums: dict[str, Decimal] = defaultdict(Decimal)
     for lapse in lapses:
         if lapse.ending.asset is Asset.OPTION:
