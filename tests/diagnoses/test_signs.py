@@ -124,6 +124,23 @@ def test_trading_on_through_a_bad_day_is_an_event():
     assert found.cost_so_far == pytest.approx(100 - 50 + 250)
 
 
+@pytest.mark.parametrize(
+    ("days_held", "bought_at", "level"),
+    [(1, "10:20:00", "event"), (1, "10:00:02", None), (30, "10:20:00", None)],
+    ids=["fresh losses", "a basket", "old losses"],
+)
+def test_a_rebalancing_is_no_bad_day(days_held, bought_at, level):
+    rows, swapped = timed([[(0, 50, 99)]] * 5), monday(12)
+    orders = [
+        (swapped - timedelta(days_held), "09:00:00", "BUY 50 OLD 100"),
+        (swapped, "10:00:00", "SELL 50 OLD 95"),
+        *((swapped, bought_at, f"BUY 50 NEW{n} 100") for n in range(3)),
+        *((monday(20), "11:00:00", f"SELL 50 NEW{n} 90") for n in range(3)),
+    ]
+    rows += [replace(trade(f"{when} {order}"), time=time) for when, time, order in orders]
+    assert flagged(diagnosed(rows, unpriced="all")).get("revenge") == level
+
+
 def test_the_later_trades_of_a_busy_day_lose():
     busy = [(20, 50, 100.5), (20, 50, 100.4), (20, 50, 99), (20, 50, 99.2)]
     found = finding(diagnosed(timed([busy] * 10), unpriced="all"), "overtrading")

@@ -27,7 +27,9 @@ _FEWEST = 4  # entries after a loss, and others
 _LARGER = log(1.2)
 _SOONER = 2  # times as soon
 _SHORTEST_WAIT = 30  # seconds
+_BASKET_SECONDS = 5  # between orders in different stocks: too quick to be decided one by one
 _BAD_DAY = 2  # times the usual loss
+_FRESH_DAYS = 7  # the loss on an older position is no news on the day that it is sold
 _PART_OF_LOSSES = 0.15
 _ABOUT_AS_MUCH = 2 / 3
 _IN_STEP = 0.6  # a correlation
@@ -139,11 +141,16 @@ def _daily_stop(timeline: Timeline) -> Rule:
 def _bad_days(conduct: Conduct) -> Examination | None:
     """Trading on while well down on the day, where that made up much of all that was lost."""
     timeline = conduct.timeline
-    known = timeline.opens & ~np.isnan(timeline.times + timeline.outcomes)
+    known = timeline.opens & _could_react(timeline) & ~np.isnan(timeline.times + timeline.outcomes)
     if not known.any() or not (timeline.results < 0).any():
         return None
     stop = _daily_stop(timeline)
-    down = np.where(timeline.earlier_that_day(timeline.results) <= -(stop.value or 0), 1.0, 0.0)
+    _, firsts, places = np.unique(timeline.positions, return_index=True, return_inverse=True)
+    is_old_loss = (timeline.days - timeline.days[firsts][places] > _FRESH_DAYS) & (
+        timeline.results < 0
+    )
+    so_far = timeline.earlier_that_day(np.where(is_old_loss, 0.0, timeline.results))
+    down = np.where(so_far <= -(stop.value or 0), 1.0, 0.0)
     orders = np.flatnonzero(known & (timeline.earlier_that_day(down) + down > 0))
     lost, all_lost = -timeline.outcomes[orders].sum(), -timeline.outcomes[known].clip(max=0).sum()
     least = max(MATERIAL * conduct.size, _PART_OF_LOSSES * all_lost)
@@ -175,7 +182,7 @@ def _entries(timeline: Timeline) -> _Entries:
     batch = np.cumsum(closes & ~(follows & (waited == 0)))  # an entry is in the batch before it
     result = np.bincount(batch, timeline.results)[batch]
     closed = np.bincount(batch, closes * timeline.sizes)[batch]
-    orders = np.flatnonzero(timeline.grows & ~(follows & (waited > _STING_DAYS)))
+    orders = np.flatnonzero(_could_react(timeline) & ~(follows & (waited > _STING_DAYS)))
     after = (np.sign(result) * follows)[orders]
     is_next = (after != 0) & (waited[orders] == 0) & timeline.ends[orders - 1]
     waits = np.where(is_next, timeline.times[orders] - timeline.times[orders - 1], np.nan)
@@ -183,6 +190,19 @@ def _entries(timeline: Timeline) -> _Entries:
     for alike in timeline.within_stance(orders):
         sizes[alike] = _against_neighbours(sizes[alike])
     return _Entries(orders, sizes, after, closed[orders], (closed + result)[orders], waits)
+
+
+def _could_react(timeline: Timeline) -> Flags:
+    """The entries, but for a basket's: they were sent together with its sales."""
+    in_shares = timeline.stances == Stance.SHARES
+    is_next = (np.diff(timeline.days) == 0) & (np.diff(timeline.times) <= _BASKET_SECONDS)
+    is_next &= in_shares[1:] & in_shares[:-1]
+    if not is_next.any():
+        return timeline.grows
+    runs = np.concatenate(([0], np.cumsum(~is_next)))
+    moves_on = np.concatenate(([False], is_next & (np.diff(timeline.positions) != 0)))
+    is_basket = (np.bincount(runs, moves_on) >= 2) & (np.bincount(runs, ~timeline.grows) > 0)
+    return timeline.grows & ~is_basket[runs]
 
 
 def _among(entries: _Entries, kept: Flags) -> _Entries:
