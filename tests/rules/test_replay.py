@@ -175,3 +175,13 @@ def test_chasing_is_judged_on_the_close_before_the_buy():
 @pytest.mark.parametrize("rule", KINDS)
 def test_an_empty_book_replays_to_nothing(rule):
     assert replayed(rule, []).decisions == 0
+
+
+def test_without_prices_a_part_that_is_transferred_out_counts_at_its_last_trade():
+    out = Transfer(
+        day=day("06-02"), source=SOURCE, symbol="A", quantity=Decimal(-100), currency="USD"
+    )
+    rows = [*TWO_BUYS, out, "09-01 SELL 100 A 50"]
+    result = replay(parse_rule("no_averaging_down"), portfolio(rows, unpriced="all"))
+    # Half of the added shares left at the 80 that they cost, and half were sold at 50.
+    assert result.cost_from_fills == approx(50 * (80 - 50))

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from fomo_kernel.analytics.step_figures import figures_of
-from fomo_kernel.model.book import Book
+from fomo_kernel.model.book import Book, Origin
 from fomo_kernel.model.market import LONG_WEEKEND, Floats, Ints, MarketData, PriceSeries
 
 WARM_UP_DAYS = 420
@@ -100,7 +100,8 @@ def _calendar(book: Book, market: MarketData) -> Ints:
 def _statement_prices(book: Book, market: MarketData, days: Ints) -> dict[str, Floats]:
     prices: dict[str, dict[int, float]] = {s: {} for s in book.currencies if s not in market.series}
     for step in book.steps if prices else ():
-        if step.symbol in prices:
+        is_cost = step.origin is Origin.TRANSFER and not step.grows  # what left has no price
+        if step.symbol in prices and not is_cost:
             prices[step.symbol][step.day.toordinal()] = step.price
     for symbol, mark in book.marks.items():
         if symbol in prices:

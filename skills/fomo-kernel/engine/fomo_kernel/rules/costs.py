@@ -209,10 +209,17 @@ def costs_of(portfolio: Portfolio) -> Costs:
 
 @worked_out_once
 def costs_from_fills(portfolio: Portfolio) -> Costs:
-    """With freed cash idle, the fills are enough. What is still held has its last known price."""
+    """With freed cash idle, the fills are enough.
+
+    What is still held has its last known price, and so has a part that left without a trade.
+    """
     tape, length = tape_of(portfolio), len(portfolio.grid.days)
     worth = (tape.prices + tape.fees / tape.shares) * tape.rates
     at_steps = np.where(tape.grows | ~tape.transferred, worth, np.nan)
+    for step in tape.steps_of(np.flatnonzero(tape.transferred & ~tape.grows)):
+        if step.held_after:
+            close = portfolio.grid.close[step.symbol][tape.rows[step.number]]
+            at_steps[step.number] = close * tape.rates[step.number]
     stocks, last = {}, np.full((len(tape.symbols), 1), np.nan)
     for symbol, number in tape.symbols.items():
         if (rate := portfolio.rate(symbol)) is not None:
