@@ -97,8 +97,8 @@ def test_an_export_made_before_an_expiry_cannot_show_how_the_option_ended(
         ended = {"symbol": earlier.symbol, "contract": terms, "currency": "USD"}
         ended |= {"day": terms.expiry, "source": Source("trades.csv", 4), "quantity": Decimal(1)}
         events.append(Ending(kind=EndingKind.EXPIRY, **ended))
-    book = priced(tmp_path, events, {"QZ": flat(100)}).book
-    assert (book.realized, said([*book_notes(book)])) == ({"USD": realized}, [note])
+    portfolio = priced(tmp_path, events, {"QZ": flat(100)})
+    assert (portfolio.book.realized, said([*book_notes(portfolio)])) == ({"USD": realized}, [note])
 
 
 @pytest.mark.parametrize(("earlier", "realized"), [([], {}), (["2023-01-03"], {"USD": -300})])

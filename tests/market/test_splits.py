@@ -9,6 +9,7 @@ from pytest import approx
 from fomo_kernel.analytics.returns import measure_returns
 from fomo_kernel.model.events import Split, TradeKind, Transfer
 from fomo_kernel.model.source import NO_SOURCE
+from fomo_kernel.workflow.book_notes import book_notes
 from support.prices import END, fill, flat, priced, said
 
 EX_DATE = "2024-06-10"
@@ -133,6 +134,7 @@ def test_a_slip_of_the_pen_is_pointed_out_and_kept_out_of_returns(tmp_path):
         ((10, 1200), (-5, 121), "2024-10-01"),
         ((10, 200), (-20, 110), "2024-12-02"),
         ((1000, 0.8), (-50, 12), "2024-08-01"),
+        ((600, 0.5), (-0.25, 25), "2024-04-01"),
     ],
 )
 def test_offline_a_split_pattern_is_neither_loss_nor_gain(tmp_path, bought, sold, day):
@@ -151,6 +153,7 @@ def test_offline_a_split_pattern_is_neither_loss_nor_gain(tmp_path, bought, sold
         ((100, 4), (-100, 0.4), "2024-02-15"),
         ((100, 100), (-130, 60), "2024-06-03"),
         ((100, 20), (-10, 200), "2024-12-02"),
+        ((100, 2), (-50, 20), "2024-12-02"),
     ],
 )
 def test_offline_an_ordinary_result_stands(tmp_path, bought, sold, day):
@@ -159,6 +162,19 @@ def test_offline_an_ordinary_result_stands(tmp_path, bought, sold, day):
         f"{sold[1] - bought[1]:.2f}"
     )
     assert "likely_split" not in said(portfolio.market.notes)
+
+
+def test_offline_shares_that_were_joined_by_an_unknown_ratio_have_no_value(tmp_path):
+    fills = [fill("QZ", 600, 0.5, "2024-02-01"), fill("QZ", 2, 24, "2024-04-01")]
+    portfolio = priced(tmp_path, [*fills, fill("OK", 10, 50, "2024-02-01")])
+    assert {p.symbol: p.value for p in portfolio.positions} == {"OK": 500, "QZ": None}
+    assert not list(book_notes(portfolio))  # nothing arrived, and nothing is older than the record
+
+
+def test_offline_a_smaller_leap_of_a_cheap_stock_stands_with_a_note(tmp_path):
+    portfolio = priced(tmp_path, [fill("QZ", 100, 2, "2024-02-01"), fill("QZ", -13, 10, EX_DATE)])
+    assert portfolio.book.realized["USD"] == 13 * 8
+    assert "possible_reverse_split" in said(portfolio.market.notes)
 
 
 def test_offline_a_strike_far_from_the_market_is_no_split(tmp_path):

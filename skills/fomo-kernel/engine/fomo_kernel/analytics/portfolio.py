@@ -146,7 +146,7 @@ class Portfolio:
 
     def last_price(self, symbol: str) -> float | None:
         price = self.grid.close[symbol].item(-1)
-        return None if np.isnan(price) else price
+        return None if np.isnan(price) or symbol in self.market.uncounted else price
 
     def evidence(self, step: Step, effect: float | None = None) -> Evidence:
         """A contract's price is shown as it is quoted: for one share, or one point."""

@@ -112,6 +112,7 @@ def price_book(
         stray_steps=frozenset(matched.strays),
         cash_yield=references.cash_yield(),
         splits=tuple(matched.splits),
+        uncounted=frozenset(each.symbol for each in matched.suspicions if each.likely),
         listings={symbol: quotes.listing for symbol, quotes in own.items()},
         closes_differ=benchmarks.closes_differ,
     )

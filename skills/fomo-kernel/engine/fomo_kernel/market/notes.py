@@ -50,7 +50,10 @@ def _age_notes(book: Book, series: Mapping[str, PriceSeries], is_behind: bool) -
 def _split_notes(matched: Matched) -> Iterator[Message]:
     groups = {
         "likely_split": [s.symbol for s in matched.suspicions if s.likely],
-        "possible_split": [s.symbol for s in matched.suspicions if not s.likely],
+        "possible_split": [s.symbol for s in matched.suspicions if not (s.likely or s.joins)],
+        "possible_reverse_split": [
+            s.symbol for s in matched.suspicions if s.joins and not s.likely
+        ],
         "inferred_split": [split.symbol for split in matched.inferred],
         "distributed_split": [split.symbol for split in matched.distributed],
         "rescaled": matched.rescaled,

@@ -59,6 +59,7 @@ class MarketData:
     stray_steps: frozenset[int] = frozenset()  # priced so far from the market as to be slips
     cash_yield: PriceSeries | None = None  # `close` is the risk-free rate, in percent a year
     splits: tuple[Split, ...] = ()  # applied to the book although no statement lists them
+    uncounted: frozenset[str] = frozenset()  # split by an unknown ratio, so of unknown value
     # By the underlying of each option. Unlike `series`, these are as traded, as strikes are.
     underlyings: Mapping[str, PriceSeries] = field(default_factory=dict)
     listings: Mapping[str, str] = field(default_factory=dict)  # what the feed calls each symbol

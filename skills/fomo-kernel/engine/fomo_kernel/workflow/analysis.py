@@ -48,7 +48,7 @@ def analyse(
         notes=(
             *portfolio.market.notes,
             *old_record(book),
-            *book_notes(book),
+            *book_notes(portfolio),
             *return_notes,
             *notes,
         ),

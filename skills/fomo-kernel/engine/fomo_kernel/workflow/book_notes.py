@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from decimal import Decimal
 
+from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.book import Book, Lapse
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import Ending, OtherAsset, OtherTrade
@@ -15,12 +16,16 @@ from fomo_kernel.model.source import NO_SOURCE
 _LONG_SILENCE = timedelta(days=92)  # longer than the wait for a quarterly dividend
 
 
-def book_notes(book: Book) -> Iterator[Message]:
+def book_notes(portfolio: Portfolio) -> Iterator[Message]:
+    """A suspected split has a note of its own, which says why cost and count are unknown."""
+    book, split = portfolio.book, portfolio.market.uncounted
     yield from left_out(book)
     sold = {sale.trade.symbol for sale in book.unknown_sales}
-    if unseen := [s for s in book.unseen if s in book.holdings or s not in sold]:
+    unsure = [symbol for symbol in book.unseen if symbol not in split]
+    if unseen := [s for s in unsure if s in book.holdings or s not in sold]:
         yield message("book.unseen", symbols=some_of(unseen))
-    if uncosted := [h.symbol for h in book.holdings.values() if h.costed_shares != h.shares]:
+    held = [holding for holding in book.holdings.values() if holding.symbol not in split]
+    if uncosted := [h.symbol for h in held if h.costed_shares != h.shares]:
         yield message("book.uncosted", symbols=some_of(uncosted))
     endings = (move.event for move in (book.movements if book.contracts.steps else ()))
     if worthless := [e.symbol for e in endings if isinstance(e, Ending) and e.source == NO_SOURCE]:

@@ -80,7 +80,7 @@ def look_up(
     )
     if follows_sold and (sold := selection.symbols & book.currencies.keys() - book.holdings.keys()):
         portfolio = load_portfolio(events, settings, progress, memory, tuple(sold))
-    notes = (*book_notes(book), *read_notes)
+    notes = (*book_notes(portfolio), *read_notes)
     return Lookup(portfolio, selection, accounts, notes, memory, filters)
 
 

@@ -34,5 +34,5 @@ def run(arguments: Namespace, words: Words) -> None:
         show(positions_document(portfolio.positions, portfolio.contracts, voice), words)
     if not events:
         warn(words.say("workflow.no_memory", root=str(settings.root)))
-    for note in (*portfolio.market.notes, *book_notes(portfolio.book)) if events else ():
+    for note in (*portfolio.market.notes, *book_notes(portfolio)) if events else ():
         warn(words.tell(note))

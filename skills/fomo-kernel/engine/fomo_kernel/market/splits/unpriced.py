@@ -29,6 +29,7 @@ class Suspicion(Struct, frozen=True):
     symbol: str
     day: date  # of the first fill after it
     likely: bool  # if not, the fills are taken as they stand
+    joins: bool  # a reverse split
 
 
 def needed_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Split]:
@@ -59,7 +60,7 @@ def suspect_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Suspic
     if all(symbol in series and not series[symbol].fills_after for symbol in book.currencies):
         return []
     return [
-        Suspicion(step.symbol, step.day, likely)
+        Suspicion(step.symbol, step.day, likely, step.price > before.price)
         for before, step, sold in _jumps(book, series)
         if book.asset(step.symbol) is Asset.STOCK
         if (likely := _is_likely(before, step, sold)) or _is_possible(before, step)
@@ -87,7 +88,9 @@ def _is_likely(before: Step, step: Step, sold: float) -> bool:
     fall, days = before.price / step.price, (step.day - before.day).days
     if fall < 1:
         is_cheap = before.price < _LOWEST_AFTER_A_SPLIT
-        return is_cheap and _sold_it_all(1 / fall, 1 / sold if sold else 0.0)
+        if is_cheap and _sold_it_all(1 / fall, 1 / sold if sold else 0.0):
+            return True
+        return 1 / fall >= _STEEPEST_FALL and days <= _QUICK_DAYS and _may_be_joined(before, step)
     if sold > 1.001:
         return _sold_it_all(fall, sold) or (fall >= _TELLING_FALL and sold <= 1.6 * fall)
     if step.price < _LOWEST_AFTER_A_SPLIT or not _is_usual(fall, 0.15):
@@ -108,7 +111,15 @@ def _is_usual(ratio: float, within: float) -> bool:
 
 
 def _is_possible(before: Step, step: Step) -> bool:
+    if step.price >= _STEEP_FALL * before.price:
+        return _may_be_joined(before, step)
     return before.price / step.price >= _STEEP_FALL and step.price >= _LOWEST_AFTER_A_SPLIT
+
+
+def _may_be_joined(before: Step, step: Step) -> bool:
+    """A cheap stock has leapt, and the trade is the size of a holding that shrank as much."""
+    joined = step.held_before * before.price / step.price
+    return before.price < _LOWEST_AFTER_A_SPLIT and abs(step.shares) <= 2 * joined
 
 
 def distributed_splits(events: Sequence[Event]) -> list[Split]:

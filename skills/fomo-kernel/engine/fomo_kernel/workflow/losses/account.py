@@ -122,7 +122,7 @@ def open_account(files: Sequence[Path], settings: Settings, progress: OnProgress
     portfolio = load_portfolio(intake.update.events, settings, progress, memory)
     plans = _plans(portfolio.book, memory.theses)
     history = closed_trades(portfolio, statements[0].name if statements else "", plans)
-    notes = (*history.notes, *portfolio.market.notes, *book_notes(portfolio.book), *intake.notes)
+    notes = (*history.notes, *portfolio.market.notes, *book_notes(portfolio), *intake.notes)
     return Account(
         replace(history, notes=notes), portfolio, memory, None if files else memory.reviewed
     )
