@@ -9,6 +9,7 @@ from fomo_kernel.cli.mapping_dialogue import complete_mapping
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.render.words import Words
 from support.coach import FIRST
+from support.contracts import realized
 from support.statements import trades_of
 
 
@@ -172,3 +173,21 @@ def test_a_price_that_only_the_rate_explains_is_not_in_the_currency_of_the_cash(
         (10, "USD"),
         (6.5, "DKK"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("holdings", "results"),
+    [
+        ([], {"QZAA": 200}),
+        (["", "Symbol,Description,Qty,Trade Price,Mark", "QZAA,Q,100,48,48"], {}),
+    ],
+    ids=["nothing is held", "older shares are held"],
+)
+def test_a_sale_that_opens_or_closes_is_a_short_unless_older_shares_show(read, holdings, results):
+    statement = read(
+        ",Exec Time,Spread,Side,Qty,Pos Effect,Symbol,Exp,Strike,Type,Price,Net Price",
+        ",2/18/25 10:30:00,STOCK,BUY,+100,AUTO,QZAA,,,STOCK,48,48",
+        ",2/18/25 10:00:00,STOCK,SELL,-100,AUTO,QZAA,,,STOCK,50,50",
+        *holdings,
+    )
+    assert realized(statement) == results

@@ -105,7 +105,8 @@ class Inventory:
 
     def _settled_mark(self, symbol: str) -> Mark:
         if isinstance(mark := self.marks[symbol], Trade):
-            return Mark(mark.day, float(mark.price) * self.units.get(symbol, 1.0))
+            price = mark.price if mark.stated_value is None else mark.value / mark.quantity
+            return Mark(mark.day, float(price) * self.units.get(symbol, 1.0))
         return mark
 
     def move_in(

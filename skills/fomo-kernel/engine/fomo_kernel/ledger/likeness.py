@@ -173,8 +173,10 @@ def _best_fill(known: Trade, listed: Trade, new_fee: bool) -> Trade:
         _finer(known.fee, listed.fee) if listed.fee and agree(known.fee, listed.fee) else known.fee
     )
     says_more = known.kind is TradeKind.ORDINARY or (known.is_decision and not listed.is_decision)
+    has_value = new_fee or (known.stated_value is None and known.fee == listed.fee)
     best = replace(
         known,
+        stated_value=listed.stated_value if has_value else known.stated_value,
         quantity=_finer(known.quantity, listed.quantity),
         price=_finer(known.price, listed.price),
         fee=listed.fee if new_fee else fee,

@@ -15,6 +15,7 @@ from fomo_kernel.importers.statements.recognise import Binding
 from fomo_kernel.importers.statements.rows.contracts.positions import link_contracts
 from fomo_kernel.importers.statements.rows.contracts.spreads import take_listed_figures
 from fomo_kernel.importers.statements.rows.contracts.terms import name_contracts
+from fomo_kernel.importers.statements.rows.either_way import let_sales_go_short
 from fomo_kernel.importers.statements.rows.entries import ParsedRow, read_entries
 from fomo_kernel.importers.statements.rows.interpret import interpret
 from fomo_kernel.importers.statements.rows.outcome import Outcome
@@ -63,6 +64,7 @@ def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
         )
         outcome.add(part)
     link_contracts(outcome)
+    let_sales_go_short(outcome)
     return outcome
 
 

@@ -57,5 +57,6 @@ LAYOUTS = (
         date_order="mdy",
         decimal="point",
         newest_first=True,
+        rounds_prices=True,
     ),
 )

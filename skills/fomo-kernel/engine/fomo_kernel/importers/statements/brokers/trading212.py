@@ -30,5 +30,6 @@ LAYOUTS = (
             "Equity rights": Meaning.SPIN_OFF,
         },
         decimal="point",
+        rounds_prices=True,
     ),
 )

@@ -74,6 +74,8 @@ def _agrees(row: StatedRow, trade: Trade) -> bool | None:
     """None where the row gives nothing independent to compare."""
     if trade.asset is Asset.FUTURE and (row.unit_value or not row.gross):
         return None  # its cash is its profit since the day's mark
+    if not trade.contract and abs(trade.value - _as_quoted(trade)) <= slack_of(trade):
+        trade = replace(trade, stated_value=None)  # its value is the amount, so check its price
     if row.unit_value:
         each = abs(row.unit_value)
         if abs(each * trade.quantity - trade.value) > rounding(
@@ -119,6 +121,7 @@ def _rate_agrees(row: StatedRow, trade: Trade) -> bool | None:
     rates = (rate * scale for rate in (row.rate, 1 / row.rate) for scale in _SCALES)
     rate = min(rates, key=lambda each: abs(each * value - cash))
     miss = abs(rate * value - cash) - abs(trade.fee) * max(rate, Decimal(1)) - ABOUT_A_CENT
+    miss -= rate * slack_of(trade)
     return True if miss <= _SPREAD * cash else False if miss > _FAR * cash + 2 else None
 
 

@@ -75,8 +75,9 @@ class FillReader:
             isin=security.isin,
             name=security.name,
         )
-        if entry.effect or entry.stated_value is not None:
-            trade = replace(trade, effect=entry.effect, stated_value=entry.stated_value)
+        value = priced.stated_value if entry.stated_value is None else entry.stated_value
+        if entry.effect or value is not None:
+            trade = replace(trade, effect=entry.effect, stated_value=value)
         self._outcome.events.append((entry, trade))
         if entry.pays_itself:
             income = CashFlow(
@@ -99,7 +100,7 @@ class FillReader:
         if price and not ((self._has_foreign_prices or entry.rate) and self._is_abroad(entry)):
             priced = pricing.from_price(entry, quantity)
             if entry.amount:
-                self._add_unlisted_costs(entry, priced, quantity, buying)
+                self._go_by_amount(entry, priced, quantity, buying)
         elif entry.cash:
             priced = pricing.from_amount(entry, quantity, buying)
             usual = not self._lists_prices or entry.meaning is Meaning.REINVEST
@@ -117,12 +118,29 @@ class FillReader:
             return bad_cell("absurd", Field.FEE, str(priced.fee))
         return priced
 
+    def _go_by_amount(
+        self, entry: ParsedRow, priced: pricing.Priced, quantity: Decimal, buying: bool
+    ) -> None:
+        """The amount is what was really paid: a gap is a rounded price, or a cost not listed."""
+        entry.net_is_unchecked |= self._may_book_profit_apart and not buying
+        value = priced.price * quantity
+        if entry.amount == (-value if buying else value) - priced.fee:
+            return
+        # A sale that brings a few cents less has paid the regulators' fees.
+        is_levied = not buying and self._hides_fees and pricing.is_levy(entry, value, quantity)
+        if self._layout.rounds_prices and not is_levied:
+            priced.stated_value = pricing.unrounded_value(entry, priced, quantity, buying)
+        if priced.stated_value is None:
+            self._add_unlisted_costs(entry, priced, quantity, buying)
+            is_clear = self._layout.broker or not (self._layout.typed_by_hand or entry.charges)
+            if is_clear and pricing.in_one_currency(entry) and not entry.net_is_unchecked:
+                priced.stated_value = pricing.unrounded_value(entry, priced, quantity, buying)
+
     def _add_unlisted_costs(
         self, entry: ParsedRow, priced: pricing.Priced, quantity: Decimal, buying: bool
     ) -> None:
-        """The amount is what was really paid. In a list kept by hand, a gap may be a slip."""
+        """In a list kept by hand, a gap may be a slip."""
         by_hand = self._layout.typed_by_hand
-        entry.net_is_unchecked |= self._may_book_profit_apart and not buying
         if self._hides_fees:
             is_known = self._layout.is_known and not by_hand
             priced.fee += pricing.unlisted_fee(entry, priced.price * quantity, buying, is_known)

@@ -13,9 +13,11 @@ from fomo_kernel.tables.numbers import last_digit
 
 _PRICE_STEP = Decimal("1e-8")
 _FEE_STEP = Decimal("1e-4")
+_RATE_STEP = Decimal("1e-4")  # how far a rounded exchange rate may be off
 _TOLERANCE = Decimal("0.03")  # of a trade's value: unlisted fees, and a rounded price
 _LOAD = Decimal("0.06")  # the most that a fund charges a buyer
 _LARGEST_LEVY = Decimal("0.0055")
+_US_LEVY_ON_VALUE, _US_LEVY_A_SHARE = Decimal("0.00003"), Decimal("0.0002")  # on sales, at most
 _HALF, _NO_LIMIT = Decimal("0.5"), Decimal("Infinity")
 _JUST_UNDER, _JUST_OVER = Decimal("0.996"), Decimal("1.004")
 # The highest minimum commission that brokers charge.
@@ -176,6 +178,33 @@ def unlisted_levy(entry: ParsedRow, priced: Priced, quantity: Decimal, buying: b
     return rounded(gap, CENT) if gap > rounding(quantity, priced.price, priced.currency) else ZERO
 
 
+def is_levy(entry: ParsedRow, value: Decimal, quantity: Decimal) -> bool:
+    most = value * _US_LEVY_ON_VALUE + quantity * _US_LEVY_A_SHARE + 2 * CENT
+    return 0 < value - (entry.amount or ZERO) <= most
+
+
+def unrounded_value(
+    entry: ParsedRow, priced: Priced, quantity: Decimal, buying: bool
+) -> Decimal | None:
+    """The shares' value by the amount, where rounding alone keeps it from quantity times price."""
+    cash, quoted = abs(entry.amount or ZERO), priced.price * quantity
+    unit = Decimal(1) if last_digit(cash) >= 1 else CENT
+    if not in_one_currency(entry):
+        rate = entry.rate and _rate(entry, quoted, whole_unit(entry.cash_currency))
+        if not rate or priced.foreign_fees:
+            return None
+        cash, unit = cash * rate, unit * rate + quoted * _RATE_STEP
+    elif abs(cash - quoted) < unit:  # it may be the amount before fees
+        return None
+    value = cash - priced.fee if buying else cash + priced.fee
+    most = quantity * _half_step(priced.price) + unit
+    return rounded(value, _FEE_STEP) if value > 0 and unit <= abs(value - quoted) <= most else None
+
+
+def _half_step(price: Decimal) -> Decimal:
+    return min(last_digit(price), CENT) * _HALF
+
+
 def stated_rate(entry: ParsedRow, value: Decimal, currency: str) -> Money | None:
     """One unit of the trade's currency in that of its cash."""
     home = whole_unit(entry.cash_currency)
@@ -193,6 +222,8 @@ def _rate(entry: ParsedRow, value: Decimal, currency: str) -> Decimal | None:
     implied = value / abs(entry.cash)
     if not entry.rate or entry.rate < 0:
         return implied
+    if entry.price and abs(entry.rate / implied - 1) <= _half_step(entry.price) / abs(entry.price):
+        return entry.rate  # a price such as 0.01 is too rounded to show that it is the other way
     # Brokers quote either way round, and in pence too; the amount shows which this is.
     quotes = (entry.rate, 1 / entry.rate, entry.rate / 100, 1 / entry.rate / 100)
     return min(quotes, key=lambda quote: abs(quote - implied))
