@@ -20,6 +20,7 @@ from support.product import HEADER
 SLICE_OF_AN_ACCOUNT = """Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount
 04/01/2025,Advisor Fee,,TO ADVISOR,,,,-$75.00
 03/20/2025,Cash Dividend,QZCC,QZCC INC,,,,$300.00
+03/20/2025,NRA Tax Adj,QZCC,QZCC INC,,,,-$90.00
 03/03/2025,Sell,QZBB,QZBB INC,500,$90.00,,"$45,000.00"
 02/14/2025,Reinvest Shares,QZAA,QZAA INC,2.5,$48.00,,-$120.00
 02/14/2025,Reinvest Dividend,QZAA,QZAA INC,,,,$120.00
@@ -39,6 +40,7 @@ def test_a_slice_of_an_account_claims_only_what_it_proves(gallery):
     for text in private_forms(card, Words()):
         text = " ".join(text.split())
         assert "+$420" in text and "Account fees took $75" in text
+        assert "also lists $90 in tax" in text
         assert "1 of your trades reinvested a dividend" in text
         assert "no weights are shown" in text and "Largest bet" not in text
         assert "Every check needs more" in text and "8 of the 8" not in text

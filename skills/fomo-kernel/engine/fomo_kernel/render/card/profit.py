@@ -128,6 +128,8 @@ def income(review: Review, voice: Voice) -> Tile | None:
     lines = [voice.say("reinvested", count=review.reinvestments)] if review.reinvestments else []
     if not dividends and not fees:
         return None
+    if dividends and review.taxes:
+        lines.insert(0, voice.say("income.taxes", amounts=_monies(review.taxes)))
     apart = (
         voice.say("income.fees", amounts=fees) if dividends and fees else voice.say("income.apart")
     )
