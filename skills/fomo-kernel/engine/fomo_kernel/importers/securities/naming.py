@@ -32,7 +32,7 @@ _TICKER_THEN_NAME = re.compile(r"([A-Z][A-Z\d.]{0,7}) (?:\((.+)\)|[-–] (.+))")
 _BRAZILIAN = re.compile(r"[A-Z]{4}\d\d? ")
 _ROW_REFERENCE = re.compile(r" [A-Z]{2}-\d{5,}$")
 _NOT_TICKERS = {
-    "ACC", "DIST", "INC", "DE", "ADR", "THE", "A", "B", "C",
+    "ACC", "DIST", "INC", "DE", "ADR", "THE", "A", "B", "C", "US", "UK", "ETF", "REIT", "NEW",
     "USD", "EUR", "GBP", "CHF", "SEK", "NOK", "DKK", "JPY", "CAD", "AUD", "HKD",
 }  # fmt: skip
 _LONGEST_NAME = 80

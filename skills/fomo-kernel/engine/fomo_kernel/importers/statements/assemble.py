@@ -19,6 +19,7 @@ from fomo_kernel.importers.statements.rows.either_way import let_sales_go_short
 from fomo_kernel.importers.statements.rows.entries import ParsedRow, read_entries
 from fomo_kernel.importers.statements.rows.interpret import interpret
 from fomo_kernel.importers.statements.rows.outcome import Outcome
+from fomo_kernel.importers.statements.rows.own_codes import replace_own_codes
 from fomo_kernel.importers.statements.rows.placeholders import see_through_placeholders
 from fomo_kernel.importers.statements.rows.round_trips import as_fills
 from fomo_kernel.importers.statements.rows.sides import by_side
@@ -51,6 +52,8 @@ def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
     tables = [(sheet, by_side(sheet, read_entries(sheet))) for sheet in sheets]
     for sheet, entries in tables:
         name_contracts(sheet, entries)
+        if sheet.layout.own_codes:
+            replace_own_codes(entries, sheet.layout.own_codes)
         if not sheet.layout.is_known:
             see_through_placeholders(entries, sheet.texts(Field.DESCRIPTION))
     leading = [(sheet, entries) for sheet, entries in tables if not sheet.layout.companion]
@@ -151,8 +154,9 @@ def _put_under_traded_symbols(events: list[tuple[ParsedRow, Event]]) -> None:
     for entry, event in events:
         if isinstance(event, Trade) and not event.contract and entry.security.written:
             traded[entry.security.written].add(event.symbol)
+    listings = set(chain.from_iterable(traded.values()))
     for at, (entry, event) in enumerate(events):
-        if not isinstance(event, Trade) and isinstance(event, _ABOUT_A_STOCK):
+        if isinstance(event, _ABOUT_A_STOCK) and event.symbol not in listings:
             symbols = traded[entry.security.written]
             if len(symbols) == 1 and event.symbol and not entry.security.is_coin:
                 events[at] = entry, replace(event, symbol=min(symbols))

@@ -130,6 +130,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     side_from: SideFrom | None = None  # the sign that a TRADE goes by
     levels: tuple[str, ...] = ()  # only rows of the first LEVEL that occurs are read
     symbols: Mapping[str, str] = {}  # what a code that could be two securities stands for
+    own_codes: str = ""  # the pattern of what the broker writes on some rows in place of a ticker
     date_order: DateOrder | None = None  # only if the broker itself writes dates such as 03/04/25
     date_mark: str = "/"  # between their parts; another one shows that a spreadsheet rewrote them
     decimal: DecimalMark | None = None

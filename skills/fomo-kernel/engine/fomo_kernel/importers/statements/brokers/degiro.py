@@ -11,8 +11,14 @@ _LOCAL_VALUE = (
     "Local value|Lokale waarde|Wert in Lokalwährung|Montant devise locale|Valor local"
     "|Valore locale|Lokalt värde|Wartość lokalna"
 )
-_TEXT = "Description|Omschrijving|Beschreibung|Descripción|Descrição|Descrizione|Beskrivning|Opis"
-_CHANGE = "Change|Mutatie|Änderung|Mouvements|Variación|Mudança|Montante|Variazioni|Ändring|Zmiana"
+_TEXT = (
+    "Description|Omschrijving|Beschreibung|Descripción|Descrição|Descrizione|Beskrivning|Opis"
+    "|Beskrivelse"
+)
+_CHANGE = (
+    "Change|Mutatie|Änderung|Mouvements|Variación|Mudança|Montante|Variazioni|Ändring|Zmiana"
+    "|Ændringer"
+)
 _RATE = "Exchange rate|Wisselkoers|Wechselkurs|Taux de change|Tipo de cambio|Taxa de Câmbio"
 _SHARED: dict[Field, str | tuple[str, ...]] = {
     Field.DATE: _DATE,

@@ -12,16 +12,29 @@ _WORDS = {
     Meaning.TRANSFER: ("INS. KREDIT",),
     Meaning.INTEREST: ("DEPOTRENTE", "OVERBELÅNINGSRENTE", "DEBETRENTE", "KREDITRENTE"),
     Meaning.FEE: ("ETF_KK SÄÄSTÖN PALVELUMAKSU",),
-    Meaning.TAX: ("AFKASTSKAT ASK", "KUPONSKAT", "KILDESKAT", "LÄHDEVERO"),
+    Meaning.DIVIDEND: ("UDB.",),
+    Meaning.TAX: (
+        "AFKASTSKAT ASK", "KUPONSKAT", "KUPSKAT", "KILDESKAT", "TYSK SOL SKAT UDB", "LÄHDEVERO",
+    ),
+    Meaning.BUY: ("TEGNING INDLÆG VP",),
     Meaning.TRANSFER_IN: ("INLÄGG VP", "JÄTTÖ SIIRTO"),
     # Rights, and applications for new shares
     Meaning.SPIN_OFF: (
         "EMISSION INDLÆG VP", "EMISJON INNLEGG VP", "EMISSIO AP JÄTTÖ", "TILD. INDLÆG RETTER",
         "TILDELING INNLEGG RE",
     ),
-    Meaning.TRANSFER_OUT: ("EMISSION OVERF. VP", "SLETTING UTTAK VP", "POISTO AP OTTO"),
-    Meaning.MERGER: ("INLÖSEN UTTAG VP", "INNLØSN. UTTAK VP", "INDLØSNING OVERF. VP"),
-    Meaning.IGNORE: ("INNL. VP LIKVID", "TECKNING LIKVID"),  # another row has the shares
+    Meaning.TRANSFER_OUT: (
+        "EMISSION OVERF. VP", "SLETTING UTTAK VP", "POISTO AP OTTO", "RENSNING OVERF. VP",
+        "TEGNING OVERF. RETT",
+    ),
+    Meaning.MERGER: (
+        "INLÖSEN UTTAG VP", "INNLØSN. UTTAK VP", "INDLØSNING OVERF. VP", "BYTTE INDLÆG VP",
+        "BYTTE OVERF. VP", "OMV. INDLÆG VP", "OMV. OVERF. VP",
+    ),
+    # Another row has the shares.
+    Meaning.IGNORE: (
+        "INNL. VP LIKVID", "INDLØSNING VP LIKVID", "TECKNING LIKVID", "TEGNING LIKVID",
+    ),
 }  # fmt: skip
 
 LAYOUTS = (

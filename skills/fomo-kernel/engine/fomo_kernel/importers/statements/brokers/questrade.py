@@ -2,6 +2,8 @@
 
 from fomo_kernel.importers.statements.layout import Field, Layout, Meaning
 
+_AFTER_THE_NAME = "WE ACTED|AVG PRICE|CASH DIV|DIST ON|DIV ON|NON-RES|REINV|JOURNAL|TRANSFER"
+
 LAYOUTS = (
     Layout(
         id="questrade",
@@ -27,6 +29,8 @@ LAYOUTS = (
             Field.CURRENCY: "Currency",
             Field.ACCOUNT: "Account #",
         },
+        extracts=(("Description", rf"^(?P<name>.+?) (?:{_AFTER_THE_NAME})\b"),),
+        own_codes=r"[A-Z]\d{6}",
         actions={
             "REI": Meaning.REINVEST,
             "CON": Meaning.DEPOSIT,

@@ -112,17 +112,23 @@ def _suspects(span: _Span, before: Decimal, vouched: set[int]) -> list[object]:
 
 def _spans(rows: Sequence[StatedRow]) -> list[_Span]:
     spans, waiting, changes, slack = [], [], [ZERO], ABOUT_A_CENT
-    for row in rows:
+    for row, following in zip(rows, [*rows[1:], None], strict=True):
         waiting.append(row)
         changes = list(dict.fromkeys(before + more for before in changes for more in _changes(row)))
         if len(changes) > _MOST_SUMS:
             changes = []
         if isinstance(row.event, Trade) and row.net is None:
             slack += slack_of(row.event)
-        if row.balance is not None:
+        if row.balance is not None and not (following and _pays_for(following, row)):
             spans.append(_Span(waiting, row.balance, changes, slack))
             waiting, changes, slack = [], [ZERO], ABOUT_A_CENT
     return spans
+
+
+def _pays_for(row: StatedRow, fill: StatedRow) -> bool:
+    """A subscription's amount may stand twice: beside its shares, and where the cash moves."""
+    is_repeat = row.event is None and row.day == fill.day and row.net == fill.net
+    return is_repeat and bool(row.net) and isinstance(fill.event, Trade)
 
 
 def _changes(row: StatedRow) -> tuple[Decimal, ...]:

@@ -88,7 +88,9 @@ def _add_balances(sheet: Sheet, pairs: Sequence[tuple[StatedRow, ParsedRow]]) ->
         row.balance = entry.balance
         row.balance_currency = currencies[entry.row] or row.currency or entry.security.currency
         row.fees = entry.fees
-        if row.net is None and entry.meaning is Meaning.IGNORE:
+        if entry.meaning is Meaning.IGNORE and entry.security.is_cash and row.balance is not None:
+            row.net = None  # cash that is kept in a fund also moves with the fund's price
+        elif row.net is None and entry.meaning is Meaning.IGNORE:
             row.net = ZERO  # a line that only gives the balance
         # Beside a dividend, brokers write zero or the shares that earned it.
         is_only_a_balance = sheet.layout.typed_by_hand and entry.meaning is Meaning.IGNORE

@@ -100,6 +100,8 @@ class ShareMoves:
         """Two stocks may split on one day, one of them in reverse, with a row for each change."""
         if new.entry.meaning not in SPLITS or self.symbol(old) == self.symbol(new):
             return True
+        if _are_at_value(old, new):
+            return True
         fills = self._earlier_fills(old)
         held = sum(abs(f.quantity or ZERO) * (1 if f.meaning in BUYS else -1) for f in fills)
         return not fills or not (self._earlier_fills(new) or held > abs(old.shares or ZERO))
@@ -114,6 +116,10 @@ class ShareMoves:
             self._outcome.note("cash_and_shares", old.entry)
             self._alone(old, is_noted=True)
             return self._alone(new)
+        self._pay(old, cash)
+        return self._exchange(old, new)
+
+    def _pay(self, old: Move, cash: Decimal) -> None:
         if cash > CENT:
             flow = CashFlow(
                 **self._outcome.fields_of(old.entry),
@@ -123,7 +129,6 @@ class ShareMoves:
                 symbol=self.symbol(old),
             )
             self._outcome.events.append((old.entry, flow))
-        return self._exchange(old, new)
 
     def _cash_for(self, old: Move, new: Move, payouts: Sequence[Move]) -> Decimal:
         """Legs that are both booked at their value bring no cash of their own."""
@@ -176,6 +181,10 @@ class ShareMoves:
         reason = "split" if is_split else "merger"
         self._record(new, event, reason)
         self._outcome.leave(old.entry.line, reason)
+        if _are_at_value(old, new):
+            for_new = -(new.entry.cash or ZERO)
+            if (for_a_fraction := (old.entry.cash or ZERO) - for_new) * received < for_new:
+                self._pay(old, for_a_fraction)
 
     def symbol(self, move: Move) -> str:
         """Shares that no longer trade are listed by CUSIP."""
@@ -187,6 +196,13 @@ class ShareMoves:
     def _record(self, move: Move, event: Event, reason: str) -> None:
         self._outcome.events.append((move.entry, event))
         self._outcome.leave(move.entry.line, reason)
+
+
+def _are_at_value(old: Move, new: Move) -> bool:
+    """Booked as a sale of the old shares and a purchase of the new ones."""
+    sold, bought = old.entry, new.entry
+    is_one_currency = cash_currency(sold) == cash_currency(bought)
+    return is_one_currency and (bought.cash or 0) < 0 < (sold.cash or 0)
 
 
 def name_start(entry: ParsedRow, description: str) -> tuple[str, ...]:
@@ -249,7 +265,19 @@ def sell_taken_over(
     moves: Sequence[Move], payouts: Sequence[Move], share_moves: ShareMoves, outcome: Outcome
 ) -> list[Move]:
     """A takeover for cash is a sale at the price paid out. Returns the other moves."""
-    mergers = [move for move in moves if move.entry.meaning is Meaning.MERGER and move.shares]
+    # A reverse split may leave less than one share, which is paid out.
+    nothing_back = {
+        (m.entry.account, m.entry.day): m.entry
+        for m in moves
+        if m.entry.meaning in SPLITS and m.entry.quantity == 0 and m.entry.price
+    }
+    mergers = [
+        move
+        for move in moves
+        if move.shares
+        if move.entry.meaning is Meaning.MERGER
+        or (move.entry.meaning in SPLITS and (move.entry.account, move.entry.day) in nothing_back)
+    ]
     arrivals = {(m.entry.account, m.entry.day.toordinal()) for m in mergers if (m.shares or 0) > 0}
     waiting: dict[tuple[str, date, str], list[ParsedRow]] = defaultdict(list)
     for payout in payouts:
@@ -280,6 +308,11 @@ def sell_taken_over(
         outcome.events.append((entry, trade))
         outcome.note("bought_out", entry)
         sold.add(entry.row)
+        if entry.meaning in SPLITS and (
+            empty := nothing_back.pop((entry.account, entry.day), None)
+        ):
+            outcome.leave_as_no_effect(empty)
+            sold.add(empty.row)
         while not own and paid:
             outcome.leave(paid.pop().line, "merger")
     for row in (row for rows in waiting.values() for row in rows):

@@ -52,6 +52,7 @@ PHRASES = {
     Meaning.DIVIDEND: """
         dividend, dividends, distribution, distributions, cap gain, capital gain, capital gains,
         cash div, qual div, qualified div, special div, yr div, payment in lieu, cash in lieu,
+        capital return,
         return of capital, tax exempt dividend, taxable dividends, substitute payment, divident,
         coupons, kapitalrückzahlung, kapitalgewinn, ausschüttung, erträge, ertrag, uitkering,
         provento, proventi, rendimento, utdelning, utbytte, udbytte, osinko, dywidenda, 배당,
@@ -72,6 +73,7 @@ PHRASES = {
         custos, costes, tarieven, provision, palkkio, prowizja, opłata, 手續費, 手续费, 手数料,
         費用, 费用, 管理費, redemption fee, custody, droits de garde, custodia, bewaarloon,
         poplatek, poplatky, комиссия, komisyon, עמלה, דמי טיפול, ค่าธรรมเนียม, biaya,
+        costi di connessione,
         corretagem, emolumentos, kurtage, kurtasje, 수수료, 组合费, 服务费, 保管費""",
     Meaning.TAX: """
         tax, taxes, withholding, withheld, stamp duty, sdrt, vorabpauschale, impôt, impôts,
@@ -120,6 +122,7 @@ PHRASES = {
         reorganization, reorganisation, reorg, corporate action, corp action, stock acquisition,
         share conversion, fusion, umtausch, produktänderung, isin änderung, kapitalmaßnahme,
         fusie, productwijziging, wijziging isin, changement de produit, changement isin,
+        cambio di prodotto,
         fusione, cambio de producto, cambio de isin, fusão, byte, namnbyte, fusjon, 合併, 合并,
         更名, full redemption, redemption payout, delisting, delisted, worthless, avnotering,
         下市, 退市, amalgamation, incorporação, fúze, 합병""",
@@ -134,11 +137,13 @@ PHRASES = {
         devisen, währungswechsel, valuta creditering, valuta debitering, opération de change,
         de divisa, ingreso cambio de divisa, retirada cambio de divisa, levantamento de divisa,
         credito fx, prelievo fx, valutaväxling, växling, veksling, 換匯, 换汇, 為替,
+        valutaindbetaling, valutahævning,
         převod mezi měnami, przewalutowanie, wymiana walut, покупка валюты, продажа валюты,
         döviz alış, döviz satış, 환전, 외화매수, 외화매도""",
     Meaning.IGNORE: """
         sweep, statement, opening balance, closing balance, daily balance, mark to market,
         reservation, fonds monétaires, geldmarktfonds, money market fund, fondos del mercado,
+        fondo comune monetario, pengemarkedsfond,
         fundos do mercado, fondi monetari, 配号, 申购配号, 新股申购, 申购返款, 申购中签扣款,
         指定交易, 资金冻结, 回购拆出, 质押购回,
         融券回购, 融券购回, 逆回购, репо""",
