@@ -70,6 +70,12 @@ def test_a_mistyped_price_accuses_nobody(rule):
     assert check(parse_rule(rule), book, day("03-03")).verdict == "unknown"
 
 
+@pytest.mark.parametrize(("sold", "verdict"), [("06-09", "unknown"), ("01-02", "broken")])
+def test_an_add_is_not_judged_while_shares_of_unknown_cost_are_held(sold, verdict):
+    rows = sorted([BOUGHT, "06-02 BUY 1 A 80", f"{sold} SELL 500 A 90"])
+    assert checked("no_averaging_down", rows).verdict == verdict
+
+
 def test_buying_a_broad_fund_lower_is_not_averaging_down():
     result = checked("no_averaging_down", [BOUGHT, "06-02 BUY 1 A 50"], kinds={"A": FUND})
     assert result.verdict == "untested"

@@ -134,6 +134,20 @@ class Tape(StepArrays, frozen=True):
             beside[numbers] = held[self.rows[numbers]]
         return beside
 
+    @cached_property
+    def cost_unsure(self) -> Flags:
+        """Shares of unknown cost were held too, so the real average may be another.
+
+        Those from before the record count as held up to their last sale, or else for good.
+        """
+        book = self.portfolio.book
+        unsure: Flags = self.uncosted_beside != 0
+        last_sales = {sale.trade.symbol: sale.trade.day for sale in book.unknown_sales}
+        for symbol in self.by_symbol.keys() & set(book.unseen):
+            numbers = self.by_symbol[symbol]
+            unsure[numbers] |= self.days[numbers] <= last_sales.get(symbol, date.max).toordinal()
+        return unsure
+
     def flags(self, numbers: Iterable[int]) -> Flags:
         flags = np.zeros(len(self.steps), dtype=bool)
         flags[list(numbers)] = True

@@ -21,7 +21,9 @@ class NoAveragingDown(Policy):
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         if not stake.held and self.tape.uncosted_beside[step.number]:
             return None
-        return 0.0 if stake.loses_at(step.price) else shares
+        if not stake.loses_at(step.price):
+            return shares
+        return None if self.tape.cost_unsure[step.number] else 0.0
 
     def had_chance(self, since: date) -> bool:
         return held_a_loser(self.portfolio, since, ~self.tape.exempt)
