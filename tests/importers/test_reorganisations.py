@@ -3,12 +3,16 @@
 from datetime import date
 from decimal import Decimal
 
+import pytest
+
 from fomo_kernel.book.fold import fold
 from fomo_kernel.model.events import CashKind
 
 DEGIRO = "Data,Ora,Data Valore,Prodotto,ISIN,Descrizione,Borsa,Variazioni,,Saldo,,ID Ordine"
 OLD, NEW = "QUIZ INC,US01234Q1051", "QUIZ COMMON,US01234Q2042"
 NORDNET = "Handelsdag;Transaktionstype;Værdipapirer;ISIN;Antal;Kurs;Beløb;Valuta;Totalt antal;Saldo"
+SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
+CUSIP = "01234Q105"
 QUESTRADE = (
     "Transaction Date,Action,Symbol,Description,Quantity,Price,Gross Amount,Commission,"
     "Net Amount,Currency,Activity Type"
@@ -101,3 +105,90 @@ def test_a_brokers_own_code_is_the_ticker_with_its_name_and_currency(read):
 def test_a_country_in_a_name_is_no_ticker(read):
     row = degiro("14-01", "QUIZ HOLDINGS (US),US01234Q1051", "Acquisto 4 Q@2 USD", -8)
     assert list(book_of(read(DEGIRO, row)).holdings) == ["US01234Q1051"]
+
+
+def from_ameritrade(day, action, symbol, text, shares="", price="", amount=""):
+    return f"{day}/2022,{action},{symbol},TDA TRAN - {text},{shares},{price},,{amount}"
+
+
+def bought(symbol, ticker="QZAA"):
+    return from_ameritrade("01/10", "Buy", symbol, f"Bought 100 ({ticker}) @4.00", 100, 4, -400)
+
+
+def journaled(symbol, text, shares="", amount=""):
+    return from_ameritrade("06/06", "Journaled Shares", symbol, text, shares, amount=amount)
+
+
+@pytest.mark.parametrize(
+    ("first", "legs", "text", "after"),
+    [
+        ("QZAA", [("QZAA", 200)], "STOCK SPLIT", ("QZAA", 300)),
+        ("QZAA", [("QZAA", 10), ("QZAA", -100)], "MANDATORY REVERSE SPLIT", ("QZAA", 10)),
+        ("QZAA", [("QZAA", 10), (CUSIP, -100)], "MANDATORY REVERSE SPLIT", ("QZAA", 10)),
+        (CUSIP, [("QZAA", 10), (CUSIP, -100)], "MANDATORY REVERSE SPLIT", ("QZAA", 10)),
+        ("QZAA", [("QZNN", 50), ("QZAA", -100)], "MANDATORY - EXCHANGE", ("QZNN", 50)),
+        (CUSIP, [("QZNN", 100), (CUSIP, -100)], "MANDATORY - NAME CHANGE", ("QZNN", 100)),
+    ],
+)
+def test_schwab_journals_what_ameritrade_reorganised(read, first, legs, text, after):
+    rows = [journaled(symbol, f"{text} ({symbol})", shares) for symbol, shares in legs]
+    book = book_of(read(SCHWAB, *rows, bought(first), bought("QZBB", "QZBB")))
+    assert held(book) == {after[0]: (after[1], 400), "QZBB": (100, 400)}
+    assert not book.unseen
+
+
+def test_schwab_journals_the_taxes_and_fees_of_ameritrade(read):
+    statement = read(
+        SCHWAB,
+        journaled("MMDA1", "CASH ALTERNATIVES INTEREST (MMDA1)", "5.25"),
+        journaled("", "CASH ALTERNATIVES PURCHASE (MMDA1) BANK SWEEP DEPOSIT", amount=900),
+        journaled("", "MANDATORY REORGANIZATION FEE (QZAA)", amount=-38),
+        journaled("", "W-8 WITHHOLDING (QZAA)", amount=-6),
+        from_ameritrade("06/06", "Cash Dividend", "", "ORDINARY DIVIDEND (QZAA)", amount=20),
+        bought("QZAA"),
+    )
+    book = book_of(statement)
+    assert held(book) == {"QZAA": (100, 400)}
+    assert {kind: flows["USD"] for kind, flows in book.cash_flows.items()} == {
+        CashKind.DIVIDEND: 20,
+        CashKind.TAX: -6,
+        CashKind.FEE: -38,
+    }
+
+
+def test_avanza_reverses_a_sale_and_charges_for_its_services(read):
+    statement = read(
+        "Datum;Konto;Typ av transaktion;Värdepapper/beskrivning;Antal;Kurs;Belopp;Valuta;ISIN",
+        "2025-03-31;ISK;Övrigt;Moms;;;-25;SEK;",
+        "2025-03-31;ISK;Övrigt;Online Trader;;;-100;SEK;",
+        "2025-03-05;ISK;Sälj;Quiz B;9;160;-1440;SEK;SE000QUIZ011",
+        "2025-03-05;ISK;Sälj;Quiz B;-9;16;144;SEK;SE000QUIZ011",
+        "2025-03-04;ISK;Sälj;Quiz B;-9;160;1440;SEK;SE000QUIZ011",
+        "2025-01-14;ISK;Köp;Quiz B;9;10;-90;SEK;SE000QUIZ011",
+    )
+    book = book_of(statement)
+    assert (book.realized, book.unseen) == ({"SEK": 54}, ())
+    assert book.cash_flows == {CashKind.FEE: {"SEK": -125}}
+
+
+def test_a_dividend_with_only_a_name_is_of_the_stock_with_that_name(read):
+    statement = read(
+        "Title,Type,Timestamp,Account Currency,Total Amount,Buy / Sell,Ticker,Quantity,"
+        "Instrument Currency,Price per Share",
+        "Quiz Foods,DIVIDEND,2025-03-31T03:30:00.000Z,GBP,0.40,,,3,,",
+        "Quiz Foods,ORDER,2025-01-14T13:00:00.000Z,GBP,18.00,BUY,QZF,3,GBP,6",
+    )
+    assert [event.symbol for event in statement.events] == ["QZF.L", "QZF.L"]
+    assert not book_of(statement).unseen
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "noted"), [("Note", "", True), ("Currency", "USD", False)]
+)
+def test_a_currency_taken_from_the_exchange_is_said(read, name, cell, noted):
+    statement = read(
+        f"AssetClass,Symbol,ListingExchange,DateTime,Quantity,TradePrice,{name}",
+        f"STK,QZAA,NASDAQ,2025-01-14;10:00:00,2,100,{cell}",
+        f"STK,QZUS,LSEETF,2025-01-15;10:00:00,2,100,{cell}",
+    )
+    assert [note.key for note in statement.notes] == ["import.notes.market_currency"] * noted

@@ -19,7 +19,7 @@ from fomo_kernel.importers.statements.rows.either_way import let_sales_go_short
 from fomo_kernel.importers.statements.rows.entries import ParsedRow, read_entries
 from fomo_kernel.importers.statements.rows.interpret import interpret
 from fomo_kernel.importers.statements.rows.outcome import Outcome
-from fomo_kernel.importers.statements.rows.own_codes import replace_own_codes
+from fomo_kernel.importers.statements.rows.own_codes import replace_own_codes, supply_missing_codes
 from fomo_kernel.importers.statements.rows.placeholders import see_through_placeholders
 from fomo_kernel.importers.statements.rows.round_trips import as_fills
 from fomo_kernel.importers.statements.rows.sides import by_side
@@ -54,6 +54,8 @@ def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
         name_contracts(sheet, entries)
         if sheet.layout.own_codes:
             replace_own_codes(entries, sheet.layout.own_codes)
+        if sheet.has(Field.NAME):
+            supply_missing_codes(entries)
         if not sheet.layout.is_known:
             see_through_placeholders(entries, sheet.texts(Field.DESCRIPTION))
     leading = [(sheet, entries) for sheet, entries in tables if not sheet.layout.companion]

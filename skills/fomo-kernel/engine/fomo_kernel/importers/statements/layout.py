@@ -148,6 +148,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     dividends_reinvest: bool = False  # a dividend that brings shares and takes cash is a buy
     rounds_prices: bool = False  # to the cent, so a gap of that size from the amount is no fee
     foreign_prices: bool = False  # a price may be in a currency that the row does not name
+    any_currency: bool = False  # a listing may trade in a currency other than its market's
     names_no_currency: bool = False  # not even the account's, in which every amount is
     splits_as_dividends: bool = False  # a dividend of shares and no cash
     trades_hide_splits: bool = False  # a split is a sale and a buy, with nothing to mark them

@@ -3,6 +3,7 @@
 from fomo_kernel.importers.statements.layout import Field, Layout, Meaning
 
 _NAME = "Värdepapper/beskrivning"
+_SERVICES = ("Moms", "Online Trader", "K4-/K11-underlag")  # charged as "Övrigt"
 
 LAYOUTS = (
     Layout(
@@ -23,7 +24,9 @@ LAYOUTS = (
             Field.RATE: "Valutakurs",
             Field.RESULT: "Resultat",
         },
+        extracts=((_NAME, f"^(?P<action>{'|'.join(_SERVICES)})$"),),
         actions={
+            **dict.fromkeys(_SERVICES, Meaning.FEE),
             "Värdepappersöverföring": Meaning.TRANSFER,
             "Återinv. utdelning": Meaning.REINVEST,
             "Uttag av riskkostnad": Meaning.FEE,

@@ -92,6 +92,7 @@ LAYOUTS = (
         levels=("EXECUTION", "ORDER"),
         costs_negative=True,
         shorts_by_sign=True,
+        any_currency=True,
         unnamed_are_currency=True,
     ),
     _section(

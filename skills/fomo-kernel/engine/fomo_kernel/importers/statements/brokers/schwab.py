@@ -2,6 +2,13 @@
 
 from fomo_kernel.importers.statements.layout import Field, Layout, Meaning
 
+# Rows from an account's time at TD Ameritrade may all be "Journaled Shares".
+_FROM_AMERITRADE = (
+    r"^TDA TRAN - (?:MANDATORY (?:- )?|NON-TAXABLE |W-8 |FOREIGN TAX )?(?P<action>"
+    r"(?:STOCK|REVERSE) SPLIT|EXCHANGE(?= \()|NAME CHANGE|SPIN OFF|REORGANIZATION FEE"
+    r"|WITHH(?:OLDING|ELD)|CASH ALTERNATIVES)"
+)
+
 LAYOUTS = (
     Layout(
         id="schwab",
@@ -15,9 +22,16 @@ LAYOUTS = (
             Field.PRICE: "Price",
             Field.AMOUNT: "Amount",
         },
+        extracts=(
+            ("Description", _FROM_AMERITRADE),
+            ("Description", r"^TDA TRAN - (?P<description>[^(]+(?:\((?P<name>[A-Z.]{1,6})\))?.*)"),
+        ),
         preamble=(r"for account (?P<account>.+?) as of",),
         actions={
             "Conversion": Meaning.MERGER,
+            "Exchange": Meaning.MERGER,
+            "Reorganization Fee": Meaning.FEE,
+            "Cash Alternatives": Meaning.IGNORE,
             "Cash/Stock Merger": Meaning.MERGER,
             "MoneyLink Adj": Meaning.TRANSFER,
             "Funds Paid": Meaning.TRANSFER,

@@ -26,6 +26,7 @@ def undo_cancelled(
     entries: list[ParsedRow], outcome: Outcome, signed_fees: bool, backwards: bool
 ) -> list[ParsedRow]:
     """A cancellation and the latest like fill before it both drop out."""
+    _mark_reversed_sales(entries)
     cancellations = list(filter(_cancels, entries))
     if not cancellations:
         return entries
@@ -51,6 +52,19 @@ def undo_cancelled(
     for fill, fee in unrefunded:
         _keep_fee(fill, fee, standing, outcome)
     return standing
+
+
+def _mark_reversed_sales(entries: list[ParsedRow]) -> None:
+    """A sale that brings shares in and repays just what a like sale fetched cancels it."""
+    repaying = [e for e in entries if e.amount and e.meaning is Meaning.SELL and e.amount < 0]
+    sold = {
+        (_terms(entry), -entry.amount)
+        for entry in (entries if repaying else ())
+        if entry.meaning is Meaning.SELL and entry.amount and (entry.quantity or 0) < 0
+    }
+    for entry in repaying:
+        if (entry.quantity or 0) > 0 and (_terms(entry), entry.amount) in sold:
+            entry.meaning = Meaning.CANCEL
 
 
 def _fee_not_refunded(fill: ParsedRow, cancellation: ParsedRow, signed_fees: bool) -> Decimal:

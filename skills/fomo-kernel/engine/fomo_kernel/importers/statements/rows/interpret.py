@@ -69,6 +69,10 @@ def interpret(sheet: Sheet, entries: list[ParsedRow], backwards: bool) -> Outcom
     _Interpreter(sheet, entries, outcome).run()
     if sheet.layout.id == INFERRED:
         note_loose_ends(sheet, entries, outcome)
+    if sheet.layout.any_currency and not sheet.has(Field.CURRENCY):
+        for entry in entries:
+            if entry.meaning in FILLS and entry.security.currency != sheet.layout.currency:
+                outcome.note("market_currency", entry)
     return outcome
 
 

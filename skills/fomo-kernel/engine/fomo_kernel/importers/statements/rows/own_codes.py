@@ -1,9 +1,13 @@
-"""A broker's own code for a security gives way to the ticker that its other rows use."""
+"""A broker's own code for a security, or none, gives way to the ticker that other rows use."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from fomo_kernel.importers.securities.naming import Security
+from fomo_kernel.importers.statements.layout import Meaning
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
 
 _FEWEST_WORDS = 3  # of a name that was cut short
@@ -21,6 +25,19 @@ def replace_own_codes(entries: Sequence[ParsedRow], pattern: str) -> None:
             (meant[code],) = alike.values()
     for entry in entries if meant else ():
         entry.security = meant.get(entry.security, entry.security)
+
+
+def supply_missing_codes(entries: Sequence[ParsedRow]) -> None:
+    """A dividend that gives only a name is of the one stock with that name, in any currency."""
+    paid = (entry for entry in entries if entry.meaning is Meaning.DIVIDEND)
+    bare = [e for e in paid if e.security.name and not (e.security.written or e.security.isin)]
+    symbols: dict[str, set[str]] = defaultdict(set)
+    for security in {entry.security for entry in entries} if bare else ():
+        if (security.written or security.isin) and not security.asset:
+            symbols[security.name].add(security.symbol)
+    for entry in bare:
+        if len(meant := symbols[entry.security.name]) == 1:
+            entry.security = replace(entry.security, symbol=min(meant))
 
 
 def _are_alike(one: Security, other: Security) -> bool:

@@ -169,7 +169,7 @@ class ShareMoves:
         given, received = abs(old.shares or Decimal(0)), new.shares or Decimal(0)
         symbol, into = self.symbol(old), self.symbol(new)
         is_split = new.entry.meaning in SPLITS
-        if is_split and CUSIP.fullmatch(symbol):
+        if is_split and CUSIP.fullmatch(symbol) and not self._earlier_fills(old):
             symbol = into
         event = Conversion(
             **self._outcome.fields_of(new.entry),
