@@ -53,6 +53,32 @@ def test_profit_is_not_called_total_when_a_sale_has_no_cost(gallery):
     assert "Realized profit and loss: **+$20**" in text and "Total profit" not in text
 
 
+@pytest.mark.parametrize(("side", "hinted"), [("SELL", True), ("SHORT", False)])
+def test_sales_that_were_bought_back_may_have_been_shorts(gallery, side, hinted):
+    text = said(
+        gallery.of(
+            "Symbol,Side,Filled,Avg Price,Status,Filled Time\n"
+            "QZBB,Buy,5,18,Filled,06/09/2025 10:00:00 EDT\n"
+            "QZAA,Buy,10,9,Filled,06/05/2025 10:00:00 EDT\n"
+            f"QZBB,{side},5,20,Filled,06/03/2025 10:00:00 EDT\n"
+            f"QZAA,{side},10,10,Filled,06/02/2025 10:00:00 EDT\n"
+        )
+    )
+    assert ("If those were short sales" in text, "+$20" in text) == (hinted, not hinted)
+
+
+def test_a_converted_result_says_that_it_leaves_out_the_currency_gain(gallery):
+    text = said(
+        gallery.of(
+            "Datum;Konto;Typ av transaktion;Värdepapper/beskrivning;Antal;Kurs;Belopp;"
+            "Transaktionsvaluta;Valutakurs;Instrumentvaluta\n"
+            "2025-03-04;ISK;Sälj;Quiz Inc;-10;12;1320;SEK;11;USD\n"
+            "2025-01-14;ISK;Köp;Quiz Inc;10;10;-1000;SEK;10;USD\n"
+        )
+    )
+    assert "+SEK 220" in text and "Results in USD are converted to SEK" in text
+
+
 def test_nothing_is_called_realized_before_a_sale(gallery):
     text = said(gallery["ai_holder"])
     assert "Unrealized profit and loss" in text and not re.search(r"(?i)\brealized", text)

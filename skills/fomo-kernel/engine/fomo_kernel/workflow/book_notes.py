@@ -24,6 +24,8 @@ def book_notes(portfolio: Portfolio) -> Iterator[Message]:
     unsure = [symbol for symbol in book.unseen if symbol not in split]
     if unseen := [s for s in unsure if s in book.holdings or s not in sold]:
         yield message("book.unseen", symbols=some_of(unseen))
+    if len(bought_back := _bought_back(book)) > 1:  # one may well be chance
+        yield message("book.maybe_shorts", symbols=some_of(bought_back))
     held = [holding for holding in book.holdings.values() if holding.symbol not in split]
     if uncosted := [h.symbol for h in held if h.costed_shares != h.shares]:
         yield message("book.uncosted", symbols=some_of(uncosted))
@@ -31,6 +33,14 @@ def book_notes(portfolio: Portfolio) -> Iterator[Message]:
     if worthless := [e.symbol for e in endings if isinstance(e, Ending) and e.source == NO_SOURCE]:
         yield message("contracts.worthless", count=len(worthless), symbols=some_of(worthless, 2))
     yield from book.notes
+
+
+def _bought_back(book: Book) -> list[str]:
+    """Holdings of just the size that was sold at no known cost, as an unmarked short leaves."""
+    sold: dict[str, Decimal] = defaultdict(Decimal)
+    for sale in book.unknown_sales:
+        sold[sale.trade.symbol] += sale.quantity
+    return [s for s in sold if s in book.holdings and book.holdings[s].shares == sold[s]]
 
 
 def left_out(book: Book) -> Iterator[Message]:

@@ -67,6 +67,9 @@ def _total(review: Review, voice: Voice) -> Tile | None:
         lines.append(voice.say("profit.apart"))
     if not lines:
         lines.append(voice.say("profit.all_open" if unrealized else "profit.all_closed"))
+    shown = {**(pnl.whole.realized if realized else {}), **pnl.whole.unrealized}
+    if foreign := tuple(sorted(shown.keys() - total.keys())):
+        lines.append(voice.say("profit.converted", currencies=foreign, currency=review.currency))
     is_part = bool(unknown or review.partial or review.contracts or review.left_out)
     title = voice.say(_title(bool(realized), bool(unrealized), is_part))
     return Tile(title, voice.words.joined(*lines), _figure(total, voice), _working(review, voice))
