@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from fomo_kernel.book.fold import fold
 from fomo_kernel.importers.accounts import account_key
@@ -165,3 +166,40 @@ def test_sessions_fold_back_and_hold_all_of_the_last_export(exports):
                 for fills in (history, memory.events)
             )
             assert held >= listed
+
+
+def event(kind, /, **fields):
+    return kind(day=day(4), source=NO_SOURCE, **fields)
+
+
+def moved(symbol, shares):
+    return event(kinds.Transfer, symbol=symbol, quantity=Decimal(shares), currency="USD")
+
+
+def paid(kind, amount, symbol=""):
+    return event(kinds.CashFlow, kind=kind, amount=Decimal(amount), currency="USD", symbol=symbol)
+
+
+@pytest.mark.parametrize(
+    ("first", "better"),
+    [
+        (moved("QZAA", 20), event(kinds.Split, symbol="QZAA", ratio=None, change=Decimal(20))),
+        (paid(kinds.CashKind.DEPOSIT, -8), paid(kinds.CashKind.FEE, -8)),
+        (paid(kinds.CashKind.DIVIDEND, 3), paid(kinds.CashKind.DIVIDEND, 3, "QZAA")),
+    ],
+)
+def test_a_row_that_is_now_read_better_takes_the_place_of_its_first_reading(first, better):
+    memory = Memory(export([A, first, C]))
+    memory.review(export([A, better, C]))
+    assert len(memory.events) == 3
+    kept = memory.events[1]
+    assert replace(kept, id="", source=NO_SOURCE, account="", origin=0) == better
+
+
+def test_an_exchange_that_memory_has_as_two_transfers_is_not_made_again():
+    swap = event(
+        kinds.Conversion, symbol="QZAA", into="QZNN", given=Decimal(10), received=Decimal(5)
+    )
+    memory = Memory(export([A, moved("QZAA", -10), moved("QZNN", 5)]))
+    memory.review(export([A, swap]))
+    assert [type(each) for each in memory.events] == [kinds.Trade, kinds.Transfer, kinds.Transfer]

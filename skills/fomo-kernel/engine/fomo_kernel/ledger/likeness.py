@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import (
     CashFlow,
+    CashKind,
     Conversion,
     Ending,
     Event,
@@ -71,6 +72,24 @@ def shares_moved(event: Event) -> tuple[str, Decimal] | None:
     if isinstance(event, Trade) and event.kind is not TradeKind.SHORT and not event.contract:
         return event.symbol, event.signed_quantity
     return None
+
+
+def what_moves(event: Event) -> Hashable:
+    """Apart from why it does. None for a fill, or where one figure does not say it."""
+    match event:
+        case Transfer():
+            return event.symbol, event.quantity
+        case Split() if event.change:
+            return event.symbol, event.change
+        case CashFlow():
+            return "cash", event.currency, event.amount
+    return None
+
+
+def is_bare_move(event: Event) -> bool:
+    if isinstance(event, CashFlow):
+        return event.kind is CashKind.DEPOSIT
+    return isinstance(event, Transfer) and not event.opening
 
 
 def asset_of(event: Event) -> str:
@@ -162,8 +181,11 @@ def best_of(known: Event, listed: Event, new_fee: bool) -> Event:
         return replace(known, quantity=_finer(known.quantity, listed.quantity), unit_cost=cost)
     if isinstance(known, Ending) and isinstance(listed, Ending):
         return replace(known, cash=listed.cash or known.cash, fee=listed.fee or known.fee)
-    if isinstance(known, OtherTrade) and not isinstance(listed, OtherTrade):
+    is_read_in_full = isinstance(known, OtherTrade) and not isinstance(listed, OtherTrade)
+    if is_read_in_full or (is_bare_move(known) and not is_bare_move(listed)):
         return replace(listed, id=known.id, account=known.account, origin=known.origin)
+    if isinstance(known, CashFlow) and isinstance(listed, CashFlow) and not known.symbol:
+        return replace(known, symbol=listed.symbol)
     return known
 
 

@@ -17,12 +17,14 @@ from fomo_kernel.ledger.likeness import (
     clocks_agree,
     figures,
     figures_agree,
+    is_bare_move,
     split_between,
     subject,
     time_of,
+    what_moves,
 )
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import Event, OtherTrade, Split, Trade
+from fomo_kernel.model.events import Conversion, Event, OtherTrade, Split, Trade
 
 Key = Callable[[Event], Hashable]
 Test = Callable[[Event, Event], bool]  # the known event, then the listed one
@@ -128,6 +130,7 @@ def find_repeats(
     _match_totals(pairing)
     _match_restated(pairing, splits)
     _match_set_aside(pairing)
+    _match_reread(pairing)
     return pairing
 
 
@@ -211,6 +214,27 @@ def _match_restated(pairing: Pairing, splits: Sequence[Split]) -> None:
     if splits:
         pairing.restated = pairing.match(subject, lambda a, b: bool(split_between(a, b, splits)))
         pairing.as_known.update(pairing.restated)
+
+
+def _match_reread(pairing: Pairing) -> None:
+    """What an earlier reading took for a plain transfer, and this one for a split or a fee."""
+    moves = {
+        (entry.event.account, entry.event.day, what_moves(entry.event)): entry
+        for entry in pairing.known
+        if is_bare_move(entry.event)
+    }
+    found: Pairs = {}
+    for row in pairing.rows if moves else ():
+        event, legs = row.event, [what_moves(row.event)]
+        if isinstance(event, Conversion):
+            legs = [(event.symbol, -event.given), (event.into, event.received)]
+        keys = [(event.account, event.day, leg) for leg in legs]
+        if not is_bare_move(event) and all(key in moves for key in keys):
+            found[row], *others = map(moves.pop, keys)
+            if others:  # one row cannot take the place of two, so they stand
+                pairing.summed += others
+                pairing.as_known.add(row)
+    pairing.accept(found)
 
 
 def _match_set_aside(pairing: Pairing) -> None:
