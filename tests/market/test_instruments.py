@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fomo_kernel.market.instruments.identify import built_in, large_unknowns
+from fomo_kernel.market.instruments.identify import built_in, large_unknowns, usual_instrument
 from fomo_kernel.market.instruments.maps import SECTOR_FUNDS, read_maps
 from fomo_kernel.market.instruments.profiles import fund_profile, stock_profile
 from fomo_kernel.model.instrument import Instrument, InstrumentKind, layered
@@ -105,3 +105,10 @@ def test_only_large_unknowns_are_listed(tmp_path):
     shares = {"QZBIG": 50, "AAPL": 20, "VOO": 20, "QZMID": 9, "QZTINY": 1}
     portfolio = priced(tmp_path, [fill(symbol, n, 100, DAY) for symbol, n in shares.items()])
     assert large_unknowns(portfolio.positions) == ("QZBIG", "QZMID")
+
+
+def test_a_european_fund_is_known_without_its_market_unless_yahoo_knows_a_stock():
+    stock = Instrument(InstrumentKind.EQUITY, "industrials")
+    assert usual_instrument("VUSD", None, None).exempt
+    assert usual_instrument("VUSD", stock, None) == stock
+    assert not usual_instrument("CAC", None, None).exempt

@@ -18,6 +18,7 @@ MOST_UNKNOWNS = 8
 _TABLE = Path(__file__).with_name("instruments.toml")
 # A UCITS fund keeps its ticker on these exchanges, and the table lists it once, ending in ".*".
 _UCITS_SUFFIXES = ("L", "DE", "F", "AS", "PA", "MI", "SW", "SG", "MU", "BR", "IR")
+_LONGEST_STOCK_TICKER = 3  # of those that a European fund also has
 _SAME_TICKERS = {"BO": "NS", "F": "DE"}
 _VAGUE_KINDS = (InstrumentKind.UNKNOWN, InstrumentKind.EQUITY, InstrumentKind.FUND)
 _DIVERSIFIED_KINDS = (
@@ -62,7 +63,10 @@ def usual_instrument(listing: str, profile: Instrument | None, fill: Trade | Non
         return known
     if profile and profile.kind not in (InstrumentKind.UNKNOWN, InstrumentKind.FUND):
         return profile
-    return named_fund((fill and fill.name) or listing) or profile or Instrument()
+    named = named_fund((fill and fill.name) or listing)
+    # A statement that names no market leaves a European fund in dollars with a bare ticker.
+    european = _table().get(f"{listing}.*") if len(listing) > _LONGEST_STOCK_TICKER else None
+    return named or profile or european or Instrument()
 
 
 def large_unknowns(positions: Sequence[Position]) -> tuple[str, ...]:
