@@ -192,3 +192,48 @@ def test_a_currency_taken_from_the_exchange_is_said(read, name, cell, noted):
         f"STK,QZUS,LSEETF,2025-01-15;10:00:00,2,100,{cell}",
     )
     assert [note.key for note in statement.notes] == ["import.notes.market_currency"] * noted
+
+
+def test_a_plan_pays_in_units_and_a_bill_is_repaid(read):
+    statement = read(
+        "Run Date,Action,Symbol,Description,Quantity,Price ($),Amount ($)",
+        "10/03/2025,REDEMPTION PAYOUT UNITED STATES TREAS BILLS,912797QZ1,"
+        "UNITED STATES TREAS BILLS ZERO CPN 0.00000% 10/03/2025,-5000,1,5000",
+        "10/02/2025,Change In Market Value,,QUIZ GROWTH K6,0.000,,0.08",
+        "10/01/2025,Change In Market Value,,QUIZ GROWTH K6,0.2,,6",
+        "09/05/2025,Contributions,,QUIZ GROWTH K6,4,,100",
+        "04/03/2025,YOU BOUGHT UNITED STATES TREAS BILLS,912797QZ1,"
+        "UNITED STATES TREAS BILLS ZERO CPN 0.00000% 10/03/2025,5000,98,-4900",
+    )
+    book = book_of(statement)
+    assert held(book) == {"QUIZ GROWTH K6": (Decimal("4.2"), 106)}
+    assert [trade.cash for trade in book.other_trades] == [-4900, 5000]
+
+
+def test_robinhood_charges_for_a_withdrawal(read):
+    statement = read(
+        "Activity Date,Instrument,Description,Trans Code,Quantity,Price,Amount",
+        "1/21/2025,,Instant bank transfer - withdrawal fee,RTP,,,($3.50)",
+        "1/21/2025,,Instant bank transfer - account ending in 0000,RTP,,,($200.00)",
+        "1/14/2025,QZAA,Quiz,Buy,1,$5.00,($5.00)",
+    )
+    flows = book_of(statement).cash_flows
+    assert flows == {CashKind.FEE: {"USD": Decimal("-3.5")}, CashKind.DEPOSIT: {"USD": -200}}
+
+
+def test_an_activity_statement_lists_its_isins_apart(read):
+    listed = "Financial Instrument Information"
+    statement = read(
+        "Trades,Header,DataDiscriminator,Asset Category,Currency,Symbol,Date/Time,Quantity,"
+        "T. Price",
+        'Trades,Data,Order,Stocks,USD,QZUS,"2025-01-14, 10:00:00",2,100',
+        'Trades,Data,Order,Stocks,USD,QZTW,"2025-01-15, 10:00:00",2,100',
+        f"{listed},Header,Asset Category,Symbol,Description,Conid,Security ID",
+        f'{listed},Data,Stocks,"QZOL, QZUS",QUIZ US FUND,1,IE000QUIZ011',
+        f"{listed},Data,Stocks,QZTW,QUIZ TWO,2,US01234Q1051",
+        f"{listed},Data,Stocks,QZTW,QUIZ TWO,3,US01234Q2042",
+    )
+    assert [(e.symbol, e.isin) for e in statement.events] == [
+        ("QZUS", "IE000QUIZ011"),
+        ("QZTW", ""),
+    ]

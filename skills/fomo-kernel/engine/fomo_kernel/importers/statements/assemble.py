@@ -19,7 +19,11 @@ from fomo_kernel.importers.statements.rows.either_way import let_sales_go_short
 from fomo_kernel.importers.statements.rows.entries import ParsedRow, read_entries
 from fomo_kernel.importers.statements.rows.interpret import interpret
 from fomo_kernel.importers.statements.rows.outcome import Outcome
-from fomo_kernel.importers.statements.rows.own_codes import replace_own_codes, supply_missing_codes
+from fomo_kernel.importers.statements.rows.own_codes import (
+    replace_own_codes,
+    supply_isins,
+    supply_missing_codes,
+)
 from fomo_kernel.importers.statements.rows.placeholders import see_through_placeholders
 from fomo_kernel.importers.statements.rows.round_trips import as_fills
 from fomo_kernel.importers.statements.rows.sides import by_side
@@ -76,6 +80,11 @@ def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
 def _own_rows(
     sheet: Sheet, entries: list[ParsedRow], leading: Sequence[_Rows], outcome: Outcome
 ) -> list[ParsedRow]:
+    if sheet.layout.lists_isins:
+        supply_isins(entries, sheet.texts(Field.DESCRIPTION), [rows for _, rows in leading])
+        for entry in entries:
+            outcome.leave(entry.line, "no_transaction")
+        return []
     if sheet.layout.companion:
         return _without_repeats(sheet, entries, leading, outcome)
     return as_fills(sheet, entries, outcome) if sheet.has(Field.EXIT_PRICE) else entries

@@ -142,6 +142,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     newest_first: bool = False  # when the dates themselves do not show it
     companion: bool = False  # read only beside another table, whose trades it may repeat
     lists_holdings: Literal["at_end", "at_download"] | None = None  # a companion with no events
+    lists_isins: bool = False  # a companion that gives the ISINs of the other tables' symbols
     omits_splits: bool = False  # so its closing holdings may differ from its rows
     costs_negative: bool = False  # even when most fees in the file are rebates
     shorts_by_sign: bool = False

@@ -40,6 +40,7 @@ LAYOUTS = (
             "DISTRIBUTION": Meaning.SPIN_OFF,
             "IN LIEU OF": Meaning.DIVIDEND,
             "REDEMPTION": Meaning.IGNORE,
+            "Change In Market Value": Meaning.IGNORE,
             "PURCHASE INTO CORE": Meaning.IGNORE,
             "YOU SOLD SHORT SALE": Meaning.SHORT,
             "YOU BOUGHT SHORT COVER": Meaning.COVER,

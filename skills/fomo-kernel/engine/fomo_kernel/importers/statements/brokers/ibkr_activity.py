@@ -11,6 +11,7 @@ _SHARED: dict[Field, str | tuple[str, ...]] = {
     Field.ASSET: _CLASS,
 }
 _DESCRIPTION = "Description|Beschreibung"
+_ISIN = "Security ID|Wertpapier-ID"
 _QUANTITY = "Quantity|Qty|Menge"
 _ACCOUNT = (r"Data,(?:Account|Konto),(?P<account>[A-Z]+[\d*]+)",)
 _OPTION = r"(?P<symbol>[A-Z\d.]+ \d\d[A-Z]{3}\d\d [\d.]+ [CP])\b"
@@ -76,6 +77,13 @@ LAYOUTS = (
         preamble=_ACCOUNT,
         companion=True,
         lists_holdings="at_end",
+    ),
+    Layout(
+        id="ibkr_activity",
+        signature=("Header", "Symbol", "Conid", _ISIN),
+        columns={Field.DESCRIPTION: "Symbol", Field.ISIN: _ISIN},
+        companion=True,
+        lists_isins=True,
     ),
     _section(
         "Dividends|Dividenden",

@@ -15,8 +15,11 @@ LAYOUTS = (
             Field.PRICE: "Price",
             Field.AMOUNT: "Amount",
         },
-        # An S after the quantity marks shares that are surrendered.
-        extracts=(("Quantity", r"^(?P<quantity>[\d.,]+)(?P<effect>S)$"),),
+        extracts=(
+            # An S after the quantity marks shares that are surrendered.
+            ("Quantity", r"^(?P<quantity>[\d.,]+)(?P<effect>S)$"),
+            ("Description", r" - withdrawal (?P<action>fee)$"),
+        ),
         actions={
             "SPL": Meaning.SPLIT,
             "SPR": Meaning.MERGER,

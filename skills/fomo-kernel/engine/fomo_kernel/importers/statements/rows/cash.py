@@ -58,13 +58,14 @@ def add_cash_flow(entry: ParsedRow, signed: bool, outcome: Outcome) -> None:
 
 
 def add_other_trade(entry: ParsedRow, asset: OtherAsset, outcome: Outcome) -> None:
-    """Expiries, and the second leg of a conversion, are set aside without being counted."""
+    """Expiries, and the second leg of a conversion, go uncounted. A bond's repayment counts."""
     outcome.leave(entry.line, "other_asset", asset=message(f"import.assets.{asset}"))
     if entry.meaning is Meaning.CONVERSION:
         counts = bool(entry.quantity) or (entry.cash or 0) < 0
     else:
         counts = entry.meaning in FILLS or bool(entry.quantity and entry.cash)
         counts &= entry.meaning not in (Meaning.MERGER, Meaning.SPLIT, Meaning.SPLIT_OUT)
+        counts |= asset is OtherAsset.BOND and entry.meaning is Meaning.MERGER and bool(entry.cash)
     if counts:
         trade = OtherTrade(
             **outcome.fields_of(entry),

@@ -1,8 +1,9 @@
-"""A broker's own code for a security, or none, gives way to the ticker that other rows use."""
+"""Rows that name a security poorly take its ticker or its ISIN from other rows of the file."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -38,6 +39,19 @@ def supply_missing_codes(entries: Sequence[ParsedRow]) -> None:
     for entry in bare:
         if len(meant := symbols[entry.security.name]) == 1:
             entry.security = replace(entry.security, symbol=min(meant))
+
+
+def supply_isins(
+    listed: Sequence[ParsedRow], tickers: Sequence[str], tables: Sequence[Sequence[ParsedRow]]
+) -> None:
+    """Symbols stay as they are, since memory may have them. A renamed stock lists `OLD, NEW`."""
+    isins: dict[str, set[str]] = defaultdict(set)
+    for entry in listed:
+        for ticker in tickers[entry.row].split(",") if entry.security.isin else ():
+            isins[ticker.strip()].add(entry.security.isin)
+    for entry in chain.from_iterable(tables):
+        if not entry.security.asset and len(found := isins[entry.security.written]) == 1:
+            entry.security = replace(entry.security, isin=min(found))
 
 
 def _are_alike(one: Security, other: Security) -> bool:
