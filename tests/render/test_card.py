@@ -40,7 +40,7 @@ def test_a_slice_of_an_account_claims_only_what_it_proves(gallery):
     for text in private_forms(card, Words()):
         text = " ".join(text.split())
         assert "+$420" in text and "Account fees took $75" in text
-        assert "also lists $90 in tax" in text
+        assert "list $90 in tax" in text
         assert "1 of your trades reinvested a dividend" in text
         assert "no weights are shown" in text and "Largest bet" not in text
         assert "Every check needs more" in text and "8 of the 8" not in text
@@ -186,3 +186,9 @@ def test_money_leads_where_the_return_points_the_other_way(gallery):
     returns = replace(review.returns, twr=0.3, benchmark=0.1, index_gap=-500.0)
     tile = against_market(replace(review, returns=returns), Voice.of(review, Words()))
     assert tile.figure.value.text == "-$500" and tile.text.startswith("You have $500 less")
+
+
+def test_no_leak_is_ruled_out_when_nothing_could_be_tested(gallery):
+    rows = (f"QZAA,BUY,1,50,2025-{month:02}-06" for month in range(1, 13))
+    text = said(gallery.of(statement(*rows, "QZAA,SELL,900,50,2025-12-20")))
+    assert "Every check needs more" in text and "no leak stands out" not in text

@@ -281,11 +281,17 @@ def _calm(conduct: Conduct, findings: Sequence[Finding]) -> tuple[Message, bool]
     elif not count:
         searched = sizing.NAME in tested
         key = "holdings_only" if searched else "no_trades"
-    elif count < _FEW_DECISIONS and len(conduct.portfolio.positions) < _FEW_DECISIONS / 2:
+    elif count == 1 or (
+        count < _FEW_DECISIONS and len(conduct.portfolio.positions) < _FEW_DECISIONS / 2
+    ):
         key, searched = "too_little", False
     elif conduct.picked.any() and not (conduct.portfolio.market.series or conduct.mostly_contracts):
         key, searched = "unpriced", False
+    elif not tested:
+        key, searched = "too_little", False
     else:
         key, searched = "leans" if any(finding.leans for finding in findings) else "nothing", True
-    chosen = conduct.choices or count  # as overtrading counts them, without plans
+    chosen = (
+        conduct.choices if conduct.choices > 1 else count
+    )  # as overtrading counts them, without plans
     return message(f"findings.mirrors.{key}", count=chosen), searched
