@@ -35,6 +35,10 @@ class Tape(StepArrays, frozen=True):
         return self.comes_from(Origin.TRANSFER)
 
     @cached_property
+    def transferred_out(self) -> Flags:
+        return self.transferred & ~self.grows
+
+    @cached_property
     def sides(self) -> Floats:
         """1 in a long, -1 in a short."""
         return np.sign(self.held_before + self.held_after)

@@ -291,7 +291,6 @@ def _calm(conduct: Conduct, findings: Sequence[Finding]) -> tuple[Message, bool]
         key, searched = "too_little", False
     else:
         key, searched = "leans" if any(finding.leans for finding in findings) else "nothing", True
-    chosen = (
-        conduct.choices if conduct.choices > 1 else count
-    )  # as overtrading counts them, without plans
+    # As overtrading counts them, without plans.
+    chosen = conduct.choices if conduct.choices > 1 else count
     return message(f"findings.mirrors.{key}", count=chosen), searched

@@ -215,8 +215,8 @@ def costs_from_fills(portfolio: Portfolio) -> Costs:
     """
     tape, length = tape_of(portfolio), len(portfolio.grid.days)
     worth = (tape.prices + tape.fees / tape.shares) * tape.rates
-    at_steps = np.where(tape.grows | ~tape.transferred, worth, np.nan)
-    for step in tape.steps_of(np.flatnonzero(tape.transferred & ~tape.grows)):
+    at_steps = np.where(tape.transferred_out, np.nan, worth)
+    for step in tape.steps_of(np.flatnonzero(tape.transferred_out)):
         if step.held_after:
             close = portfolio.grid.close[step.symbol][tape.rows[step.number]]
             at_steps[step.number] = close * tape.rates[step.number]

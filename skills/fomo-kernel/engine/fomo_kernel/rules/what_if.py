@@ -41,7 +41,7 @@ def never_bought(portfolio: Portfolio, symbols: Collection[str]) -> OtherWorld:
     costs, book = costs_of(portfolio), portfolio.book
     tape, own = costs.tape, costs.tape.of_symbols(symbols.__contains__)
     priced = own & costs.priced
-    all_sold = tape.in_closed & ~np.isin(tape.cycles, tape.cycles[tape.transferred & ~tape.grows])
+    all_sold = tape.in_closed & ~np.isin(tape.cycles, tape.cycles[tape.transferred_out])
     closed = own & ~priced & all_sold & costs_from_fills(portfolio).priced
     idle = [
         -step.realized * tape.rates.item(step.number) for step in tape.steps if closed[step.number]

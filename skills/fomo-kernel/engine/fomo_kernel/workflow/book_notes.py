@@ -20,11 +20,13 @@ def book_notes(portfolio: Portfolio) -> Iterator[Message]:
     """A suspected split has a note of its own, which says why cost and count are unknown."""
     book, split = portfolio.book, portfolio.market.uncounted
     yield from left_out(book)
-    sold = {sale.trade.symbol for sale in book.unknown_sales}
+    sold = _sold_at_unknown_cost(book)
     unsure = [symbol for symbol in book.unseen if symbol not in split]
     if unseen := [s for s in unsure if s in book.holdings or s not in sold]:
         yield message("book.unseen", symbols=some_of(unseen))
-    if len(bought_back := _bought_back(book)) > 1:  # one may well be chance
+    # An unmarked short leaves a holding of just the size that was sold. One may well be chance.
+    bought_back = [s for s in sold if s in book.holdings and book.holdings[s].shares == sold[s]]
+    if len(bought_back) > 1:
         yield message("book.maybe_shorts", symbols=some_of(bought_back))
     held = [holding for holding in book.holdings.values() if holding.symbol not in split]
     if uncosted := [h.symbol for h in held if h.costed_shares != h.shares]:
@@ -35,12 +37,11 @@ def book_notes(portfolio: Portfolio) -> Iterator[Message]:
     yield from book.notes
 
 
-def _bought_back(book: Book) -> list[str]:
-    """Holdings of just the size that was sold at no known cost, as an unmarked short leaves."""
+def _sold_at_unknown_cost(book: Book) -> dict[str, Decimal]:
     sold: dict[str, Decimal] = defaultdict(Decimal)
     for sale in book.unknown_sales:
         sold[sale.trade.symbol] += sale.quantity
-    return [s for s in sold if s in book.holdings and book.holdings[s].shares == sold[s]]
+    return sold
 
 
 def left_out(book: Book) -> Iterator[Message]:

@@ -12,6 +12,11 @@ from fomo_kernel.importers.statements.layout import FILLS, Field, Layout
 from fomo_kernel.importers.statements.proof.gather import gather
 from fomo_kernel.importers.statements.proof.prove import proved
 from fomo_kernel.importers.statements.recognise import Binding
+from fomo_kernel.importers.statements.rows.borrowed_codes import (
+    replace_own_codes,
+    supply_isins,
+    supply_missing_codes,
+)
 from fomo_kernel.importers.statements.rows.contracts.positions import link_contracts
 from fomo_kernel.importers.statements.rows.contracts.spreads import take_listed_figures
 from fomo_kernel.importers.statements.rows.contracts.terms import name_contracts
@@ -19,11 +24,6 @@ from fomo_kernel.importers.statements.rows.either_way import let_sales_go_short
 from fomo_kernel.importers.statements.rows.entries import ParsedRow, read_entries
 from fomo_kernel.importers.statements.rows.interpret import interpret
 from fomo_kernel.importers.statements.rows.outcome import Outcome
-from fomo_kernel.importers.statements.rows.own_codes import (
-    replace_own_codes,
-    supply_isins,
-    supply_missing_codes,
-)
 from fomo_kernel.importers.statements.rows.placeholders import see_through_placeholders
 from fomo_kernel.importers.statements.rows.round_trips import as_fills
 from fomo_kernel.importers.statements.rows.sides import by_side

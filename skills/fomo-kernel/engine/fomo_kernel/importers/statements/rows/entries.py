@@ -134,9 +134,8 @@ def _read_plan_rows(sheet: Sheet, entries: list[ParsedRow]) -> None:
                 entry.security = fund
                 if not entry.quantity:
                     entry.quantity, entry.price = entry.price, None
-                if (
-                    entry.meaning is Meaning.IGNORE and entry.quantity
-                ):  # a change in value, in units
+                # A change in value may be paid or taken in units.
+                if entry.meaning is Meaning.IGNORE and entry.quantity:
                     entry.meaning = Meaning.DIVIDEND if entry.quantity > 0 else Meaning.FEE
                 if entry.meaning is Meaning.DIVIDEND:
                     entry.meaning, entry.pays_itself = Meaning.REINVEST, True
