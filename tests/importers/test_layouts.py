@@ -152,3 +152,22 @@ def test_a_table_is_freed_without_the_collector():
     finally:
         if was_on:
             gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "real", "simulated"),
+    [
+        ("thinkorswim", "60001111SCHW", "60001111SCHW", "D-60001111"),
+        ("ibkr_activity", "U0001111", "U0001111", "DU0001111"),
+        ("ibkr_flex", "U0001111", "U0001111", "DUA001111"),
+        ("tradovate_orders", "DEMO1", "1000111", "DEMO1000111"),
+    ],
+)
+def test_a_simulated_account_is_said_to_be_one(tmp_path, name, written, real, simulated):
+    def is_told(number):
+        text = (FIXTURES / "brokers" / f"{name}.csv").read_bytes()
+        (tmp_path / "a.csv").write_bytes(text.replace(written.encode(), number.encode()))
+        notes = read_statement(tmp_path / "a.csv", OPTIONS).notes
+        return any("simulated account" in Words("en").tell(note) for note in notes)
+
+    assert (is_told(real), is_told(simulated)) == (False, True)

@@ -1,5 +1,6 @@
 """From bound sections to a statement: its events in order, and every other line accounted for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, groupby
@@ -136,6 +137,9 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
         outcome.assumed["skipped"].append(row.line)
     _leave_other_rows(tables, bindings, outcome)
     _put_under_traded_symbols(outcome.events)
+    notes = [*reading.notes, *(_note(outcome.file, *pair) for pair in outcome.assumed.items())]
+    if any(_is_for_practice(sheet) for sheet, _ in outcome.sheets):
+        notes.append(message("import.notes.practice", file=outcome.file))
     statement = Statement(
         name=outcome.file,
         broker=bindings[0].layout.id,
@@ -144,10 +148,15 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
         mapping=reading.mapping,
         cancellations=tuple(outcome.cancellations),
         of_orders=bindings[0].layout.lists_orders,
-        notes=(*reading.notes, *(_note(outcome.file, *pair) for pair in outcome.assumed.items())),
+        notes=tuple(notes),
         lone_legs=tuple(outcome.lone_legs),
     )
     return proved(statement, gather(outcome))
+
+
+def _is_for_practice(sheet: Sheet) -> bool:
+    pattern = sheet.layout.practice_accounts
+    return bool(pattern) and any(re.match(pattern, n) for n in set(sheet.texts(Field.ACCOUNT)))
 
 
 def _in_order(events: list[Event]) -> tuple[Event, ...]:

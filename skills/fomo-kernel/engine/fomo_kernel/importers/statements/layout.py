@@ -131,6 +131,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     levels: tuple[str, ...] = ()  # only rows of the first LEVEL that occurs are read
     symbols: Mapping[str, str] = {}  # what a code that could be two securities stands for
     own_codes: str = ""  # the pattern of what the broker writes on some rows in place of a ticker
+    practice_accounts: str = ""  # the pattern of the numbers that it gives to simulated accounts
     date_order: DateOrder | None = None  # only if the broker itself writes dates such as 03/04/25
     date_mark: str = "/"  # between their parts; another one shows that a spreadsheet rewrote them
     decimal: DecimalMark | None = None

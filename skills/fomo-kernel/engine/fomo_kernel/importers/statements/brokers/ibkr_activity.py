@@ -35,6 +35,7 @@ _TRADES = Layout(
     every_row=Meaning.TRADE,
     side_from="quantity",
     levels=("Order", "Trade"),
+    practice_accounts="DU",
     costs_negative=True,
     shorts_by_sign=True,
 )

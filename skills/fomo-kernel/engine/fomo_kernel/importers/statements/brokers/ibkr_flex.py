@@ -90,6 +90,7 @@ LAYOUTS = (
         every_row=Meaning.TRADE,
         side_from="quantity",
         levels=("EXECUTION", "ORDER"),
+        practice_accounts="DU",
         costs_negative=True,
         shorts_by_sign=True,
         any_currency=True,

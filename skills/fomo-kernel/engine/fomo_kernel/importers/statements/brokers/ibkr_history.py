@@ -36,6 +36,7 @@ LAYOUTS = (
             "Exercise": Meaning.TRADE,
         },
         side_from="quantity",
+        practice_accounts="DU",
         newest_first=True,
         costs_negative=True,
         foreign_prices=True,

@@ -34,6 +34,7 @@ LAYOUTS = (
             Field.PRICE: "Price",
         },
         preamble=_ACCOUNT,
+        practice_accounts=r"D-\d",
         date_order="mdy",
         decimal="point",
         newest_first=True,
