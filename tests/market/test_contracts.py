@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 from pytest import approx
 
+from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.returns import measure_returns
 from fomo_kernel.market.feeds import yahoo
 from fomo_kernel.market.feeds.cache import Failure
@@ -79,15 +80,15 @@ def test_an_option_with_no_ending_is_worthless_only_if_prices_show_it(
 
 
 @pytest.mark.parametrize(
-    ("lists_expiries", "last_row", "realized", "note"),
+    ("lists_expiries", "last_row", "realized", "notes"),
     [
-        (True, "2024-06-20", -300, "if_worthless"),
-        (True, EXPIRY, -600, "worthless"),
-        (False, "2024-06-20", -600, "worthless"),
+        (True, "2024-06-20", -300, ["if_worthless", "in_expired"]),
+        (True, EXPIRY, -600, ["worthless"]),
+        (False, "2024-06-20", -600, ["worthless"]),
     ],
 )
 def test_an_export_made_before_an_expiry_cannot_show_how_the_option_ended(
-    tmp_path, lists_expiries, last_row, realized, note
+    tmp_path, lists_expiries, last_row, realized, notes
 ):
     held = option(Right.CALL, 110)
     terms = replace(held.contract, expiry=date(2024, 5, 17))
@@ -98,7 +99,26 @@ def test_an_export_made_before_an_expiry_cannot_show_how_the_option_ended(
         ended |= {"day": terms.expiry, "source": Source("trades.csv", 4), "quantity": Decimal(1)}
         events.append(Ending(kind=EndingKind.EXPIRY, **ended))
     portfolio = priced(tmp_path, events, {"QZ": flat(100)})
-    assert (portfolio.book.realized, said([*book_notes(portfolio)])) == ({"USD": realized}, [note])
+    assert (portfolio.book.realized, said([*book_notes(portfolio)])) == ({"USD": realized}, notes)
+
+
+@pytest.mark.parametrize(
+    ("side", "right", "cash", "whole"),
+    [
+        (Side.BUY, Right.CALL, None, 3_000 + 300),
+        (Side.SELL, Right.PUT, None, 3_000 + 11_000),
+        (Side.BUY, Right.CALL, 500.0, 3_000 + 500),
+    ],
+)
+def test_an_option_that_expired_after_the_record_ended_leaves_the_weights_as_they_were(
+    tmp_path, side, right, cash, whole
+):
+    busy = [fill("QZ", 1, 100, day) for day in EVERY_DAY[90:120]]
+    held = replace(option(right, 110), side=side)
+    portfolio = priced(tmp_path, [*busy, held], {"QZ": flat(100)})
+    portfolio = Portfolio(portfolio.book, portfolio.market, cash)
+    assert portfolio.positions[0].weight == approx(3_000 / whole)
+    assert ("in_expired" in said([*book_notes(portfolio)])) == (cash is None)
 
 
 @pytest.mark.parametrize(("earlier", "realized"), [([], {}), (["2023-01-03"], {"USD": -300})])

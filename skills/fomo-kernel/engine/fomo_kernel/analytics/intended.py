@@ -22,7 +22,7 @@ def weight_shift(portfolio: Portfolio, order: Order) -> Shift | None:
     holding = portfolio.book.holdings.get(order.symbol)
     held, price = float(holding.shares) if holding else 0.0, order.price * rate.item(-1)
     others = {symbol: stake for symbol, stake in portfolio.stakes.items() if symbol != order.symbol}
-    rest, cash = sum(others.values()), portfolio.spare_cash
+    rest, cash = sum(others.values()) + portfolio.in_expired, portfolio.spare_cash
     on_it = sum(c.value or 0.0 for c in portfolio.contracts if c.terms.underlying == order.symbol)
     own = abs(held) * price + on_it, abs(held + order.shares) * price + on_it
     cashes = (0.0, 0.0) if cash is None else (cash, max(0.0, cash - order.shares * price))

@@ -1,21 +1,24 @@
 """What each open contract can lose, or obliges its holder to do. No option price is needed."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
-from fomo_kernel.model.book import Book, Holding
+from fomo_kernel.model.book import Book, Holding, Lapse
 from fomo_kernel.model.contracts import Contract, Right
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.performance import Obligation, OpenContract
 
 
-def open_contracts(book: Book) -> list[OpenContract]:
-    """A contract that is only partly hedged or covered has a line for each part."""
+def open_contracts(book: Book, revived: Iterable[Lapse] = ()) -> list[OpenContract]:
+    """A contract that is only partly hedged or covered has a line for each part.
+
+    Those that are `revived` count as if they had not yet expired.
+    """
     terms = book.contracts.terms
     alike: dict[tuple[str, Right | None], list[Holding]] = defaultdict(list)
-    for symbol, holding in book.contracts.holdings.items():
+    for symbol, holding in _with_revived(book.contracts.holdings, revived).items():
         alike[terms[symbol].underlying, terms[symbol].right].append(holding)
     lines: list[OpenContract] = []
     for (underlying, right), holdings in alike.items():
@@ -25,6 +28,17 @@ def open_contracts(book: Book) -> list[OpenContract]:
             shares = book.holdings[underlying].shares if underlying in book.holdings else ZERO
             lines += _options(holdings, terms, shares if right is Right.CALL else ZERO)
     return lines
+
+
+def _with_revived(held: Mapping[str, Holding], lapses: Iterable[Lapse]) -> dict[str, Holding]:
+    holdings = dict(held)
+    for lapse in lapses:
+        symbol, count, cost = lapse.ending.symbol, lapse.count, lapse.cost
+        if elsewhere := holdings.pop(symbol, None):
+            count, cost = count + elsewhere.shares, cost + elsewhere.cost
+        if count:
+            holdings[symbol] = Holding(symbol, lapse.ending.currency, count, count, cost)
+    return holdings
 
 
 def _future(holding: Holding, terms: Contract) -> OpenContract:

@@ -85,16 +85,35 @@ class Portfolio:
 
     @cached_property
     def value(self) -> float:
-        """What weights are shares of: gross holdings, open contracts, and known cash."""
+        """What weights are shares of: gross holdings, contracts, and known cash."""
         held = sum(abs(self._value(holding) or 0.0) for holding in self.book.holdings.values())
-        in_contracts = sum(contract.value or 0.0 for contract in self._valued_contracts)
-        return held + in_contracts + (self.spare_cash or 0.0)
+        return held + self._with_cash(self._valued_contracts) + self.in_expired
+
+    @cached_property
+    def in_expired(self) -> float:
+        """What was in contracts when the record ended, if they have expired since.
+
+        Left out, it would give the rest weights that they never had. Cash stated later has it.
+        """
+        book = self.book
+        counted = book.cash_day if book.cash else date.min
+        lapses = [x for x in book.contracts.lapses if x.record_stops and x.ending.day > counted]
+        if not lapses or self.stated_cash is not None:
+            return 0.0
+        then = self._with_cash(list(map(self._valued, open_contracts(book, lapses))))
+        return max(0.0, then - self._with_cash(self._valued_contracts))
 
     @property
     def spare_cash(self) -> float | None:
+        return self._spare_beside(self._valued_contracts)
+
+    def _spare_beside(self, contracts: list[OpenContract]) -> float | None:
         """What a sold put may call on is counted once, with the put."""
-        puts = (c for c in self._valued_contracts if c.obligation is Obligation.MUST_BUY)
+        puts = (c for c in contracts if c.obligation is Obligation.MUST_BUY)
         return self.cash and max(0.0, self.cash - sum(put.value or 0.0 for put in puts))
+
+    def _with_cash(self, contracts: list[OpenContract]) -> float:
+        return sum(c.value or 0.0 for c in contracts) + (self._spare_beside(contracts) or 0.0)
 
     @cached_property
     def _whole(self) -> float:
@@ -104,14 +123,12 @@ class Portfolio:
 
     @cached_property
     def _valued_contracts(self) -> list[OpenContract]:
-        def valued(contract: OpenContract) -> OpenContract:
-            amount = 0 if contract.obligation is Obligation.COVERED else contract.amount
-            rate = self.grid.rate.get(contract.currency)
-            return (
-                contract if rate is None else replace(contract, value=float(amount) * rate.item(-1))
-            )
+        return list(map(self._valued, open_contracts(self.book)))
 
-        return list(map(valued, open_contracts(self.book)))
+    def _valued(self, contract: OpenContract) -> OpenContract:
+        amount = 0 if contract.obligation is Obligation.COVERED else contract.amount
+        rate = self.grid.rate.get(contract.currency)
+        return contract if rate is None else replace(contract, value=float(amount) * rate.item(-1))
 
     @cached_property
     def contracts(self) -> tuple[OpenContract, ...]:

@@ -191,7 +191,8 @@ class ContractFold:
 
     def _lapse(self, end: Ending, short: bool) -> None:
         _, cost = costed(self.inventory.move_out(end, end.account, end.symbol, end.quantity, short))
-        self._lapses.append(Lapse(end, -cost if short else cost, self._record_stops(end)))
+        sign = -1 if short else 1
+        self._lapses.append(Lapse(end, sign * end.quantity, sign * cost, self._record_stops(end)))
 
     def close(self) -> Contracts:
         inventory = self.inventory

@@ -227,7 +227,8 @@ class Lapse(Struct, frozen=True):
     """Contracts still held past their expiry. They are no longer open, and add no P&L."""
 
     ending: Ending  # the row that is missing, if they expired worthless
-    cost: Decimal  # negative for a short
+    count: Decimal  # negative for a short, as is the cost
+    cost: Decimal
     record_stops: date | None  # the account's last day, if its export predates the expiry
 
 

@@ -34,6 +34,9 @@ def book_notes(portfolio: Portfolio) -> Iterator[Message]:
     endings = (move.event for move in (book.movements if book.contracts.steps else ()))
     if worthless := [e.symbol for e in endings if isinstance(e, Ending) and e.source == NO_SOURCE]:
         yield message("contracts.worthless", count=len(worthless), symbols=some_of(worthless, 2))
+    if portfolio.in_expired and (portfolio.positions or portfolio.contracts):
+        amount = Money.of(portfolio.in_expired, portfolio.market.currency)
+        yield message("contracts.in_expired", amount=amount)
     yield from book.notes
 
 
