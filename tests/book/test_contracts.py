@@ -237,3 +237,30 @@ def test_every_dollar_and_every_leg_counts_once(rows):
     )
     legs = sorted(cycle.number for campaign in book.campaigns for cycle in campaign.cycles)
     assert legs == list(range(len(book.contracts.cycles)))
+
+
+@pytest.mark.parametrize(
+    ("legs", "expected"),
+    [
+        ({"P50/30": (-5, 3), "P48/30": (3, 2), "P45/30": (2, 1)}, [(3, 700)]),
+        ({"C50/30": (1, 6), "C55/30": (-2, 3), "C60/30": (1, 1)}, [(3, -100)]),
+        ({"P50/30": (-5, 3), "P48/30": (3, 2)}, [(1, 1500), (1, -600)]),
+    ],
+)
+def test_as_many_bought_as_sold_on_one_day_are_one_position(legs, expected):
+    opened = [option(0, name, *terms) for name, terms in legs.items()]
+    ended = [ending(30, name, abs(count)) for name, (count, _) in legs.items()]
+    assert results(*opened, *ended) == expected
+
+
+@pytest.mark.parametrize(("sold_on", "realized", "held"), [(30, 100, []), (29, -200, ["QZA"])])
+def test_shares_can_be_sold_between_an_exercise_and_its_posting(sold_on, realized, held):
+    exercised = option(0, "C50/30", 1, 2), ending(30, "C50/30", 1, EndingKind.EXERCISE)
+    book = fold([*exercised, trade(sold_on, "QZA", -100, 53), delivery(33, 100, 50)], END)
+    assert (book.realized, list(book.holdings)) == ({"USD": realized}, held)
+
+
+def test_delivered_shares_keep_their_cost_beside_a_reinvested_dividend():
+    reinvested = trade(0, "QZA", D("0.01"), 50, kind=TradeKind.REINVESTMENT)
+    book = fold([reinvested, delivery(30, 100, 50), trade(31, "QZA", -100, 45)], END)
+    assert (book.realized, book.unknown_sales) == ({"USD": -500}, ())

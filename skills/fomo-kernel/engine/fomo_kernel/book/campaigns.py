@@ -14,7 +14,7 @@ from fomo_kernel.model.contracts import Asset, Contract, Right
 from fomo_kernel.model.events import Conversion, Ending, Trade
 
 _SAME_ORDER_SECONDS = 2  # between the legs of an order that has no id
-_DELIVERY_DAYS = 5
+DELIVERY_DAYS = 5
 _MOST_UNTIMED_LEGS = 40  # in one underlying on one day; among more, pairs would be chance
 
 
@@ -156,12 +156,17 @@ class _Grouping:
         held_overnight = [leg for leg in legs if leg.cycle.opened != leg.cycle.closed]
         self._join_rolls(held_overnight, guess=True)
         paired: set[tuple[int, bool]] = set()
-        for one, other in combinations([leg for leg in legs if leg.step.opens], 2):
+        openings = [leg for leg in legs if leg.step.opens]
+        for one, other in combinations(openings, 2):
             same_right = one.terms.right is other.terms.right
             places = {(one.cycle.number, same_right), (other.cycle.number, same_right)}
             if paired.isdisjoint(places) and _look_like_one_order(one, other):
                 paired |= places
                 self._join(one.cycle, other.cycle, guess=True)
+        for spread in _balanced([leg for leg in legs if leg.step.grows]):
+            if any(leg.step.opens and (leg.cycle.number, True) not in paired for leg in spread):
+                for leg in spread[1:]:
+                    self._join(spread[0].cycle, leg.cycle, guess=True)
 
     def _join_rolls(self, legs: list[_Leg], guess: bool) -> None:
         """Each close is continued by at most one opening, of the nearest size."""
@@ -222,9 +227,19 @@ def _look_like_one_order(one: _Leg, other: _Leg) -> bool:
     return together and one.step.day not in (one.cycle.closed, other.cycle.closed)
 
 
+def _balanced(legs: list[_Leg]) -> Iterator[list[_Leg]]:
+    """Options of one kind and expiry, as many bought as sold: a butterfly, or several spreads
+    that share a leg."""
+    alike: dict[Hashable, list[_Leg]] = defaultdict(list)
+    for leg in legs:
+        if leg.terms.right:
+            alike[leg.terms.right, leg.terms.expiry].append(leg)
+    return (own for own in alike.values() if not sum(leg.step.shares for leg in own))
+
+
 def _held_during(option: Cycle, shares: list[Cycle]) -> Iterator[Cycle]:
     """Latest first. A delivery may be dated some days after the option's ending."""
-    last = (option.closed or date.max).toordinal() + _DELIVERY_DAYS
+    last = (option.closed or date.max).toordinal() + DELIVERY_DAYS
     for at in reversed(range(bisect_right(shares, last, key=lambda c: c.opened.toordinal()))):
         if (shares[at].closed or date.max) < option.opened:
             return
@@ -239,7 +254,7 @@ def _delivers(option: Cycle, terms: Contract, shares: Cycle) -> bool:
         isinstance(fill, Trade)
         and fill.account == ending.account
         and (terms.adjusted or fill.price == terms.strike)
-        and abs((fill.day - ending.day).days) <= _DELIVERY_DAYS
+        and abs((fill.day - ending.day).days) <= DELIVERY_DAYS
         for step in shares.steps
         if step.origin is Origin.DELIVERY
         for fill in step.events

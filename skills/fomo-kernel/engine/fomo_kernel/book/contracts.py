@@ -2,19 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, pairwise
 
+from msgspec.structs import replace
+
+from fomo_kernel.book.campaigns import DELIVERY_DAYS
 from fomo_kernel.book.days import by_day, until
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.lots import Lots, costed
 from fomo_kernel.book.trading import Trading
 from fomo_kernel.model.book import Book, Contracts, Disposal, Lapse, Movement
 from fomo_kernel.model.contracts import Asset, Contract
-from fomo_kernel.model.events import Conversion, Effect, Ending, EndingKind, Event, Trade, events_of
+from fomo_kernel.model.events import (
+    Conversion,
+    Effect,
+    Ending,
+    EndingKind,
+    Event,
+    Side,
+    Trade,
+    TradeKind,
+    events_of,
+)
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.source import NO_SOURCE
 
@@ -22,6 +35,7 @@ ContractEvent = Trade | Ending | Conversion
 # Given the row that an option lacks, and the day on which its position was opened.
 IsWorthless = Callable[[Ending, date], bool]
 _OPTION, _FUTURE, _CLOSE = Asset.OPTION, Asset.FUTURE, Effect.CLOSE
+_DELIVERY = TradeKind.DELIVERY
 _FEWEST_PAUSES = 20  # to know how long an account is apt to lie idle
 
 
@@ -34,7 +48,32 @@ def split_off(events: Iterable[Event]) -> tuple[list[Event], list[ContractEvent]
             own.append(event)
         else:
             others.append(event)
-    return others, own
+    return _delivered_in_time(others, own), own
+
+
+def _delivered_in_time(events: list[Event], of_contracts: list[ContractEvent]) -> list[Event]:
+    """Shares that are posted days after their option ended may have been sold meanwhile."""
+    ended: dict[tuple[str, str, Decimal | None], list[date]] = defaultdict(list)
+    for ending in events_of(Ending, of_contracts):
+        if ending.delivers:
+            terms = ending.contract
+            ended[ending.account, terms.underlying, terms.strike].append(ending.day)
+    if not ended:
+        return events
+    sold = {(t.account, t.symbol, t.day) for t in events_of(Trade, events) if t.side is Side.SELL}
+
+    def in_time(bought: Trade) -> Trade:
+        for day in ended[bought.account, bought.symbol, bought.price]:
+            late = (bought.day - day).days
+            meanwhile = (day + timedelta(n) for n in range(late if late <= DELIVERY_DAYS else 0))
+            if any((bought.account, bought.symbol, each) in sold for each in meanwhile):
+                return replace(bought, day=day, time="")
+        return bought
+
+    return [
+        in_time(e) if type(e) is Trade and e.kind is _DELIVERY and e.side is Side.BUY else e
+        for e in events
+    ]
 
 
 class ContractFold:

@@ -120,7 +120,7 @@ class Trading:
 
     def _sells_older_shares(self, trade: Trade, intent: _Intent) -> bool:
         """If only reinvestments were seen, a sale is of the older shares that paid them."""
-        if not trade.is_decision:
+        if not (trade.is_decision or (trade.kind is _DELIVERY and intent.buying)):
             return False
         if intent.buying or not intent.only_closes or trade.symbol not in self.inventory.unseen:
             self._only_reinvested.remove(trade.symbol)
