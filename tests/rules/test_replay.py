@@ -35,6 +35,21 @@ def test_a_skipped_buy_goes_into_the_index(last, cost):
     assert result.curve[0] == 0
 
 
+@pytest.mark.parametrize("rule", ["no_averaging_down", "max_adds:0"])
+@pytest.mark.parametrize(
+    ("buy", "adds"),
+    [
+        ("03-03 BUY 40 A 80.1", 0),
+        ("03-03 BUY 41 A 80.1", 1),
+        ("03-03 BUY 40 A 78", 1),
+        ("03-04 BUY 40 A 80", 1),
+    ],
+)
+def test_buying_back_what_was_just_sold_is_no_add(rule, buy, adds):
+    rows = [TWO_BUYS[0], "03-03 SELL 40 A 80", buy]
+    assert replayed(rule, rows, {"A": {"12-01": 50}} | RISING_INDEX).decisions == adds
+
+
 def test_a_later_sale_keeps_its_fraction_and_fees_follow_the_shares():
     rows = [TWO_BUYS[0], "03-03 BUY 100 A 80 10", "06-02 SELL 50 A 60 4"]
     result = replayed("no_averaging_down", rows, {"A": {"12-01": 40}} | RISING_INDEX)

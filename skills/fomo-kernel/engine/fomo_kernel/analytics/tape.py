@@ -15,6 +15,8 @@ from fomo_kernel.analytics.step_arrays import StepArrays
 from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 
+_SAME_PRICE = 0.002
+
 
 def in_place(values: Floats | Ints | Flags) -> "memoryview[Any]":
     """For a loop to read and write. An array is slow one value at a time, and a list is a copy."""
@@ -47,6 +49,19 @@ class Tape(StepArrays, frozen=True):
     def entries(self) -> Flags:
         """Decisions to open or add, long or short. Free shares are no decision."""
         return self.decided & self.grows & (self.prices > 0)
+
+    @cached_property
+    def buybacks(self) -> Flags:
+        """Entries that only undo the sale just before them: on its day, at about its price."""
+        sales = np.flatnonzero(self.decided & ~self.grows & (self.following >= 0))
+        buys = self.following[sales]
+        undoes = (
+            self.entries[buys]
+            & (self.days[buys] == self.days[sales])
+            & (np.abs(self.shares[buys]) <= np.abs(self.shares[sales]))
+            & (np.abs(self.prices[buys] - self.prices[sales]) <= _SAME_PRICE * self.prices[sales])
+        )
+        return self.flags(buys[undoes].tolist())
 
     @cached_property
     def in_proportion(self) -> Flags:

@@ -156,7 +156,8 @@ class Conduct(Struct, frozen=True, dict=True):
     @cached_property
     def adds(self) -> Flags:
         """Among the picks."""
-        return self.picked & self.tape.entries & (self.tape.costs_before > 0)
+        tape = self.tape
+        return self.picked & tape.entries & (tape.costs_before > 0) & ~tape.buybacks
 
     @cached_property
     def savings(self) -> Flags:

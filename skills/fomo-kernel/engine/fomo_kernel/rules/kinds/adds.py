@@ -12,7 +12,7 @@ class NoAveragingDown(Policy):
     """No adding to a losing position, except by a regular plan or in a broad fund."""
 
     def watched(self) -> Flags:
-        return super().watched() & ~self.tape.exempt
+        return super().watched() & ~self.tape.exempt & ~self.tape.buybacks
 
     def may_bind(self) -> Flags:
         tape = self.tape
@@ -36,7 +36,7 @@ class MaxAdds(Policy):
         self.adds = self.tape.count_so_far(self.watched() & ~self.tape.opens)
 
     def watched(self) -> Flags:
-        return super().watched() & ~self.tape.exempt
+        return super().watched() & ~self.tape.exempt & ~self.tape.buybacks
 
     def may_bind(self) -> Flags:
         return self.adds > self.value
