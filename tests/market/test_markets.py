@@ -121,6 +121,18 @@ def test_a_symbol_outside_the_book_can_be_priced(tmp_path):
     assert market.rates["TWD"].close[-1] == approx(1 / 30)
 
 
+def test_a_stated_rate_far_from_both_its_neighbours_is_not_used(tmp_path):
+    def in_euros(shares, price, day, rate):
+        return fill("QZ", shares, price, day, rate=Money(Decimal(rate), "EUR"))
+
+    events = [
+        in_euros(10, 100, "2024-05-02", "0.9"),
+        in_euros(-5, 120, "2024-06-03", "4.2"),
+        in_euros(-5, 120, "2024-07-01", "0.8"),
+    ]
+    assert measure_pnl(priced(tmp_path, events)).whole.total_realized == approx(90 + 80)
+
+
 def test_a_statements_own_rates_serve_offline_and_choose_the_currency(tmp_path):
     def in_euros(shares, price, day, rate):
         return fill("QZ", shares, price, day, rate=Money(Decimal(rate), "EUR"))

@@ -9,8 +9,10 @@ import numpy as np
 from fomo_kernel.market.feeds.quotes import SECOND_SOURCE, Feed, scaled, until
 from fomo_kernel.model.currencies import HUNDREDTHS, whole_unit
 from fomo_kernel.model.events import Trade
-from fomo_kernel.model.market import Floats, Ints, PriceSeries
+from fomo_kernel.model.market import Flags, Floats, Ints, PriceSeries
 from fomo_kernel.model.message import Message, message
+
+_LARGEST_JUMP, _NEIGHBOURING_DAYS = 1.25, 92
 
 
 def rate_symbols(currencies: Iterable[str]) -> list[str]:
@@ -93,8 +95,19 @@ class Rates:
     def _stated_rate(self, currency: str, into: str) -> PriceSeries | None:
         if not (by_day := self._stated.get((currency, into))):
             return None
-        days = sorted(by_day)
-        return _flat(np.array(days), np.array([by_day[day] for day in days]), into)
+        days = np.array(sorted(by_day))
+        rates = np.array([by_day[day] for day in days.tolist()])
+        likely = _in_line(days, rates)
+        return _flat(days[likely], rates[likely], into)
+
+
+def _in_line(days: Ints, rates: Floats) -> Flags:
+    """A rate that is worked out from a faulty row lies far from both of its neighbours."""
+    steps, is_soon = np.diff(np.log(rates)), np.diff(days) <= _NEIGHBOURING_DAYS
+    jumps = np.sign(steps) * ((np.abs(steps) > np.log(_LARGEST_JUMP)) & is_soon)
+    likely = np.ones(len(days), dtype=bool)
+    likely[1:-1] = jumps[:-1] * jumps[1:] >= 0
+    return likely
 
 
 def _crossed(first: PriceSeries | None, second: PriceSeries | None) -> PriceSeries | None:

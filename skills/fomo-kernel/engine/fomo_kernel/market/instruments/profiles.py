@@ -67,13 +67,20 @@ _INDEXES = {
         r"(developed)?europe(exuk)?|stoxx(europe)?600|eurostoxx50|(uk)?allshare|100|250|dax|japan"
         r"|em(imi)?|emergingmarkets?(imi)?|nifty50|(国内)?(topix|日経平均|日経225)|新興国"
     ),
-    InstrumentKind.BOND_ETF: re.compile(r"(global|us)?(aggregate|total)?bond(market)?"),
 }
+_OF_BONDS = re.compile(
+    r"\b(bonds?|bd|treasury|treasuries|gilts?|govt|aggregate|(staats|unternehmens)?anleihen)\b|債",
+    re.I,
+)
+_NOT_PLAIN = re.compile(r"convertible|daily|proshares|bitcoin|crypto|option|buywrite|正2|反1", re.I)
 
 
 def named_fund(name: str) -> Instrument | None:
-    """The name must be a well-known index and nothing else: not "MSCI World Health Care"."""
+    """A fund of bonds, or a well-known index and nothing else: not "MSCI World Health Care"."""
     index = _index_in(name)
+    is_plain = not (_LEVERAGED.search(name) or _NOT_PLAIN.search(name))
+    if index and is_plain and _OF_BONDS.search(name):
+        return Instrument(InstrumentKind.BOND_ETF)
     kind = next((kind for kind, known in _INDEXES.items() if known.fullmatch(index)), None)
     return Instrument(kind) if kind else None
 
