@@ -370,3 +370,15 @@ def test_a_purchase_left_over_where_expiries_are_listed_closed_an_earlier_short(
     )
     assert [e.effect for e in statement.events if isinstance(e, Trade)] == ["close", None, None]
     assert realized(statement) == {"QZB250207P00020000": -20}
+
+
+def test_a_settlement_that_is_called_a_sale_closes_a_short_too(read):
+    statement = read(
+        "Activity/Trade Date,Activity Type,Description,Symbol,Quantity #,Price $,Amount $",
+        "02/03/25,Sold,PUT  SPXW   01/31/25  6000.000,SPX,1.0,30.0,-3000.0",
+        "02/03/25,Sold,PUT  SPXW   01/31/25  5995.000,SPX,-1.0,25.0,2500.0",
+        "01/27/25,Sold Short,PUT  SPXW   01/31/25  6000.000,SPX,-1.0,8.0,800.0",
+        "01/27/25,Bought To Open,PUT  SPXW   01/31/25  5995.000,SPX,1.0,7.0,-700.0",
+    )
+    assert realized(statement) == {"SPXW250131P05995000": 1800, "SPXW250131P06000000": -2200}
+    assert statement.proof.verdict == "proved"

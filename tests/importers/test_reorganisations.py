@@ -9,6 +9,9 @@ from fomo_kernel.book.fold import fold
 from fomo_kernel.model.events import CashKind
 
 DEGIRO = "Data,Ora,Data Valore,Prodotto,ISIN,Descrizione,Borsa,Variazioni,,Saldo,,ID Ordine"
+TRANSACTIONS = (
+    "Date,Time,Product,ISIN,Quantity,Price,,Local value,,Transaction costs,,Total,,Order ID"
+)
 OLD, NEW = "QUIZ INC,US01234Q1051", "QUIZ COMMON,US01234Q2042"
 NORDNET = "Handelsdag;Transaktionstype;Værdipapirer;ISIN;Antal;Kurs;Beløb;Valuta;Totalt antal;Saldo"
 SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
@@ -237,3 +240,48 @@ def test_an_activity_statement_lists_its_isins_apart(read):
         ("QZUS", "IE000QUIZ011"),
         ("QZTW", ""),
     ]
+
+
+def transaction(day, security, quantity, price, order=""):
+    cash = -quantity * price
+    return f"{day}-2025,14:00,{security},{quantity},{price},EUR,{cash},EUR,,,{cash},EUR,{order}"
+
+
+@pytest.mark.parametrize(("orders", "realized"), [(("", ""), {}), (("b", "c"), {"EUR": -60})])
+def test_a_move_to_another_exchange_is_no_sale(read, orders, realized):
+    statement = read(
+        TRANSACTIONS,
+        transaction("20-03", OLD, 10, 2, orders[0]),
+        transaction("20-03", OLD, -10, 2, orders[1]),
+        transaction("14-01", OLD, 10, 8, "a"),
+    )
+    assert book_of(statement).realized == realized
+
+
+def test_an_exchange_at_no_price_keeps_the_cost(read):
+    bought = transaction("14-01", OLD, 10, 8, "a")
+    gone = transaction("20-03", OLD, -10, 0)
+    statement = read(TRANSACTIONS, transaction("20-03", NEW, 10, 0), gone, bought)
+    assert held(book_of(statement)) == {"US01234Q2042": (10, 80)}
+    assert [note.key for note in read(TRANSACTIONS, gone, bought).notes] == [
+        "import.notes.taken_over"
+    ]
+
+
+def test_rights_that_were_given_and_lapse_leave_nothing_uncounted(read):
+    rights = transaction("20-03", NEW, -10, 0), transaction("20-02", NEW, 10, 0)
+    statement = read(TRANSACTIONS, *rights, transaction("14-01", OLD, 10, 8, "a"))
+    assert (held(book_of(statement)), statement.notes) == ({"US01234Q1051": (10, 80)}, ())
+
+
+@pytest.mark.parametrize(
+    "actions", [("Reorganization",) * 2, ("Exchange Delivered Out", "Exchange Received In")]
+)
+def test_old_shares_that_lost_their_ticker_are_known_by_name(read, actions):
+    statement = read(
+        "Activity/Trade Date,Activity Type,Description,Symbol,Quantity #,Price $,Amount $",
+        f"03/20/25,{actions[0]},QUIZ MINING HLD CORP EXCHANGE,--,-50.0,,0.0",
+        f"03/20/25,{actions[1]},QUIZ MINING HLDG NEW EXCHANGE,QZM,10.0,,0.0",
+        "01/14/25,Bought,QUIZ MINING HLD CORP UNSOLICITED TRADE,QZM,50.0,2.0,-100.0",
+    )
+    assert held(book_of(statement)) == {"QZM": (10, 100)}

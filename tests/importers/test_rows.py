@@ -1,11 +1,13 @@
 """What rows mean, and what happens to those that cannot be read."""
 
+from decimal import Decimal
+
 import pytest
 
 from fomo_kernel.model.errors import Refusal
 from support.coach import FIRST, SECOND
 from support.product import HEADER
-from support.statements import other_events_of, trades_of
+from support.statements import is_stock_trade, other_events_of, trades_of
 
 SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
 FIDELITY = "Run Date,Action,Symbol,Description,Quantity,Price,Amount"
@@ -311,3 +313,45 @@ def test_every_event_has_its_time_and_a_trade_its_order(read):
     )
     assert [event.time for event in statement.events] == ["09:31:05", "10:00:00", ""]
     assert [event.order for event in statement.events[::2]] == ["A17", ""]
+
+
+DEGIRO_ACCOUNT = "Datum,Uhrzeit,Valutadatum,Produkt,ISIN,Beschreibung,FX,Änderung,,Saldo,,Order-ID"
+
+
+def of_one_order(text, currency, cash, order="ab12-cd34"):
+    return f"14-01-2025,15:40,14-01-2025,QUIZ INC,US01234Q1051,{text},,{currency},{cash},,,{order}"
+
+
+CONVERTED = (
+    of_one_order("Währungswechsel (Ausbuchung)", "CHF", "-900.00"),
+    of_one_order("Währungswechsel (Einbuchung)", "USD", "1000.00"),
+    of_one_order("Währungswechsel (Ausbuchung)", "CHF", "-1800.00"),
+)
+
+
+def test_cells_that_run_over_to_a_row_of_their_own_are_joined(read):
+    statement = read(
+        DEGIRO_ACCOUNT,
+        *CONVERTED,
+        of_one_order("Währungswechsel (Einbuchung)", "USD", "2000.00", "ab12-"),
+        ",,,,,,,,,,,cd34",
+        of_one_order("Kauf 1’500 zu je", "USD", "-3000.00"),
+        ",,,,,2.00 USD (US01234Q1051),,,,,,",
+    )
+    (trade,) = filter(is_stock_trade, statement.events)
+    assert (trade.quantity, trade.price, trade.rate.amount) == (1500, 2, Decimal("0.9"))
+
+
+def test_a_conversion_that_lacks_a_leg_gives_no_rate(read):
+    bought = of_one_order("Kauf 1’500 zu je 2.00 USD (US01234Q1051)", "USD", "-3000.00")
+    (trade,) = filter(is_stock_trade, read(DEGIRO_ACCOUNT, *CONVERTED, bought).events)
+    assert (trade.quantity, trade.rate) == (1500, None)
+
+
+def test_a_fraction_of_a_coin_is_worked_out_from_its_amount(read):
+    statement = read(
+        "Date,Time,Product,ISIN,Quantity,Price,,Local value,,Transaction costs,,Total,,Order ID",
+        "20-03-2025,10:00,QUIZCOIN,,,50.00,EUR,25.00,EUR,-0.10,EUR,24.90,EUR,b",
+        "14-01-2025,10:00,QUIZCOIN,,,40.00,EUR,-100.00,EUR,-0.30,EUR,-100.30,EUR,a",
+    )
+    assert [trade.signed_quantity for trade in statement.events] == [2.5, -0.5]

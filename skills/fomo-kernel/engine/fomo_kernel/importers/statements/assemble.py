@@ -14,6 +14,7 @@ from fomo_kernel.importers.statements.proof.gather import gather
 from fomo_kernel.importers.statements.proof.prove import proved
 from fomo_kernel.importers.statements.recognise import Binding
 from fomo_kernel.importers.statements.rows.borrowed_codes import (
+    name_old_shares,
     replace_own_codes,
     supply_isins,
     supply_missing_codes,
@@ -61,6 +62,8 @@ def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
             replace_own_codes(entries, sheet.layout.own_codes)
         if sheet.has(Field.NAME):
             supply_missing_codes(entries)
+        if sheet.has(Field.DESCRIPTION):
+            name_old_shares(entries, sheet.texts(Field.DESCRIPTION))
         if not sheet.layout.is_known:
             see_through_placeholders(entries, sheet.texts(Field.DESCRIPTION))
     leading = [(sheet, entries) for sheet, entries in tables if not sheet.layout.companion]

@@ -155,6 +155,8 @@ class Layout(Struct, frozen=True, kw_only=True):
     splits_as_dividends: bool = False  # a dividend of shares and no cash
     trades_hide_splits: bool = False  # a split is a sale and a buy, with nothing to mark them
     legs_share_date: bool = False  # a row with no date continues the one above
+    wraps_cells: bool = False  # a row with no date holds the ends of the long cells above it
+    omits_fractions: bool = False  # the quantity of a coin is blank unless it is whole
     unnamed_are_currency: bool = False  # a trade in nothing that is named converts currency
     price_per: int | None = None  # units, for what is not listed in Tokyo and shows no other number
     plan_rows: bool = False  # a row with no symbol describes a fund, with units perhaps under PRICE

@@ -31,6 +31,7 @@ _DAY_AND_MONTH = re.compile(r"\d\d?([-/.])\d\d?\1\d")
 # A file is read even if these cannot be.
 _OPTIONAL = (Field.BALANCE, Field.HELD, Field.RESULT, Field.UNIT_VALUE, Field.UNREAD_AMOUNT)
 _NO_FIGURE = ("na", "n.a.", "n.a", "nil", "n.v.", "k.a.", "n/d", "n.d.")  # elsewhere, tickers
+_AMOUNT = re.compile(r"-?[\d.,'’ ]*[.,]\d+")
 _DIGITS_ONLY = re.compile(r"[-0-9.,$() ]*+")
 
 
@@ -57,6 +58,7 @@ class Sheet:
         self._nothing = [""] * len(self.lines)
         self._no_numbers: list[Decimal | None] = [None] * len(self.lines)
         self._cells: dict[int, list[str]] = {}
+        self._wrapped = self._wrapped_rows() if self.layout.wraps_cells else []
         self._extracted = self._extract(binding.extracts)
         self.above = self._from_preamble()  # each with its line
 
@@ -66,8 +68,26 @@ class Sheet:
     def cells(self, at: int) -> list[str]:
         """One column, with "--" and its like made empty."""
         if at not in self._cells:
-            self._cells[at] = without_blanks(self.section.table.rows.column(at, self.section.rows))
+            cells = without_blanks(self.section.table.rows.column(at, self.section.rows))
+            for row in self._wrapped:
+                if end := cells[row]:
+                    gap = "" if cells[row - 1].endswith("-") else " "
+                    cells[row - 1], cells[row] = (cells[row - 1] + gap + end).strip(), ""
+            self._cells[at] = cells
         return self._cells[at]
+
+    def _wrapped_rows(self) -> list[int]:
+        """Last first, so that a cell on three lines is joined too.
+
+        A row with an amount is a transaction, even if it has lost its date.
+        """
+        rows, days = self.section.table.rows, self.columns[Field.DATE][0]
+        undated = [row for row, day in enumerate(rows.column(days, self.section.rows)) if not day]
+        return [
+            row
+            for row in reversed(undated)
+            if row and not any(map(_AMOUNT.fullmatch, rows[self.section.rows[row]]))
+        ]
 
     def texts(self, field: Field) -> list[str]:
         choices = [self._extracted[field]] if field in self._extracted else []

@@ -55,6 +55,8 @@ LAYOUTS = (
         costs_negative=True,
         foreign_prices=True,
         trades_hide_splits=True,
+        wraps_cells=True,
+        omits_fractions=True,
     ),
     Layout(
         id="degiro_account",
@@ -71,5 +73,6 @@ LAYOUTS = (
         decimal="comma",
         currency="EUR",
         newest_first=True,
+        wraps_cells=True,
     ),
 )

@@ -3,7 +3,12 @@
 from fomo_kernel.importers.statements.layout import Field, Layout, Meaning
 from fomo_kernel.importers.statements.vocabulary.sentences import NUMBER
 
-_ACTIONS = {"Other": Meaning.TRANSFER, "Adjustment": Meaning.TRANSFER}
+_ACTIONS = {
+    "Other": Meaning.TRANSFER,
+    "Adjustment": Meaning.TRANSFER,
+    "Exchange Delivered Out": Meaning.MERGER,
+    "Exchange Received In": Meaning.MERGER,
+}
 
 LAYOUTS = (
     Layout(

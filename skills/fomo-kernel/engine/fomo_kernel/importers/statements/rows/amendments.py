@@ -137,8 +137,12 @@ def _cancelled_by(
     return max(earlier, key=closeness, default=None)
 
 
-def unmask_splits(entries: list[ParsedRow], any_symbol: bool) -> None:
+def unmask_splits(entries: list[ParsedRow], is_known: bool) -> None:
     """A sale and a buy at one moment, for the same sum and no fee, exchange old shares for new."""
+    for entry in entries if is_known else ():
+        # A transfer between brokers is booked at its value, so this is a corporate action.
+        if entry.meaning in FILLS and entry.price == entry.cash == 0 and not entry.order:
+            entry.meaning = Meaning.MERGER
     free = [entry for entry in entries if entry.cash and entry.quantity and not entry.charges]
     sales = {_sum_and_moment(entry): entry for entry in free if entry.meaning is Meaning.SELL}
     for buy in (entry for entry in free if entry.meaning is Meaning.BUY) if sales else ():
@@ -146,8 +150,10 @@ def unmask_splits(entries: list[ParsedRow], any_symbol: bool) -> None:
             continue
         fewer, more = sorted(abs(leg.quantity or ZERO) for leg in (sale, buy))
         same = sale.security.symbol == buy.security.symbol
-        if 2 * more >= 3 * fewer if same else any_symbol:
-            sale.meaning = buy.meaning = Meaning.SPLIT if same else Meaning.MERGER
+        is_split = same and 2 * more >= 3 * fewer
+        is_relisted = fewer == more and not (sale.order or buy.order)  # on another exchange
+        if is_split or (is_known and (is_relisted or not same)):
+            sale.meaning = buy.meaning = Meaning.SPLIT if is_split else Meaning.MERGER
             sale.leaves = True
 
 
@@ -223,8 +229,10 @@ def _attach(fee: ParsedRow, fill: ParsedRow, order: list[ParsedRow]) -> bool:
 
 
 def _conversion_rate(order: list[ParsedRow], currency: str, wanted: str) -> Decimal | None:
-    legs: dict[str, Decimal] = defaultdict(Decimal)
+    """None unless the legs come in pairs: with one missing, any rate might come out."""
+    legs: dict[str, list[Decimal]] = defaultdict(list)
     for leg in order:
-        if leg.meaning is Meaning.CONVERSION and leg.cash:
-            legs[cash_currency(leg)] += abs(leg.cash)
-    return legs[wanted] / legs[currency] if legs[wanted] and legs[currency] else None
+        if leg.meaning is Meaning.CONVERSION and leg.cash is not None:
+            legs[cash_currency(leg)].append(abs(leg.cash))
+    given, got = sum(legs[currency], ZERO), sum(legs[wanted], ZERO)
+    return got / given if given and got and len(legs[currency]) == len(legs[wanted]) else None

@@ -8,8 +8,9 @@ from itertools import chain
 from msgspec.structs import replace
 
 from fomo_kernel.importers.securities.naming import Security
-from fomo_kernel.importers.statements.layout import Meaning
+from fomo_kernel.importers.statements.layout import FILLS, Meaning
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
+from fomo_kernel.importers.statements.rows.share_moves import REORGANISATIONS
 
 _FEWEST_WORDS = 3  # of a name that was cut short
 
@@ -39,6 +40,22 @@ def supply_missing_codes(entries: Sequence[ParsedRow]) -> None:
     for entry in bare:
         if len(meant := symbols[entry.security.name]) == 1:
             entry.security = replace(entry.security, symbol=min(meant))
+
+
+def name_old_shares(entries: Sequence[ParsedRow], descriptions: Sequence[str]) -> None:
+    """Shares that a reorganisation takes away may have lost their ticker, but not their name."""
+
+    def name(entry: ParsedRow) -> tuple[str, ...]:
+        return tuple(descriptions[entry.row].split()[:_FEWEST_WORDS])
+
+    bare = [e for e in entries if e.meaning in REORGANISATIONS and not e.security.symbol]
+    named: dict[tuple[str, ...], dict[str, Security]] = defaultdict(dict)
+    for entry in entries if bare else ():
+        if entry.meaning in FILLS and entry.security.symbol and not entry.security.asset:
+            named[name(entry)][entry.security.symbol] = entry.security
+    for entry in bare:
+        if entry.quantity and name(entry) and len(meant := named[name(entry)]) == 1:
+            (entry.security,) = meant.values()
 
 
 def supply_isins(

@@ -62,7 +62,7 @@ def interpret(sheet: Sheet, entries: list[ParsedRow], backwards: bool) -> Outcom
     entries = undo_cancelled(entries, outcome, sheet.layout.costs_negative, backwards)
     settle_directions(entries[::-1] if backwards else entries)
     if sheet.layout.trades_hide_splits:
-        unmask_splits(entries, any_symbol=sheet.layout.is_known)
+        unmask_splits(entries, sheet.layout.is_known)
     entries = attach_fees(entries, outcome)
     if not sheet.layout.is_known:
         entries = attach_unnumbered_fees(entries, outcome)

@@ -36,6 +36,8 @@ def screen(sheet: Sheet, entries: list[ParsedRow], outcome: Outcome) -> list[Par
     for step in (*steps, _dated):
         entries = step(sheet, entries, outcome)
     _mark_overflow(sheet, entries)
+    if sheet.layout.omits_fractions:
+        _work_out_fractions(entries, outcome)
     effects = sheet.texts(Field.EFFECT)
     for entry in [entry for entry in entries if entry.meaning not in FILLS]:
         if entry.meaning is Meaning.TRADE:
@@ -126,6 +128,15 @@ def _mark_overflow(sheet: Sheet, entries: list[ParsedRow]) -> None:
     for entry in entries:
         if any(rows[section.rows[entry.row]][width:]) and not pricing.amount_agrees(entry):
             entry.fault = entry.fault or message("import.causes.extra_cells")
+
+
+def _work_out_fractions(entries: list[ParsedRow], outcome: Outcome) -> None:
+    """A coin has no ISIN. Its quantity is signed, as it would have been written."""
+    for entry in entries:
+        is_blank = entry.quantity is None and not (entry.fault or entry.security.isin)
+        if is_blank and entry.price and entry.amount and pricing.in_one_currency(entry):
+            entry.quantity = pricing.rounded(-(entry.amount + entry.fees) / entry.price)
+            outcome.note("quantity_derived", entry)
 
 
 def _side_by_sign(entry: ParsedRow, side_from: str | None) -> Meaning | None:

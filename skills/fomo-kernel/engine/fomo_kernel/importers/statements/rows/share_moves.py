@@ -88,9 +88,13 @@ class ShareMoves:
                 self._exchange(old, new)
                 lone.remove(old)
                 lone.remove(new)
+        arrivals = (*lone, *(move for move in moves if move.entry.meaning not in REORGANISATIONS))
+        arrived = {(m.entry.account, self.symbol(m)) for m in arrivals if _is_free_arrival(m)}
         for move in lone:
             self._outcome.lone_legs.append(move.entry.line)
-            self._alone(move)
+            # Rights that were given and then lapse leave no result uncounted.
+            was_free = (move.entry.account, self.symbol(move)) in arrived
+            self._alone(move, is_noted=was_free and not self._earlier_fills(move))
 
     def _earlier_fills(self, move: Move) -> list[ParsedRow]:
         fills = self._fills[move.entry.account, move.entry.security.symbol]
@@ -196,6 +200,10 @@ class ShareMoves:
     def _record(self, move: Move, event: Event, reason: str) -> None:
         self._outcome.events.append((move.entry, event))
         self._outcome.leave(move.entry.line, reason)
+
+
+def _is_free_arrival(move: Move) -> bool:
+    return (move.shares or 0) > 0 and not move.entry.price
 
 
 def _are_at_value(old: Move, new: Move) -> bool:

@@ -1,6 +1,6 @@
 """Trades that are written as a sentence: `Bought 10 ABC @ 5.20`."""
 
-NUMBER = r"[-+]?(?:\d{1,3}(?: \d{3})+(?![\d])(?:[.,]\d+)?|[.,]?\d[\d.,']*)"
+NUMBER = r"[-+]?(?:\d{1,3}(?: \d{3})+(?![\d])(?:[.,]\d+)?|[.,]?\d[\d.,'’]*)"
 _LEAD = r"^(?:[^\W\d]|[ :/-]){1,40}? ?"
 _UNITS = r"(?: ?(?:shares?|units?|stk\.?|stück|st|x)\b)?(?: of\b)?"
 

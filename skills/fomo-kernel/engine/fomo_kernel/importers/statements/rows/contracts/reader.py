@@ -72,6 +72,8 @@ class ContractReader:
         self._is_converted = sheet.layout.converts_cash
         self._last_listed = 0  # a line
         rows = [entry for entry in entries if entry.security.contract]
+        for entry in filter(_settles_a_short, rows):
+            entry.meaning = Meaning.COVER
         read_quotes(sheet, rows)
         settle_multipliers(sheet, rows, outcome)
         self._whole = _futures_seen_whole(rows, self._effect)
@@ -268,6 +270,14 @@ class ContractReader:
         if entry.line != self._last_listed:  # a round trip has two fills
             self._last_listed = entry.line
             self._outcome.set_aside.append(SetAside(entry.line, _REASONS[reason]))
+
+
+def _settles_a_short(entry: ParsedRow) -> bool:
+    """E*TRADE calls every cash settlement a sale. Only its signs show that a short had to pay."""
+    terms = entry.security.contract
+    is_past = terms is not None and terms.expiry is not None and entry.day > terms.expiry
+    is_sale = is_past and entry.meaning is Meaning.SELL
+    return is_sale and (entry.amount or 0) < 0 < (entry.quantity or 0)
 
 
 @cache
