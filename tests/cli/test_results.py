@@ -231,3 +231,30 @@ def test_a_wide_table_fits_80_columns_with_every_id_and_date_whole(product, lang
     for fill in product.json("trades", file, "--json")["trades"]:
         assert {fill["id"], fill["date"], fill["account"]} <= set(table.split())
     assert {"1,200", "0.711792", "87,416.59", "--csv"} <= set(table.split())
+
+
+SCHWAB_HEADER = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
+
+
+@pytest.mark.parametrize(
+    ("other_row", "told"),
+    [
+        ("", "Net interest paid  $70 "),
+        ("02/03/2025,Cash Dividend,QZA,QUIZ,,,,$4.00", "You paid $70 in net interest"),
+    ],
+)
+def test_the_card_tells_of_interest_paid(product, other_row, told):
+    rows = (
+        "03/03/2025,Margin Interest,,INTEREST,,,,-$75.00",
+        "03/03/2025,Credit Interest,,INTEREST,,,,$5.00",
+        other_row,
+        "01/06/2025,Buy,QZA,QUIZ,10,$100.00,,-$1000.00",
+    )
+    card = product.text("review", product.write("t.csv", "\n".join([SCHWAB_HEADER, *rows])))
+    assert " ".join(told.split()) in " ".join(card.split())
+
+
+def test_a_file_of_nothing_but_bonds_is_refused_for_that_reason(product):
+    bond = "01/06/2025,Buy,912797QZ1,US TREASURY BILL 25 DUE 06/26/25,10000,$98.00,,-$9800.00"
+    done = product.run("prepare", product.write("t.csv", f"{SCHWAB_HEADER}\n{bond}\n"))
+    assert done.returncode == 2 and "of a kind that cannot be reviewed" in done.stdout

@@ -17,7 +17,7 @@ from fomo_kernel.market.options import MarketOptions
 from fomo_kernel.model.contracts import Asset, Contract, Right
 from fomo_kernel.model.events import Effect, Ending, EndingKind, Side
 from fomo_kernel.model.source import Source
-from fomo_kernel.workflow.book_notes import book_notes, old_record
+from fomo_kernel.workflow.book_notes import book_notes, old_record, weight_notes
 from support.prices import END, fill, flat, priced, said
 
 EVERY_DAY = [str(date(2024, 1, 1) + timedelta(days=n)) for n in range(366)]
@@ -82,7 +82,7 @@ def test_an_option_with_no_ending_is_worthless_only_if_prices_show_it(
 @pytest.mark.parametrize(
     ("lists_expiries", "last_row", "realized", "notes"),
     [
-        (True, "2024-06-20", -300, ["if_worthless", "in_expired"]),
+        (True, "2024-06-20", -300, ["if_worthless"]),
         (True, EXPIRY, -600, ["worthless"]),
         (False, "2024-06-20", -600, ["worthless"]),
     ],
@@ -118,7 +118,7 @@ def test_an_option_that_expired_after_the_record_ended_leaves_the_weights_as_the
     portfolio = priced(tmp_path, [*busy, held], {"QZ": flat(100)})
     portfolio = Portfolio(portfolio.book, portfolio.market, cash)
     assert portfolio.positions[0].weight == approx(3_000 / whole)
-    assert ("in_expired" in said([*book_notes(portfolio)])) == (cash is None)
+    assert said([*weight_notes(portfolio)]) == ([] if cash else ["in_expired"])
 
 
 @pytest.mark.parametrize(("earlier", "realized"), [([], {}), (["2023-01-03"], {"USD": -300})])

@@ -27,6 +27,13 @@ def test_an_isin_gives_way_to_the_name_in_the_file(product):
     assert ASML not in product.json("render", "--json")["private_card"]
 
 
+def test_a_holding_in_a_second_currency_keeps_its_name(product):
+    rows = (f"2025-01-06,Buy,ASML HOLDING NV,{ASML},10,100,{code}" for code in ("EUR", "USD"))
+    product.text("review", product.write("t.csv", "\n".join([HEADER, *rows])), "--rule", "skip")
+    shown = product.text("positions")
+    assert "ASML (USD)" in shown and ASML not in shown
+
+
 def test_two_securities_of_one_name_stay_apart(product):
     isins = with_check_digit(INVENTED), with_check_digit(TWIN)
     shown = holdings(product, *(("Quartz Pumps plc", isin) for isin in isins))

@@ -91,6 +91,7 @@ class Review(Struct, frozen=True):
     contracts: tuple[OpenContract, ...] = ()  # largest first
     reinvestments: int = 0  # among the trades
     account_fees: dict[str, Decimal] = {}  # by currency, beside those on trades
+    interest: dict[str, Decimal] = {}  # by currency: what was paid, less what was received
     taxes: dict[str, Decimal] = {}  # by currency, beside those on trades
     partial: bool = False  # the history misses holdings, so weights mean little
     questions: tuple[Question, ...] = ()

@@ -13,7 +13,7 @@ from fomo_kernel.model.events import CashKind, TradeKind
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.review import Review, Route
 from fomo_kernel.workflow import demo
-from fomo_kernel.workflow.book_notes import book_notes, left_out, old_record
+from fomo_kernel.workflow.book_notes import book_notes, left_out, old_record, weight_notes
 from fomo_kernel.workflow.names import known_names
 
 _STORIES_A_FINDING = 3
@@ -31,6 +31,7 @@ def analyse(
         if finding.flagged
         for symbol in finding.symbols[:_STORIES_A_FINDING]
     ]
+    is_partial = bool(book.unseen) and diagnosis.exposure is None
     return Review(
         route=route,
         as_of=book.as_of,
@@ -51,6 +52,7 @@ def analyse(
             *portfolio.market.notes,
             *old_record(book),
             *book_notes(portfolio),
+            *(() if is_partial else weight_notes(portfolio)),
             *return_notes,
             *notes,
         ),
@@ -58,8 +60,9 @@ def analyse(
         contracts=portfolio.contracts,
         reinvestments=sum(trade.kind is TradeKind.REINVESTMENT for trade in book.trades),
         account_fees=_paid(book, CashKind.FEE),
+        interest=_paid(book, CashKind.INTEREST),
         taxes=_paid(book, CashKind.TAX),
-        partial=bool(book.unseen) and diagnosis.exposure is None,
+        partial=is_partial,
         names=known_names(book),
     )
 

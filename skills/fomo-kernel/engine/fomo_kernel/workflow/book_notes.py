@@ -34,9 +34,6 @@ def book_notes(portfolio: Portfolio) -> Iterator[Message]:
     endings = (move.event for move in (book.movements if book.contracts.steps else ()))
     if worthless := [e.symbol for e in endings if isinstance(e, Ending) and e.source == NO_SOURCE]:
         yield message("contracts.worthless", count=len(worthless), symbols=some_of(worthless, 2))
-    if portfolio.in_expired and (portfolio.positions or portfolio.contracts):
-        amount = Money.of(portfolio.in_expired, portfolio.market.currency)
-        yield message("contracts.in_expired", amount=amount)
     yield from book.notes
 
 
@@ -83,6 +80,13 @@ def old_record(book: Book) -> Iterator[Message]:
             last = max(last, book.cash_day)
         if book.as_of - last > _LONG_SILENCE:
             yield message("book.old_record", day=str(last))
+
+
+def weight_notes(portfolio: Portfolio) -> Iterator[Message]:
+    """Why the weights that are shown do not add up to the whole."""
+    if portfolio.in_expired and (portfolio.positions or portfolio.contracts):
+        amount = Money.of(portfolio.in_expired, portfolio.market.currency)
+        yield message("contracts.in_expired", amount=amount)
 
 
 def _lapsed(lapses: Sequence[Lapse]) -> Message:

@@ -12,7 +12,7 @@ from fomo_kernel.importers.statements.sheet import ReadOptions
 from fomo_kernel.ledger.amend import amended
 from fomo_kernel.ledger.merge import Update, absorb
 from fomo_kernel.model.errors import Refusal
-from fomo_kernel.model.events import CashFlow, Event, OtherTrade, Split
+from fomo_kernel.model.events import CashFlow, Event, OtherAsset, OtherTrade, Split, events_of
 from fomo_kernel.model.message import Message, some_of
 from fomo_kernel.model.statement import ColumnMapping, Statement
 from fomo_kernel.workflow.memory import Memory
@@ -62,6 +62,8 @@ def require_something_held(
         raise Refusal(
             "nothing_by_then", "workflow.nothing_by_then", files=files, day=str(settings.as_of)
         )
+    if any(trade.asset is not OtherAsset.CURRENCY for trade in events_of(OtherTrade, events)):
+        raise Refusal("no_trades", "workflow.only_other_trades", files=files)
     raise Refusal("no_trades", "workflow.no_trades", files=files)
 
 

@@ -28,7 +28,10 @@ def known_names(book: Book) -> dict[str, str]:
     openings = (event for cycle in book.cycles for event in cycle.steps[0].events)
     snapshots = {id(event): event for event in openings if isinstance(event, Snapshot)}
     held = [holding for snapshot in snapshots.values() for holding in snapshot.holdings]
-    return names_of(sorted(symbols), [*held, *book.trades])
+    # A symbol that is traded in a second currency is a second holding, called "SYMBOL (USD)".
+    codes = {symbol: symbol.partition(" (")[0] for symbol in sorted(symbols)}
+    names = names_of(sorted(set(codes.values())), [*held, *book.trades])
+    return {s: names[code] + s.removeprefix(code) for s, code in codes.items() if code in names}
 
 
 def names_of(symbols: Collection[str], rows: Iterable[Trade | SnapshotHolding]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from fomo_kernel.diagnoses.patterns import patterns
 from fomo_kernel.render.card.holdings import positions_document
 from fomo_kernel.render.card.voice import Voice
 from fomo_kernel.render.words import Words
-from fomo_kernel.workflow.book_notes import book_notes
+from fomo_kernel.workflow.book_notes import book_notes, weight_notes
 from fomo_kernel.workflow.memory import recall
 from fomo_kernel.workflow.names import known_names
 from fomo_kernel.workflow.portfolio import load_portfolio
@@ -34,5 +34,6 @@ def run(arguments: Namespace, words: Words) -> None:
         show(positions_document(portfolio.positions, portfolio.contracts, voice), words)
     if not events:
         warn(words.say("workflow.no_memory", root=str(settings.root)))
-    for note in (*portfolio.market.notes, *book_notes(portfolio)) if events else ():
+    notes = (*portfolio.market.notes, *book_notes(portfolio), *weight_notes(portfolio))
+    for note in notes if events else ():
         warn(words.tell(note))

@@ -130,7 +130,12 @@ def income(review: Review, voice: Voice) -> Tile | None:
     fees = _monies({currency: paid for currency, paid in review.account_fees.items() if paid})
     lines = [voice.say("reinvested", count=review.reinvestments)] if review.reinvestments else []
     if not dividends and not fees:
-        return None
+        if not review.interest:
+            return None
+        paid = Figure(Cell(voice.words.show(_monies(review.interest))))
+        return Tile(voice.say("income.interest_alone"), voice.say("income.apart"), paid)
+    if review.interest:
+        lines.insert(0, voice.say("income.interest", amounts=_monies(review.interest)))
     if dividends and review.taxes:
         lines.insert(0, voice.say("income.taxes", amounts=_monies(review.taxes)))
     apart = (
