@@ -203,3 +203,24 @@ def test_an_exchange_that_memory_has_as_two_transfers_is_not_made_again():
     memory = Memory(export([A, moved("QZAA", -10), moved("QZNN", 5)]))
     memory.review(export([A, swap]))
     assert [type(each) for each in memory.events] == [kinds.Trade, kinds.Transfer, kinds.Transfer]
+
+
+def test_an_exchange_takes_the_place_of_its_one_remembered_leg():
+    swap = event(
+        kinds.Conversion, symbol="QZAA", into="QZAA", given=Decimal(10), received=Decimal(2)
+    )
+    memory = Memory(export([A, moved("QZAA", 2)]))
+    memory.review(export([A, swap]))
+    assert fold(memory.events, day(30)).holdings["QZAA"].shares == 2
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_shares_that_leave_in_one_export_and_are_paid_for_in_another_leave_once(step):
+    bought_out = replace(C, kind=kinds.TradeKind.TAKEOVER)
+    first, second = [
+        export([A, gone, fill(9, "QZBB", 1, 5)]) for gone in (moved("QZAA", -10), bought_out)
+    ][::step]
+    memory = Memory(first)
+    memory.review(second)
+    book = fold(memory.events, day(30))
+    assert (len(memory.events), book.realized, book.unknown_sales) == (3, {"USD": 50}, ())

@@ -18,19 +18,21 @@ from fomo_kernel.ledger.likeness import (
     figures,
     figures_agree,
     is_bare_move,
+    shares_moved,
     split_between,
     subject,
     time_of,
     what_moves,
 )
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import Conversion, Event, OtherTrade, Split, Trade
+from fomo_kernel.model.events import Conversion, Event, OtherTrade, Split, Trade, TradeKind
 
 Key = Callable[[Event], Hashable]
 Test = Callable[[Event, Event], bool]  # the known event, then the listed one
 
 _MOST_TRIED = 200  # for each row, which keeps a day of many thousand fills linear
 _DAY = timedelta(days=1)
+_PAID_WITHIN = timedelta(days=7)
 _AVERAGE_ROUNDING = Decimal("0.0005")
 _CASH_ROUNDING = Decimal("0.02")
 
@@ -131,6 +133,7 @@ def find_repeats(
     _match_restated(pairing, splits)
     _match_set_aside(pairing)
     _match_reread(pairing)
+    _match_takeovers(pairing)
     return pairing
 
 
@@ -229,12 +232,28 @@ def _match_reread(pairing: Pairing) -> None:
         if isinstance(event, Conversion):
             legs = [(event.symbol, -event.given), (event.into, event.received)]
         keys = [(event.account, event.day, leg) for leg in legs]
+        if keys[0] not in moves:  # the old shares' row may have named nothing
+            keys = keys[-1:]
         if not is_bare_move(event) and all(key in moves for key in keys):
             found[row], *others = map(moves.pop, keys)
             if others:  # one row cannot take the place of two, so they stand
                 pairing.summed += others
                 pairing.as_known.add(row)
     pairing.accept(found)
+
+
+def _match_takeovers(pairing: Pairing) -> None:
+    """One export shows only that the shares went, and another, days later, what was paid."""
+
+    def is_one(known: Event, listed: Event) -> bool:
+        is_near = abs(known.day - listed.day) <= _PAID_WITHIN and known.account == listed.account
+        return is_near and is_bare_move(known) != is_bare_move(listed)
+
+    def shares_gone(event: Event) -> Hashable:
+        is_paid = isinstance(event, Trade) and event.kind is TradeKind.TAKEOVER
+        return (shares_moved(event) if is_paid or is_bare_move(event) else None) or id(event)
+
+    pairing.match(shares_gone, is_one, None)
 
 
 def _match_set_aside(pairing: Pairing) -> None:
