@@ -382,3 +382,12 @@ def test_a_settlement_that_is_called_a_sale_closes_a_short_too(read):
     )
     assert realized(statement) == {"SPXW250131P05995000": 1800, "SPXW250131P06000000": -2200}
     assert statement.proof.verdict == "proved"
+
+
+def test_a_sale_for_less_than_its_fee_is_still_a_sale(read):
+    statement = read(
+        SCHWAB,
+        "02/01/2025,Sell to Close,QZA 01/31/2025 50.00 C,CALL,2,$0.01,$2.60,-$0.60",
+        "01/06/2025,Buy to Open,QZA 01/31/2025 50.00 C,CALL,2,$3.00,$2.60,-$602.60",
+    )
+    assert realized(statement) == {"QZA250131C00050000": Decimal("-603.20")}

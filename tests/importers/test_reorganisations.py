@@ -285,3 +285,20 @@ def test_old_shares_that_lost_their_ticker_are_known_by_name(read, actions):
         "01/14/25,Bought,QUIZ MINING HLD CORP UNSOLICITED TRADE,QZM,50.0,2.0,-100.0",
     )
     assert held(book_of(statement)) == {"QZM": (10, 100)}
+
+
+def test_free_shares_do_not_take_the_cost_of_an_unrelated_write_off(read):
+    other = "FIR NV,NL000FIR0011"
+    rows = transaction("24-03", other, 4, 0), transaction("20-03", OLD, -10, 0)
+    statement = read(TRANSACTIONS, *rows, transaction("14-01", OLD, 10, 8, "a"))
+    assert held(book_of(statement)) == {"NL000FIR0011": (4, 0)}
+
+
+def test_a_row_with_no_ticker_takes_no_shares_from_a_holding_of_a_like_name(read):
+    statement = read(
+        "Activity/Trade Date,Activity Type,Description,Symbol,Quantity #,Price $,Amount $",
+        "03/20/25,Reorganization,QUIZ ETF TRUST BEAR EXCHANGE,--,-50.0,,0.0",
+        "03/20/25,Reorganization,QUIZ ETF TRUST BEAR EXCHANGE,QZS,10.0,,0.0",
+        "01/14/25,Bought,QUIZ ETF TRUST BULL,QZL,50.0,2.0,-100.0",
+    )
+    assert held(book_of(statement)) == {"QZL": (50, 100), "QZS": (10, 0)}

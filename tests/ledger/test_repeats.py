@@ -224,3 +224,21 @@ def test_shares_that_leave_in_one_export_and_are_paid_for_in_another_leave_once(
     memory.review(second)
     book = fold(memory.events, day(30))
     assert (len(memory.events), book.realized, book.unknown_sales) == (3, {"USD": 50}, ())
+
+
+def test_an_exchange_whose_remembered_legs_are_days_apart_is_not_made_again():
+    swap = event(
+        kinds.Conversion, symbol="QZAA", into="QZAA", given=Decimal(10), received=Decimal(2)
+    )
+    memory = Memory(export([A, moved("QZAA", -10), replace(moved("QZAA", 2), day=day(7))]))
+    memory.review(export([A, replace(swap, day=day(7))]))
+    assert fold(memory.events, day(30)).holdings["QZAA"].shares == 2
+
+
+def test_a_fee_that_a_later_reading_adds_to_its_fill_no_longer_stands_alone():
+    bought = replace(B, time="10:00:00")
+    fee = replace(paid(kinds.CashKind.FEE, -2), time="10:00:00")
+    memory = Memory(export([A, bought, fee, replace(fee, time="08:00:00", amount=Decimal(-5)), C]))
+    memory.review(export([A, replace(bought, fee=Decimal(2)), C]))
+    book = fold(memory.events, day(30))
+    assert (book.trade_fees, book.cash_flows) == ({"USD": 2}, {kinds.CashKind.FEE: {"USD": -5}})

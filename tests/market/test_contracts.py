@@ -121,6 +121,13 @@ def test_an_option_that_expired_after_the_record_ended_leaves_the_weights_as_the
     assert said([*weight_notes(portfolio)]) == ([] if cash else ["in_expired"])
 
 
+def test_an_option_of_an_account_left_long_ago_does_not_thin_todays_weights(tmp_path):
+    busy = [fill("QZ", 1, 100, day) for day in EVERY_DAY[90:120]]
+    elsewhere = fill("QZ", 1, 100, "2024-12-02", account="other")
+    portfolio = priced(tmp_path, [*busy, option(Right.CALL, 110), elsewhere], {"QZ": flat(100)})
+    assert portfolio.positions[0].weight == 1
+
+
 @pytest.mark.parametrize(("earlier", "realized"), [([], {}), (["2023-01-03"], {"USD": -300})])
 def test_a_busy_record_that_falls_silent_before_an_expiry_was_exported_then(
     tmp_path, earlier, realized

@@ -1,7 +1,7 @@
 """A book together with its prices: what every analysis, rule and diagnosis is given."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from fomo_kernel.model.performance import Evidence, Obligation, OpenContract, Po
 from fomo_kernel.model.rule import Recalled
 
 CHART_POINTS = 160
+_EXPORTED_TOGETHER = timedelta(days=31)  # an account whose record ends earlier is of another time
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,12 @@ class Portfolio:
         """
         book = self.book
         counted = book.cash_day if book.cash else date.min
-        lapses = [x for x in book.contracts.lapses if x.record_stops and x.ending.day > counted]
+        lapses = [
+            lapse
+            for lapse in book.contracts.lapses
+            if lapse.record_stops and lapse.ending.day > counted
+            if book.movements[-1].event.day - lapse.record_stops <= _EXPORTED_TOGETHER
+        ]
         if not lapses or self.stated_cash is not None:
             return 0.0
         then = self._with_cash(list(map(self._valued, open_contracts(book, lapses))))

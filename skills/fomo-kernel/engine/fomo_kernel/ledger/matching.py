@@ -32,7 +32,7 @@ Test = Callable[[Event, Event], bool]  # the known event, then the listed one
 
 _MOST_TRIED = 200  # for each row, which keeps a day of many thousand fills linear
 _DAY = timedelta(days=1)
-_PAID_WITHIN = timedelta(days=7)
+_LEGS_WITHIN = 7  # days between the rows of one reorganisation
 _AVERAGE_ROUNDING = Decimal("0.0005")
 _CASH_ROUNDING = Decimal("0.02")
 
@@ -228,12 +228,14 @@ def _match_reread(pairing: Pairing) -> None:
     }
     found: Pairs = {}
     for row in pairing.rows if moves else ():
-        event, legs = row.event, [what_moves(row.event)]
+        event = row.event
+        keys = [(event.account, event.day, what_moves(event))]
         if isinstance(event, Conversion):
-            legs = [(event.symbol, -event.given), (event.into, event.received)]
-        keys = [(event.account, event.day, leg) for leg in legs]
-        if keys[0] not in moves:  # the old shares' row may have named nothing
-            keys = keys[-1:]
+            # The old shares may have gone on another day, or on a row that named nothing.
+            days = (event.day + away * _DAY for away in range(-_LEGS_WITHIN, _LEGS_WITHIN + 1))
+            gone = [(event.account, day, (event.symbol, -event.given)) for day in days]
+            came = event.account, event.day, (event.into, event.received)
+            keys = [*[key for key in gone if key in moves][:1], came]
         if not is_bare_move(event) and all(key in moves for key in keys):
             found[row], *others = map(moves.pop, keys)
             if others:  # one row cannot take the place of two, so they stand
@@ -246,8 +248,12 @@ def _match_takeovers(pairing: Pairing) -> None:
     """One export shows only that the shares went, and another, days later, what was paid."""
 
     def is_one(known: Event, listed: Event) -> bool:
-        is_near = abs(known.day - listed.day) <= _PAID_WITHIN and known.account == listed.account
-        return is_near and is_bare_move(known) != is_bare_move(listed)
+        is_near = abs(known.day - listed.day).days <= _LEGS_WITHIN
+        return (
+            is_near
+            and known.account == listed.account
+            and is_bare_move(known) != is_bare_move(listed)
+        )
 
     def shares_gone(event: Event) -> Hashable:
         is_paid = isinstance(event, Trade) and event.kind is TradeKind.TAKEOVER

@@ -9,12 +9,13 @@ from fomo_kernel.ledger.entries import Entry, Export, Ledger, Pairs
 from fomo_kernel.ledger.likeness import asset_of, best_of, fee_differs, in_other_zone, split_between
 from fomo_kernel.ledger.matching import Pairing
 from fomo_kernel.ledger.report import MergeNote, Report
-from fomo_kernel.model.events import OtherTrade, Trade
+from fomo_kernel.model.events import CashFlow, CashKind, Event, OtherTrade, Trade
 
 
 def take_repeats(ledger: Ledger, export: Export, pairing: Pairing, report: Report) -> None:
     differing = {row: e for row, e in pairing.pairs.items() if row not in pairing.as_known}
     read_in_full, has_new_clock = [], _has_new_clock(ledger, export, differing)
+    repriced: list[Event] = []
     for entry in (*pairing.pairs.values(), *pairing.summed):
         entry.listed = export.turn
     for row, entry in differing.items():
@@ -28,9 +29,12 @@ def take_repeats(ledger: Ledger, export: Export, pairing: Pairing, report: Repor
         else:
             ledger.rewrite(entry, best, keep_place=False)
         if new_fee:
+            repriced.append(best)
             report.tell(MergeNote.CORRECTED, export.file, [(known, entry.event)])
         elif isinstance(known, OtherTrade) and entry.event is not known:
             read_in_full.append(entry)
+    if repriced:
+        _drop_fee_rows(ledger, export, repriced)
     if pairing.restated:
         _undo_restatement(ledger, export, pairing.restated)
         report.tell(MergeNote.RESTATED, export.file, [e.event for e in pairing.restated.values()])
@@ -55,6 +59,16 @@ def _undo_restatement(ledger: Ledger, export: Export, restated: Pairs) -> None:
             since = (s for s in splits if s.symbol == fill.symbol and fill.day < s.day <= day)
             ratio = prod(split.ratio or 1 for split in since)
             row.event = replace(fill, quantity=fill.quantity / ratio, price=fill.price * ratio)
+
+
+def _drop_fee_rows(ledger: Ledger, export: Export, repriced: list[Event]) -> None:
+    """A fee that stood alone, at the moment of a fill whose fee has changed, is now part of it."""
+    moments = {(fill.account, fill.day, fill.time) for fill in repriced if fill.time}
+    for entry in export.absent:
+        flow = entry.event
+        is_fee = isinstance(flow, CashFlow) and flow.kind is CashKind.FEE
+        if is_fee and (flow.account, flow.day, flow.time) in moments:
+            ledger.drop(entry)
 
 
 def _drop_cash_rows(ledger: Ledger, export: Export, read_in_full: list[Entry]) -> None:

@@ -155,6 +155,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     splits_as_dividends: bool = False  # a dividend of shares and no cash
     trades_hide_splits: bool = False  # a split is a sale and a buy, with nothing to mark them
     legs_share_date: bool = False  # a row with no date continues the one above
+    settles_as_sale: bool = False  # even a short that pays, which only the signs show
     wraps_cells: bool = False  # a row with no date holds the ends of the long cells above it
     omits_fractions: bool = False  # the quantity of a coin is blank unless it is whole
     unnamed_are_currency: bool = False  # a trade in nothing that is named converts currency

@@ -39,6 +39,7 @@ LAYOUTS = (
         decimal="point",
         newest_first=True,
         dividends_reinvest=True,
+        settles_as_sale=True,
     ),
     Layout(
         id="etrade_activity",
@@ -68,6 +69,7 @@ LAYOUTS = (
         decimal="point",
         newest_first=True,
         dividends_reinvest=True,
+        settles_as_sale=True,
     ),
     Layout(
         id="etrade_sentences",

@@ -139,10 +139,8 @@ def _cancelled_by(
 
 def unmask_splits(entries: list[ParsedRow], is_known: bool) -> None:
     """A sale and a buy at one moment, for the same sum and no fee, exchange old shares for new."""
-    for entry in entries if is_known else ():
-        # A transfer between brokers is booked at its value, so this is a corporate action.
-        if entry.meaning in FILLS and entry.price == entry.cash == 0 and not entry.order:
-            entry.meaning = Meaning.MERGER
+    if is_known:
+        _mark_free_exchanges(entries)
     free = [entry for entry in entries if entry.cash and entry.quantity and not entry.charges]
     sales = {_sum_and_moment(entry): entry for entry in free if entry.meaning is Meaning.SELL}
     for buy in (entry for entry in free if entry.meaning is Meaning.BUY) if sales else ():
@@ -155,6 +153,23 @@ def unmask_splits(entries: list[ParsedRow], is_known: bool) -> None:
         if is_split or (is_known and (is_relisted or not same)):
             sale.meaning = buy.meaning = Meaning.SPLIT if is_split else Meaning.MERGER
             sale.leaves = True
+
+
+def _mark_free_exchanges(entries: list[ParsedRow]) -> None:
+    """A transfer is booked at its value, so shares that leave for nothing are reorganised.
+
+    Those that arrive for nothing replace them only on that day, by a like name or number.
+    """
+
+    def clues(entry: ParsedRow) -> set[Hashable]:
+        own = *entry.security.name.split()[:1], abs(entry.quantity or ZERO)
+        return {(entry.day, clue) for clue in own}
+
+    free = [e for e in entries if e.meaning in FILLS and e.price == e.cash == 0 and not e.order]
+    left = {clue for entry in free if entry.meaning is Meaning.SELL for clue in clues(entry)}
+    for entry in free:
+        if clues(entry) & left:
+            entry.meaning = Meaning.MERGER
 
 
 def _sum_and_moment(entry: ParsedRow) -> Hashable:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from itertools import chain
 
 from msgspec.structs import replace
@@ -43,19 +44,25 @@ def supply_missing_codes(entries: Sequence[ParsedRow]) -> None:
 
 
 def name_old_shares(entries: Sequence[ParsedRow], descriptions: Sequence[str]) -> None:
-    """Shares that a reorganisation takes away may have lost their ticker, but not their name."""
+    """Shares that a reorganisation takes away may have lost their ticker, but not their name.
+
+    Many funds' names begin alike, so new shares of that ticker must arrive on the same day.
+    """
 
     def name(entry: ParsedRow) -> tuple[str, ...]:
         return tuple(descriptions[entry.row].split()[:_FEWEST_WORDS])
 
-    bare = [e for e in entries if e.meaning in REORGANISATIONS and not e.security.symbol]
-    named: dict[tuple[str, ...], dict[str, Security]] = defaultdict(dict)
-    for entry in entries if bare else ():
-        if entry.meaning in FILLS and entry.security.symbol and not entry.security.asset:
-            named[name(entry)][entry.security.symbol] = entry.security
-    for entry in bare:
-        if entry.quantity and name(entry) and len(meant := named[name(entry)]) == 1:
-            (entry.security,) = meant.values()
+    legs = [entry for entry in entries if entry.meaning in REORGANISATIONS and entry.quantity]
+    bare = [leg for leg in legs if not leg.security.symbol and name(leg)]
+    fills = (entry for entry in (entries if bare else ()) if entry.meaning in FILLS)
+    traded = {(name(fill), fill.security.symbol) for fill in fills}
+    arrived: dict[date, list[Security]] = defaultdict(list)
+    for leg in legs:
+        if leg.security.symbol and not leg.security.asset and (leg.quantity or 0) > 0:
+            arrived[leg.day].append(leg.security)
+    for leg in bare:
+        if len(meant := [s for s in arrived[leg.day] if (name(leg), s.symbol) in traded]) == 1:
+            leg.security = meant[0]
 
 
 def supply_isins(

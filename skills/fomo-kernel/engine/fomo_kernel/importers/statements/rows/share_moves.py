@@ -94,7 +94,8 @@ class ShareMoves:
             self._outcome.lone_legs.append(move.entry.line)
             # Rights that were given and then lapse leave no result uncounted.
             was_free = (move.entry.account, self.symbol(move)) in arrived
-            self._alone(move, is_noted=was_free and not self._earlier_fills(move))
+            was_bought = any(fill.price or fill.cash for fill in self._earlier_fills(move))
+            self._alone(move, is_noted=was_free and not was_bought)
 
     def _earlier_fills(self, move: Move) -> list[ParsedRow]:
         fills = self._fills[move.entry.account, move.entry.security.symbol]

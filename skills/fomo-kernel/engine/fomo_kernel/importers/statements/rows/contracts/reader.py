@@ -72,7 +72,7 @@ class ContractReader:
         self._is_converted = sheet.layout.converts_cash
         self._last_listed = 0  # a line
         rows = [entry for entry in entries if entry.security.contract]
-        for entry in filter(_settles_a_short, rows):
+        for entry in filter(_settles_a_short, rows if sheet.layout.settles_as_sale else ()):
             entry.meaning = Meaning.COVER
         read_quotes(sheet, rows)
         settle_multipliers(sheet, rows, outcome)
@@ -273,7 +273,7 @@ class ContractReader:
 
 
 def _settles_a_short(entry: ParsedRow) -> bool:
-    """E*TRADE calls every cash settlement a sale. Only its signs show that a short had to pay."""
+    """A sale after the expiry, which brings contracts in and takes cash out."""
     terms = entry.security.contract
     is_past = terms is not None and terms.expiry is not None and entry.day > terms.expiry
     is_sale = is_past and entry.meaning is Meaning.SELL
