@@ -254,3 +254,11 @@ def test_paths_that_are_not_readable_files(tmp_path):
 def test_gzip_is_told_by_content(tmp_path):
     (tmp_path / "t.csv").write_bytes(gzip.compress(saved(ROWS).encode()))
     assert list(read_tables(tmp_path / "t.csv")[0].rows) == ROWS
+
+
+def test_a_comma_file_that_a_spreadsheet_saved_with_semicolons():
+    rows = [*ROWS, ["QZA", "A;B", "3", "4", "2025-03-06"]]
+    cut_at_semicolons = [[*line.split(";"), ""][:2] for line in saved(rows).splitlines()]
+    cut_at_semicolons += [[line, ""] for line in ["QZB,,1,2,2025-03-07"] * 3]
+    (table,) = parse_tables(saved(cut_at_semicolons, delimiter=";").encode(), "t.csv")
+    assert list(table.rows)[2:] == [*rows[2:], *[["QZB", "", "1", "2", "2025-03-07"]] * 3]

@@ -16,6 +16,7 @@ _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 # What is left in a cell when a row was cut at the wrong mark: any but a comma in a number or prose.
 _UNCUT = re.compile(r"[;\t|]|(?<!\d),(?! )|,(?![\d ])")
+_IN_ONE_CELL = re.compile(r'"((?:[^"]|"")*+)"(?=;)')
 _SAMPLED_CHARACTERS = 60_000
 _END = "\0"  # added as a last line: if it ends up inside a cell, a quotation mark was left open
 
@@ -26,6 +27,8 @@ def read_delimited(text: str, file: str) -> Table:
     else:
         separator = max(_SEPARATORS, key=lambda mark: _clean_cells(text, mark))
     _require_within_limits(text, file, separator)
+    if separator == "," and _is_saved_with_semicolons(text):
+        text = "\n".join(map(_as_first_written, _lines(text)))
     if '="' in text:  # ="1,000" would be cut at its comma
         text = re.sub(f'(?<![^\r\n{re.escape(separator)}])=(?="[^"\r\n]*")', "", text)
     lines: list[int] = []
@@ -35,6 +38,18 @@ def read_delimited(text: str, file: str) -> Table:
 
 def _lines(text: str) -> Iterator[str]:
     return io.StringIO(text, newline=None)
+
+
+def _is_saved_with_semicolons(text: str) -> bool:
+    """A spreadsheet that expects them has each row in one cell, and pads it with empty ones."""
+    sample = [line.rstrip() for line in islice(_lines(text[:_SAMPLED_CHARACTERS]), 300)]
+    return 2 * sum(line.endswith(";") for line in sample) > len(sample)
+
+
+def _as_first_written(line: str) -> str:
+    quoted = _IN_ONE_CELL.match(line)
+    whole = quoted[1].replace('""', '"') + line[quoted.end() :] if quoted else line
+    return whole.rstrip().rstrip(";")
 
 
 def _cells(line: str, separator: str) -> list[str]:
