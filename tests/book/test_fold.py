@@ -233,3 +233,11 @@ def test_cash_equals_realized_less_the_cost_still_held(rows, ratio):
     shares = float(held(book).get("QZA", 0))
     assert sum(step.shares for step in book.steps) == pytest.approx(shares, abs=1e-6)
     assert sum(not cycle.closed for cycle in book.cycles) == bool(shares)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_shares_can_move_to_another_account_on_the_day_they_are_bought(step):
+    legs = [transfer(0, 10, account="b"), transfer(0, -10, account="a")][::step]
+    bought, sold = fill(0, 10, 50, account="a", time="09:30:00"), fill(9, -10, 60, account="b")
+    book = fold([*legs, bought, sold], END)
+    assert (book.realized, held(book)) == ({"USD": 100}, {})

@@ -99,6 +99,7 @@ class _Fold:
 
     def run_day(self, events: Iterable[Event]) -> None:
         late: list[Trade] = []
+        leaving: list[Transfer] = []
         snapshots: dict[tuple[bool, str], Snapshot] = {}
         for event in events:
             if isinstance(event, Trade):
@@ -109,8 +110,12 @@ class _Fold:
                     late.append(event)
             elif isinstance(event, Snapshot):
                 snapshots[event.only_cash, event.account] = event
+            elif isinstance(event, Transfer) and self._lacks_shares(event):
+                leaving.append(event)
             else:
                 self._other(event)
+        for transfer in leaving:
+            self._other(transfer)
         for trade in late:
             self.trading.book(trade)
             self.movements.append(Movement(trade))
@@ -120,6 +125,11 @@ class _Fold:
                 self.cash_day = snapshot.day
             if not snapshot.only_cash:
                 self._holdings(snapshot)
+
+    def _lacks_shares(self, transfer: Transfer) -> bool:
+        """It has no time, so what it takes out may be bought later in its day."""
+        out, _ = self.pairs.get(id(transfer)) or (transfer, None)
+        return self.inventory.available(out.account, out.symbol) < -out.quantity
 
     def _other(self, event: Event) -> None:
         match event:

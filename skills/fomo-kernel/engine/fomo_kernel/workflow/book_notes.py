@@ -25,7 +25,8 @@ def book_notes(portfolio: Portfolio) -> Iterator[Message]:
     if unseen := [s for s in unsure if s in book.holdings or s not in sold]:
         yield message("book.unseen", symbols=some_of(unseen))
     # An unmarked short leaves a holding of just the size that was sold. One may well be chance.
-    bought_back = [s for s in sold if s in book.holdings and book.holdings[s].shares == sold[s]]
+    sizes = {symbol: (held.shares, held.costed_shares) for symbol, held in book.holdings.items()}
+    bought_back = [symbol for symbol, count in sold.items() if sizes.get(symbol) == (count, count)]
     if len(bought_back) > 1:
         yield message("book.maybe_shorts", symbols=some_of(bought_back))
     held = [holding for holding in book.holdings.values() if holding.symbol not in split]
