@@ -56,6 +56,15 @@ def test_a_file_whose_every_holding_is_doubted_still_gets_a_card(coach, product,
     assert ("Too few trades agree" if language == "en" else "交易太少") in said
 
 
+def test_missing_prices_are_not_blamed_on_one_doubted_holding(product):
+    rows = [f"2025-01-{day},BUY,{day},{day * 3},QZ{chr(55 + day)}A" for day in range(13, 31)]
+    lines = [f"{row},{-int(row.split(',')[2]) * int(row.split(',')[3])}" for row in rows]
+    lines[-1] += "0"
+    path = product.trades(*lines, header="Date,Action,Quantity,Price,Symbol,Amount")
+    said = " ".join(product.text("recap", path).replace("│", " ").split())
+    assert "may be wrong" in said and "Too few trades agree" not in said
+
+
 @pytest.mark.parametrize("remedy", ["correct", "export"])
 def test_the_doubt_is_remembered_until_the_fill_is_mended(coach, product, remedy):
     coach.session = coach.ask("prepare", SECOND, export(product, slip=3000))["session_id"]

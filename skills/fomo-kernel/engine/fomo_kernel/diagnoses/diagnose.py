@@ -92,13 +92,12 @@ def diagnose_with_steps(
     findings = tuple(report.finding for report in reports)
     leaks = by_importance(findings, portfolio.recalled.focus)
     against = {finding.id for finding in findings if finding.flagged or finding.leans}
-    good = strengths(conduct, outcomes, against, has_doubts=portfolio.undoubted is not None)
+    has_doubts = portfolio.undoubted is not None
+    good = strengths(conduct, outcomes, against, has_doubts=has_doubts)
     rules = [rule for leak in leaks[:_LEAKS_WITH_OTHER_RULES] for rule in leak.other_rules]
     rules += [strength.rule for strength in good if strength.rule]
     basic = _NO_AVERAGING_CONTRACTS if conduct.mostly_contracts else averaging_down.RULE
-    calm, searched = _calm(conduct, findings)
-    if portfolio.undoubted and not searched:
-        calm = message("import.proof.nothing_left")
+    calm, searched = _calm(conduct, findings, has_doubts)
     sold_early, about_it = sold_too_soon(conduct) or (None, None)
     adds = patterns(conduct)
     diagnosis = Diagnosis(
@@ -272,7 +271,7 @@ def _later_trades(conduct: Conduct, flagged: Iterable[Finding]) -> Iterator[Mess
         )
 
 
-def _calm(conduct: Conduct, findings: Sequence[Finding]) -> tuple[Message, bool]:
+def _calm(conduct: Conduct, findings: Sequence[Finding], has_doubts: bool) -> tuple[Message, bool]:
     """The opening sentence when nothing is flagged, and whether enough could be tested."""
     tested = {finding.id for finding in findings if finding.level is not Level.UNTESTED}
     count = conduct.choices + int((conduct.tape.decided & conduct.tape.planned).sum())
@@ -291,6 +290,8 @@ def _calm(conduct: Conduct, findings: Sequence[Finding]) -> tuple[Message, bool]
         key, searched = "too_little", False
     else:
         key, searched = "leans" if any(finding.leans for finding in findings) else "nothing", True
+    if has_doubts and not searched and key != "unpriced":
+        return message("import.proof.nothing_left"), False
     # As overtrading counts them, without plans.
     chosen = conduct.choices if conduct.choices > 1 else count
     return message(f"findings.mirrors.{key}", count=chosen), searched
