@@ -391,3 +391,32 @@ def test_a_sale_for_less_than_its_fee_is_still_a_sale(read):
         "01/06/2025,Buy to Open,QZA 01/31/2025 50.00 C,CALL,2,$3.00,$2.60,-$602.60",
     )
     assert realized(statement) == {"QZA250131C00050000": Decimal("-603.20")}
+
+
+def test_a_special_dividend_lowers_the_strike_and_realizes_nothing(read):
+    def row(day, kind, action, strike, text, value):
+        symbol = f"QZA   250620C000{strike}"
+        figures = f"{value},1,{value}"
+        return f"2025-{day}T15:00:00+0000,{kind},{action},{symbol},Equity Option,{text},{figures}"
+
+    adjusted = "Receive Deliver,Special Dividend"
+    statement = read(
+        "Date,Type,Sub Type,Action,Symbol,Instrument Type,Description,Value,Quantity,Average Price",
+        row("03-03", "Trade,Sell to Close", "SELL_TO_CLOSE", 49700, "Sold", 350),
+        row("02-03", adjusted, "BUY_TO_OPEN", 49700, "Special dividend: Open 1.0 QZA", -200),
+        row("02-03", adjusted, "SELL_TO_CLOSE", 50000, "Special dividend: Close 1.0 QZA", 200),
+        row("01-06", "Trade,Buy to Open", "BUY_TO_OPEN", 50000, "Bought", -200),
+    )
+    assert realized(statement) == {"QZA250620C00049700": 150}
+
+
+def test_an_option_on_a_future_is_neither_a_stock_nor_an_option_on_one(read):
+    statement = read(
+        "Transaction History,Header,Date,Description,Transaction Type,Symbol,Quantity,Price,"
+        "Price Currency,Gross Amount,Net Amount",
+        "Transaction History,Data,2025-03-04,CC MAY25 4500 C,Buy,COK5 C4500,1,200,USD,-2000,-2000",
+        "Transaction History,Data,2025-03-03,CL 28MAR25 70 P,Buy,ML4H5 P7000,1,2,USD,-2000,-2000",
+    )
+    named, unnamed = statement.events
+    assert (named.contract.multiplier, named.value) == (1000, 2000)
+    assert (type(unnamed), unnamed.cash) == (OtherTrade, -2000)

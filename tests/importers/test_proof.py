@@ -232,3 +232,39 @@ def test_holdings_of_several_accounts_listed_as_one_open_nothing(read):
     trades = f"{IBKR[0]},Account", f"{IBKR[1]},U1001", f"{IBKR[1]},U1002"
     statement = read(*trades, IBKR[3], "Open Positions,Data,Summary,USD,QZAA,20")
     assert (statement.proof.verdict, openings(statement)) == ("unproved", {})
+
+
+LISTED = (
+    "Financial Instrument Information,Header,Symbol,Conid,Security ID",
+    'Financial Instrument Information,Data,"QZAA, QZNN",1,US01234Q1051',
+)
+
+
+@pytest.mark.parametrize("sold_as", ["QZAA", "QZNN"])
+def test_two_tickers_of_one_security_are_one_closing_holding(read, sold_as):
+    rows = *IBKR[:2], IBKR[2].replace("QZAA", sold_as), IBKR[3]
+    statement = read(*rows, "Open Positions,Data,Summary,USD,QZNN,6", *LISTED)
+    assert (statement.proof.verdict, openings(statement)) == ("proved", {})
+
+
+def test_a_backdated_correction_does_not_date_an_opening_holding(read):
+    statement = read(
+        'Statement,Data,Period,"January 1, 2025 - December 31, 2025"',
+        *IBKR,
+        "Open Positions,Data,Summary,USD,QZAA,6",
+        "Open Positions,Data,Summary,USD,QZBA,5",
+        "Withholding Tax,Header,Currency,Date,Description,Amount",
+        "Withholding Tax,Data,USD,2024-05-16,QZBA Cash Dividend - US Tax,8.33",
+    )
+    days = {event.symbol: str(event.day) for event in reversed(statement.events)}
+    assert days == {"": "2024-05-16", "QZAA": "2025-01-14", "QZBA": "2025-01-14"}
+
+
+def test_a_subtotal_may_cover_a_certificate_whose_name_changes(read):
+    statement = read(
+        f"{IBKR[0]},Proceeds",
+        "Trades,Data,Order,USD,QZAA,2025-01-14,10,50,-500",
+        "Trades,Data,Order,USD,QZAB,2025-02-14,-10,60,600",
+        "Trades,SubTotal,,USD,QZAA,,0,,100",
+    )
+    assert failures(statement) == {}

@@ -302,3 +302,17 @@ def test_a_row_with_no_ticker_takes_no_shares_from_a_holding_of_a_like_name(read
         "01/14/25,Bought,QUIZ ETF TRUST BULL,QZL,50.0,2.0,-100.0",
     )
     assert held(book_of(statement)) == {"QZL": (50, 100), "QZS": (10, 0)}
+
+
+def test_a_corporate_action_that_is_taken_back_and_booked_again_changes_nothing(read):
+    text = '"QZR(US01234Q1051) Expire Right (QZR, QUIZ RIGHTS, US01234Q1051)"'
+    statement = read(
+        "Trades,Header,DataDiscriminator,Currency,Symbol,Date/Time,Quantity,T. Price",
+        "Trades,Data,Order,USD,QZR,2025-01-14,100,2",
+        "Corporate Actions,Header,Currency,Date/Time,Description,Quantity,Proceeds",
+        *(
+            f"Corporate Actions,Data,USD,2025-03-20,{text},{n},0"
+            for n in (-1, 100, -99, 99, -100, 1)
+        ),
+    )
+    assert held(book_of(statement)) == {"QZR": (100, 200)}

@@ -242,3 +242,12 @@ def test_a_fee_that_a_later_reading_adds_to_its_fill_no_longer_stands_alone():
     memory.review(export([A, replace(bought, fee=Decimal(2)), C]))
     book = fold(memory.events, day(30))
     assert (book.trade_fees, book.cash_flows) == ({"USD": 2}, {kinds.CashKind.FEE: {"USD": -5}})
+
+
+def test_a_backdated_row_does_not_stretch_what_an_export_covers():
+    tax = replace(paid(kinds.CashKind.TAX, 8), day=day(1))
+    later = replace(export([tax, fill(40, "QZAA", 1, 5)], "ibkr:…1"), begins=day(30))
+    memory = Memory(export([A, B, C], "ibkr:…1"))
+    for _ in range(2):
+        assert (set(memory.review(later)) - {"gap"}, memory.asked) == (set(), [])
+    assert len(memory.events) == 5

@@ -88,7 +88,7 @@ def _grouped(
 
 def pair_with(export: Export, known: list[Entry], splits: Sequence[Split]) -> Pairing:
     """Notes on the export what it repeats, and which strands that shows it to be about."""
-    first, last = export.first - _DAY, export.last + _DAY
+    first, last = min(export.first, export.rows[0].event.day) - _DAY, export.last + _DAY
     near = [entry for entry in known if first <= entry.event.day <= last]
     pairing = find_repeats(near, export.rows, splits)
     repeated = {*pairing.pairs.values(), *pairing.summed}

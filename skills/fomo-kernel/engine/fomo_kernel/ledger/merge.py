@@ -117,7 +117,7 @@ def _first_update(file: Statement, notes: list[Message]) -> Update:
         notes=tuple(notes),
         added=events,
         cancellations=file.cancellations,
-        covered=tuple(Coverage(account, events[0].day, events[-1].day) for account in accounts),
+        covered=tuple(Coverage(account, file.first_day, events[-1].day) for account in accounts),
     )
 
 
@@ -235,7 +235,7 @@ def _exports(file: Statement, turn: int, rows: list[Entry]) -> list[Export]:
     for row in rows:
         account = row.event.account
         if account not in exports:
-            span = rows[0].event.day, rows[-1].event.day
+            span = file.first_day, rows[-1].event.day
             exports[account] = Export(file.name, turn, account, *span, complete, file.of_orders)
         exports[account].rows.append(row)
     return list(exports.values())

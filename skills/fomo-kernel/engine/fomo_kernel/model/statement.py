@@ -43,3 +43,9 @@ class Statement(Struct, frozen=True):
     lone_legs: tuple[int, ...] = ()  # lines of a split or merger whose other leg is not in the file
     quiet_accounts: tuple[str, ...] = ()  # that it is an export of, though it has no rows
     of_orders: bool = False  # a row is all that an order has filled so far
+    begins: date = date.min  # its period, if it says; a correction may be dated long before
+
+    @property
+    def first_day(self) -> date:
+        """From when it lists all that happened. It must have events."""
+        return min(max(self.begins, self.events[0].day), self.events[-1].day)

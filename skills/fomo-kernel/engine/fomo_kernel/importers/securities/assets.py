@@ -41,6 +41,7 @@ _OPTION_CODE = re.compile(
     """,
     re.VERBOSE,
 )
+ON_A_FUTURE_CODE = re.compile(r"[A-Z\d]{1,5}[FGHJKMNQUVXZ]\d [CP]\d[\d.]*")  # ABM5 C5500
 _OPTION_TEXT = re.compile(
     r"^(CALL|PUT)\b.*\d|\d.*\b(CALL|PUT)S?\b(?! ?WRITE)|\b(CALL|PUT) \$?\d"
     r"|\b[CP] ?\d+[.,]\d+ \d\d[A-Z]{3}\d\d\b"
@@ -133,6 +134,8 @@ def is_option_code(symbol: str) -> bool:
 def other_asset(symbol: str, text: str) -> OtherAsset | None:
     """From the shape of the symbol, and from the name or description. Both are in upper case."""
     if is_option_code(symbol) or (len(symbol) > _LONGEST_ISIN and parse_option(symbol, 2020)):
+        return OtherAsset.OPTION
+    if ON_A_FUTURE_CODE.fullmatch(symbol):
         return OtherAsset.OPTION
     if _FUTURE_CODE.fullmatch(symbol) or (
         _MONTH_CODE.fullmatch(symbol) and _FUTURE_TEXT.search(text)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from itertools import chain, groupby
 from operator import attrgetter, lt
 
@@ -36,6 +37,7 @@ from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.statement import ColumnMapping, SetAside, Statement
 from fomo_kernel.tables.cells import Table
+from fomo_kernel.tables.dates import parse_date
 
 _CAUSES_SHOWN = 8
 _LINES_SHOWN = 200
@@ -67,6 +69,10 @@ def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
         if not sheet.layout.is_known:
             see_through_placeholders(entries, sheet.texts(Field.DESCRIPTION))
     leading = [(sheet, entries) for sheet, entries in tables if not sheet.layout.companion]
+    for sheet, entries in tables:
+        if sheet.layout.lists_isins:
+            others = [rows for _, rows in tables if rows is not entries]
+            supply_isins(entries, sheet.texts(Field.DESCRIPTION), others)
     own_rows = [_own_rows(sheet, entries, leading, outcome) for sheet, entries in tables]
     for (sheet, entries), own in zip(tables, own_rows, strict=True):
         backwards = _runs_backwards(entries, sheet.layout)
@@ -85,7 +91,6 @@ def _own_rows(
     sheet: Sheet, entries: list[ParsedRow], leading: Sequence[_Rows], outcome: Outcome
 ) -> list[ParsedRow]:
     if sheet.layout.lists_isins:
-        supply_isins(entries, sheet.texts(Field.DESCRIPTION), [rows for _, rows in leading])
         for entry in entries:
             outcome.leave(entry.line, "no_transaction")
         return []
@@ -153,8 +158,14 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
         of_orders=bindings[0].layout.lists_orders,
         notes=tuple(notes),
         lone_legs=tuple(outcome.lone_legs),
+        begins=max(_first_day(sheet) for sheet, _ in outcome.sheets),
     )
     return proved(statement, gather(outcome))
+
+
+def _first_day(sheet: Sheet) -> date:
+    _, text = sheet.above.get(Field.FIRST_DAY, (0, ""))
+    return moment.day if (moment := parse_date(text)) else date.min
 
 
 def _is_for_practice(sheet: Sheet) -> bool:
@@ -177,10 +188,11 @@ def _put_under_traded_symbols(events: list[tuple[ParsedRow, Event]]) -> None:
     for entry, event in events:
         if isinstance(event, Trade) and not event.contract and entry.security.written:
             traded[entry.security.written].add(event.symbol)
+            traded[entry.security.isin or entry.security.written].add(event.symbol)
     listings = set(chain.from_iterable(traded.values()))
     for at, (entry, event) in enumerate(events):
         if isinstance(event, _ABOUT_A_STOCK) and event.symbol not in listings:
-            symbols = traded[entry.security.written]
+            symbols = traded[entry.security.written] or traded[entry.security.isin]
             if len(symbols) == 1 and event.symbol and not entry.security.is_coin:
                 events[at] = entry, replace(event, symbol=min(symbols))
 

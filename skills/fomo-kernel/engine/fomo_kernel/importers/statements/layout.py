@@ -66,6 +66,7 @@ class Field(StrEnum):
     UNREAD_AMOUNT = auto()  # an amount that a mapping leaves out
     TOTAL = auto()  # of all amounts, above the table
     ROW_COUNT = auto()  # above the table
+    FIRST_DAY = auto()  # of the period, above the table
 
 
 class Meaning(StrEnum):

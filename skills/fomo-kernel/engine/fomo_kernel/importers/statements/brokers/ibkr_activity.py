@@ -30,7 +30,7 @@ _TRADES = Layout(
         Field.EFFECT: "Code",
     },
     extracts=(("Code", r"\b(?P<action>Ca|R)\b"),),
-    preamble=_ACCOUNT,
+    preamble=(*_ACCOUNT, r'Data,Period,"?(?P<first_day>\w+ \d\d?, \d{4})'),
     actions={"Ca": Meaning.CANCEL, "R": Meaning.REINVEST},
     every_row=Meaning.TRADE,
     side_from="quantity",

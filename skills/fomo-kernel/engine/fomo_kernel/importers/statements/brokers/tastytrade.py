@@ -8,6 +8,8 @@ _ACTIONS = {
     "Acquisition": Meaning.MERGER,
     "Reverse Split": Meaning.SPLIT,
     "Forward Split": Meaning.SPLIT,
+    "Special dividend: Open": Meaning.SPLIT,
+    "Special dividend: Close": Meaning.SPLIT,
     "ACAT": Meaning.TRANSFER,
     "Transfer": Meaning.TRANSFER,
 }
@@ -37,6 +39,7 @@ LAYOUTS = (
             Field.UNIT_VALUE: "Average Price",
             Field.CURRENCY: "Currency",
         },
+        extracts=(("Description", r"^(?P<action>Special dividend: (?:Open|Close))\b"),),
         actions=_ACTIONS,
         decimal="point",
         newest_first=True,

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import takewhile
+from operator import attrgetter
 
 from fomo_kernel.importers.statements.layout import BUYS, FILLS, SIDE_FIELDS, Field, Meaning
 from fomo_kernel.importers.statements.proof.stated import (
@@ -117,15 +119,16 @@ def _holdings(
     trades = [(row, e) for row, e in events if isinstance(e, Trade) and not row.security.asset]
     trades.sort(key=lambda pair: (pair[1].day, pair[1].time))
     traded = {row.security.written: trade.symbol for row, trade in trades}
+    # One security may go by two tickers in one statement.
+    by_isin = {(row.security.isin, trade.currency): trade.symbol for row, trade in trades}
     for entry in entries:
         security = entry.security
         if entry.quantity and security.symbol and not (entry.repeats or security.is_cash):
             is_stock = security.asset is None
-            symbol = (
-                traded.get(security.written or "?", security.symbol)
-                if is_stock
-                else security.symbol
-            )
+            symbol = security.symbol
+            if is_stock:
+                symbol = traded.get(security.written or "?", symbol)
+                symbol = by_isin.get((security.isin or "?", security.currency), symbol)
             yield StatedHolding(
                 entry.line, entry.account, symbol, entry.quantity, security.currency, is_stock
             )
@@ -138,13 +141,17 @@ def _total_rows(sheet: Sheet, entries: Sequence[ParsedRow]) -> Iterator[StatedTo
     by_symbol: dict[tuple[str, str], list[ParsedRow]] = defaultdict(list)
     for entry in rows:
         by_symbol[entry.security.written, entry.security.currency].append(entry)
+    by_row = {entry.row: entry for entry in entries} if totals else {}
     for total in totals:
         security = total.security
         own = by_symbol.get((security.written, security.currency)) if security.written else None
         if own and sum(other.security == security for other in totals[:1000]) == 1:
-            yield StatedTotal(
-                total.line, total.cash or ZERO, _sums(own), symbol=own[0].security.symbol
+            # A certificate's name may change from row to row, so those just above count too.
+            above = takewhile(
+                attrgetter("is_dated"), filter(None, map(by_row.get, range(total.row)[::-1]))
             )
+            sums = *_sums(own), *_sums([entry for entry in above if not entry.repeats])
+            yield StatedTotal(total.line, total.cash or ZERO, sums, symbol=own[0].security.symbol)
         elif len(totals) == 1 and len(set(map(cash_currency, rows))) == 1:
             yield StatedTotal(total.line, total.cash or ZERO, _sums(rows))
 

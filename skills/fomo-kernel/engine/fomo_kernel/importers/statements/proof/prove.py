@@ -32,7 +32,7 @@ def proved(statement: Statement, stated: Stated) -> Statement:
         check_cash_balance(rows, vouched, findings)
         check_share_balance(rows, findings)
     if stated.holdings:
-        check_holdings(events, stated, findings)
+        check_holdings(statement, stated, findings)
     for rows in stated.tables:
         check_realized(rows, findings)
     for total in stated.totals:

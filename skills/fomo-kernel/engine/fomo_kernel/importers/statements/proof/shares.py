@@ -18,10 +18,11 @@ from fomo_kernel.importers.statements.proof.stated import (
     apply_shares,
 )
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import Conversion, Event, Split, Trade, TradeKind, Transfer
+from fomo_kernel.model.events import Conversion, Event, Split, Trade, TradeKind, Transfer, events_of
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.proof import Against, Mismatch
 from fomo_kernel.model.split_ratios import USUAL_RATIOS, steps_like
+from fomo_kernel.model.statement import Statement
 from fomo_kernel.tables.numbers import last_digit
 
 _DAY = attrgetter("day")
@@ -132,8 +133,9 @@ def _open(
     )
 
 
-def check_holdings(events: Sequence[Event], stated: Stated, findings: Findings) -> None:
+def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> None:
     """More than the rows account for was held from the start. Less contradicts them."""
+    events = _under_latest_tickers(statement.events)
     held = {key: opening.quantity for key, opening in findings.openings.items()}
     moves: dict[HoldingKey, list[Event]] = defaultdict(list)
     for event in events:
@@ -159,8 +161,25 @@ def check_holdings(events: Sequence[Event], stated: Stated, findings: Findings) 
             mismatch = Mismatch(closing.line, closing.quantity, read, closing.symbol)
             findings.fail(Against.HOLDINGS, mismatch, trades[-1:])
         elif not stated.holdings_may_be_later and events:
-            first = (moves[key] or events)[0]
+            in_period = (event for event in events if event.day >= statement.first_day)
+            first = moves[key][0] if moves[key] else next(in_period)
             _open(key, first, closing.quantity - read, closing.currency, findings)
+
+
+def _under_latest_tickers(events: Sequence[Event]) -> list[Event]:
+    """Tickers with one ISIN and currency are one holding."""
+    named = [trade for trade in events_of(Trade, events) if trade.isin and not trade.contract]
+    latest = {(trade.isin, trade.currency): trade.symbol for trade in named}
+    former = {t.symbol: now for t in named if (now := latest[t.isin, t.currency]) != t.symbol}
+    reorganised = {change.symbol for change in events_of(Conversion, events)}
+    return [
+        replace(event, symbol=former[event.symbol])
+        if isinstance(event, Trade | Transfer | Split)
+        and event.symbol in former
+        and event.symbol not in reorganised
+        else event
+        for event in events
+    ]
 
 
 def _closing(

@@ -225,7 +225,7 @@ def _paired(
     going = [leg for leg in legs if (leg.shares or 0) < 0]
     coming = [leg for leg in legs if (leg.shares or 0) > 0]
     pairs = []
-    for clue in (_symbol_clue, _name_clue):
+    for clue in (_reversal_clue, _symbol_clue, _name_clue):
         waiting = defaultdict(list)
         for leg in coming:
             waiting[clue(leg)].append(leg)
@@ -260,6 +260,11 @@ def _days_apart(legs: Sequence[Move]) -> list[tuple[Move, Move]]:
     pairs = [pair for pair in permutations(legs[:_MOST_LONE_LEGS], 2) if fits(*pair)]
     uses = Counter(leg.entry.row for pair in pairs for leg in pair)
     return [pair for pair in pairs if all(uses[leg.entry.row] == 1 for leg in pair)]
+
+
+def _reversal_clue(move: Move) -> tuple[str, ...]:
+    """A leg and the row that takes it back come to nothing."""
+    return move.entry.security.symbol, str(abs(move.shares or ZERO).normalize())
 
 
 def _symbol_clue(move: Move) -> tuple[str, ...]:

@@ -116,7 +116,8 @@ class _Namer:
 
     def _option(self, cells: _Cells, year: int) -> Named | None:
         asset = cells.asset or self._layout.asset
-        on_future = "/" if asset and _ON_A_FUTURE.search(asset) else ""
+        is_on_future = _ON_A_FUTURE.search(asset) or assets.ON_A_FUTURE_CODE.fullmatch(cells.symbol)
+        on_future = "/" if is_on_future else ""
         root = cells.underlying if on_future and cells.underlying else cells.symbol
         terms = f"{cells.expiry} {cells.strike} {cells.right or asset}"
         spellings = (
