@@ -11,10 +11,9 @@ from msgspec import Struct
 
 from fomo_kernel.model.book import Book, Campaign, Contracts, Cycle, Origin, Roll, Step
 from fomo_kernel.model.contracts import Asset, Contract, Right
-from fomo_kernel.model.events import Conversion, Ending, Trade
+from fomo_kernel.model.events import POSTED_WITHIN, Conversion, Ending, Trade
 
 _SAME_ORDER_SECONDS = 2  # between the legs of an order that has no id
-DELIVERY_DAYS = 5
 _MOST_UNTIMED_LEGS = 40  # in one underlying on one day; among more, pairs would be chance
 
 
@@ -156,8 +155,7 @@ class _Grouping:
         held_overnight = [leg for leg in legs if leg.cycle.opened != leg.cycle.closed]
         self._join_rolls(held_overnight, guess=True)
         paired: set[tuple[int, bool]] = set()
-        openings = [leg for leg in legs if leg.step.opens]
-        for one, other in combinations(openings, 2):
+        for one, other in combinations([leg for leg in legs if leg.step.opens], 2):
             same_right = one.terms.right is other.terms.right
             places = {(one.cycle.number, same_right), (other.cycle.number, same_right)}
             if paired.isdisjoint(places) and _look_like_one_order(one, other):
@@ -239,7 +237,7 @@ def _balanced(legs: list[_Leg]) -> Iterator[list[_Leg]]:
 
 def _held_during(option: Cycle, shares: list[Cycle]) -> Iterator[Cycle]:
     """Latest first. A delivery may be dated some days after the option's ending."""
-    last = (option.closed or date.max).toordinal() + DELIVERY_DAYS
+    last = (option.closed or date.max).toordinal() + POSTED_WITHIN
     for at in reversed(range(bisect_right(shares, last, key=lambda c: c.opened.toordinal()))):
         if (shares[at].closed or date.max) < option.opened:
             return
@@ -254,7 +252,7 @@ def _delivers(option: Cycle, terms: Contract, shares: Cycle) -> bool:
         isinstance(fill, Trade)
         and fill.account == ending.account
         and (terms.adjusted or fill.price == terms.strike)
-        and abs((fill.day - ending.day).days) <= DELIVERY_DAYS
+        and abs((fill.day - ending.day).days) <= POSTED_WITHIN
         for step in shares.steps
         if step.origin is Origin.DELIVERY
         for fill in step.events

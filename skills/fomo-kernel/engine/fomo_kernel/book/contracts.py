@@ -10,7 +10,6 @@ from itertools import chain, pairwise
 
 from msgspec.structs import replace
 
-from fomo_kernel.book.campaigns import DELIVERY_DAYS
 from fomo_kernel.book.days import by_day, until
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.lots import Lots, costed
@@ -18,6 +17,7 @@ from fomo_kernel.book.trading import Trading
 from fomo_kernel.model.book import Book, Contracts, Disposal, Lapse, Movement
 from fomo_kernel.model.contracts import Asset, Contract
 from fomo_kernel.model.events import (
+    POSTED_WITHIN,
     Conversion,
     Effect,
     Ending,
@@ -65,7 +65,7 @@ def _delivered_in_time(events: list[Event], of_contracts: list[ContractEvent]) -
     def in_time(bought: Trade) -> Trade:
         for day in ended[bought.account, bought.symbol, bought.price]:
             late = (bought.day - day).days
-            meanwhile = (day + timedelta(n) for n in range(late if late <= DELIVERY_DAYS else 0))
+            meanwhile = (day + timedelta(n) for n in range(late if late <= POSTED_WITHIN else 0))
             if any((bought.account, bought.symbol, each) in sold for each in meanwhile):
                 return replace(bought, day=day, time="")
         return bought

@@ -25,14 +25,21 @@ from fomo_kernel.ledger.likeness import (
     what_moves,
 )
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import Conversion, Event, OtherTrade, Split, Trade, TradeKind
+from fomo_kernel.model.events import (
+    NEW_SHARES_WITHIN,
+    Conversion,
+    Event,
+    OtherTrade,
+    Split,
+    Trade,
+    TradeKind,
+)
 
 Key = Callable[[Event], Hashable]
 Test = Callable[[Event, Event], bool]  # the known event, then the listed one
 
 _MOST_TRIED = 200  # for each row, which keeps a day of many thousand fills linear
 _DAY = timedelta(days=1)
-_LEGS_WITHIN = 7  # days between the rows of one reorganisation
 _AVERAGE_ROUNDING = Decimal("0.0005")
 _CASH_ROUNDING = Decimal("0.02")
 
@@ -232,7 +239,8 @@ def _match_reread(pairing: Pairing) -> None:
         keys = [(event.account, event.day, what_moves(event))]
         if isinstance(event, Conversion):
             # The old shares may have gone on another day, or on a row that named nothing.
-            days = (event.day + away * _DAY for away in range(-_LEGS_WITHIN, _LEGS_WITHIN + 1))
+            aways = range(-NEW_SHARES_WITHIN, NEW_SHARES_WITHIN + 1)
+            days = (event.day + away * _DAY for away in aways)
             gone = [(event.account, day, (event.symbol, -event.given)) for day in days]
             came = event.account, event.day, (event.into, event.received)
             keys = [*[key for key in gone if key in moves][:1], came]
@@ -248,7 +256,7 @@ def _match_takeovers(pairing: Pairing) -> None:
     """One export shows only that the shares went, and another, days later, what was paid."""
 
     def is_one(known: Event, listed: Event) -> bool:
-        is_near = abs(known.day - listed.day).days <= _LEGS_WITHIN
+        is_near = abs(known.day - listed.day).days <= NEW_SHARES_WITHIN
         return (
             is_near
             and known.account == listed.account

@@ -13,6 +13,9 @@ from fomo_kernel.model.contracts import Asset, Contract
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.source import Source
 
+POSTED_WITHIN = 5  # days between an option's ending and the rows that go with it
+NEW_SHARES_WITHIN = 7  # days between the rows of one reorganisation
+
 
 class Side(StrEnum):
     BUY = "buy"

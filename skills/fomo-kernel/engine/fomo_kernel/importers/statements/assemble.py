@@ -187,8 +187,8 @@ def _put_under_traded_symbols(events: list[tuple[ParsedRow, Event]]) -> None:
     traded: dict[str, set[str]] = defaultdict(set)
     for entry, event in events:
         if isinstance(event, Trade) and not event.contract and entry.security.written:
-            traded[entry.security.written].add(event.symbol)
-            traded[entry.security.isin or entry.security.written].add(event.symbol)
+            for code in filter(None, (entry.security.written, entry.security.isin)):
+                traded[code].add(event.symbol)
     listings = set(chain.from_iterable(traded.values()))
     for at, (entry, event) in enumerate(events):
         if isinstance(event, _ABOUT_A_STOCK) and event.symbol not in listings:

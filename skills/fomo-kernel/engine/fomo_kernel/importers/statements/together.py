@@ -7,8 +7,7 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from fomo_kernel.importers.statements.rows.share_moves import NEW_SHARES_WITHIN
-from fomo_kernel.model.events import Conversion, Event, Split, Transfer
+from fomo_kernel.model.events import NEW_SHARES_WITHIN, Conversion, Event, Split, Transfer
 from fomo_kernel.model.proof import Against, Comparison, Mismatch
 from fomo_kernel.model.statement import Statement
 

@@ -8,11 +8,13 @@ from fomo_kernel.rules.exits import held_a_loser
 from fomo_kernel.rules.policy import Policy, Stake
 
 
-class NoAveragingDown(Policy):
-    """No adding to a losing position, except by a regular plan or in a broad fund."""
-
+class _AboutAdds(Policy):
     def watched(self) -> Flags:
         return super().watched() & ~self.tape.exempt & ~self.tape.buybacks
+
+
+class NoAveragingDown(_AboutAdds):
+    """No adding to a losing position, except by a regular plan or in a broad fund."""
 
     def may_bind(self) -> Flags:
         tape = self.tape
@@ -29,14 +31,11 @@ class NoAveragingDown(Policy):
         return held_a_loser(self.portfolio, since, ~self.tape.exempt)
 
 
-class MaxAdds(Policy):
+class MaxAdds(_AboutAdds):
     """One position may be added to only so many times, apart from plans and broad funds."""
 
     def set_up(self) -> None:
         self.adds = self.tape.count_so_far(self.watched() & ~self.tape.opens)
-
-    def watched(self) -> Flags:
-        return super().watched() & ~self.tape.exempt & ~self.tape.buybacks
 
     def may_bind(self) -> Flags:
         return self.adds > self.value

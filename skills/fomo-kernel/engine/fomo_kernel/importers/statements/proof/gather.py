@@ -147,13 +147,15 @@ def _total_rows(sheet: Sheet, entries: Sequence[ParsedRow]) -> Iterator[StatedTo
         own = by_symbol.get((security.written, security.currency)) if security.written else None
         if own and sum(other.security == security for other in totals[:1000]) == 1:
             # A certificate's name may change from row to row, so those just above count too.
-            above = takewhile(
-                attrgetter("is_dated"), filter(None, map(by_row.get, range(total.row)[::-1]))
-            )
-            sums = *_sums(own), *_sums([entry for entry in above if not entry.repeats])
+            sums = *_sums(own), *_sums(_just_above(total, by_row))
             yield StatedTotal(total.line, total.cash or ZERO, sums, symbol=own[0].security.symbol)
         elif len(totals) == 1 and len(set(map(cash_currency, rows))) == 1:
             yield StatedTotal(total.line, total.cash or ZERO, _sums(rows))
+
+
+def _just_above(total: ParsedRow, by_row: dict[int, ParsedRow]) -> list[ParsedRow]:
+    upwards = (by_row[row] for row in reversed(range(total.row)) if row in by_row)
+    return [entry for entry in takewhile(attrgetter("is_dated"), upwards) if not entry.repeats]
 
 
 def _sums(entries: Sequence[ParsedRow]) -> tuple[Decimal, ...]:

@@ -15,6 +15,7 @@ from fomo_kernel.importers.statements.rows.entries import ParsedRow
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.rows.pricing import in_one_currency, rounded
 from fomo_kernel.model.events import (
+    NEW_SHARES_WITHIN,
     CashFlow,
     CashKind,
     Conversion,
@@ -39,7 +40,6 @@ MOVES = (
 )
 GOING_OUT = (Meaning.TRANSFER_OUT, Meaning.SPLIT_OUT, Meaning.WITHDRAWAL)
 _NAME_WORDS = 2  # brokers cut names short and append notes, so only the start is compared
-NEW_SHARES_WITHIN = 7  # days
 _MOST_LONE_LEGS = 200
 _SMALL_PART = Decimal("0.05")  # of what the shares cost, as is paid for a fraction of one
 

@@ -11,6 +11,7 @@ from fomo_kernel.importers.statements.rows.entries import ParsedRow
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.model.contracts import Asset, Right
 from fomo_kernel.model.events import (
+    POSTED_WITHIN,
     Effect,
     Ending,
     EndingKind,
@@ -20,8 +21,6 @@ from fomo_kernel.model.events import (
     Trade,
     TradeKind,
 )
-
-POSTED_WITHIN = 5  # days between an ending and the rows that go with it
 
 
 def delivered_side(kind: EndingKind, right: Right | None) -> Side:

@@ -15,7 +15,6 @@ from msgspec.structs import replace
 from fomo_kernel.importers.statements.layout import SALES, Meaning
 from fomo_kernel.importers.statements.rows.actions import meaning_of
 from fomo_kernel.importers.statements.rows.contracts.endings import (
-    POSTED_WITHIN,
     delivered_side,
     mark_deliveries,
     settle_in_cash,
@@ -25,6 +24,7 @@ from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.rows.share_moves import GOING_OUT
 from fomo_kernel.model.contracts import Asset, Contract
 from fomo_kernel.model.events import (
+    POSTED_WITHIN,
     Conversion,
     Effect,
     Ending,
