@@ -316,3 +316,29 @@ def test_a_corporate_action_that_is_taken_back_and_booked_again_changes_nothing(
         ),
     )
     assert held(book_of(statement)) == {"QZR": (100, 200)}
+
+
+def exchanged_on_one_day(read, *sizes):
+    rows = []
+    for size, old, new in zip(sizes, ("QZOA", "QZOB"), ("QZNA", "QZNB"), strict=True):
+        rows += [
+            f"3/20/2025,3/20/2025,3/20/2025,{new},{new} Works,SXCH,{size},,",
+            f"3/20/2025,3/20/2025,3/20/2025,{old},{old} Shell,SXCH,{size}S,,",
+        ]
+    return book_of(
+        read(
+            "Activity Date,Process Date,Settle Date,Instrument,Description,Trans Code,Quantity,"
+            "Price,Amount",
+            *rows,
+            f"1/14/2025,1/14/2025,1/15/2025,QZOA,QZOA Shell,Buy,{sizes[0]},$1.00,(${sizes[0]})",
+            f"1/14/2025,1/14/2025,1/15/2025,QZOB,QZOB Shell,Buy,{sizes[1]},$2.00,(${sizes[1] * 2})",
+        )
+    )
+
+
+def test_two_exchanges_of_one_day_are_told_apart_by_size(read):
+    assert held(exchanged_on_one_day(read, 25, 20)) == {"QZNA": (25, 25), "QZNB": (20, 40)}
+
+
+def test_two_exchanges_of_one_day_and_size_are_not_guessed(read):
+    assert held(exchanged_on_one_day(read, 20, 20)) == {"QZNA": (20, 0), "QZNB": (20, 0)}

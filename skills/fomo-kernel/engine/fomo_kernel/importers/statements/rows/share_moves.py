@@ -221,7 +221,7 @@ def name_start(entry: ParsedRow, description: str) -> tuple[str, ...]:
 def _paired(
     legs: Sequence[Move], fit: Callable[[Move, Move], bool]
 ) -> tuple[list[tuple[Move, Move]], list[Move]]:
-    """Old shares with the new ones that replace them: by symbol, by name, or as the last two."""
+    """Old shares with those that replace them: by symbol, name or size, or as the last two."""
     going = [leg for leg in legs if (leg.shares or 0) < 0]
     coming = [leg for leg in legs if (leg.shares or 0) > 0]
     pairs = []
@@ -238,9 +238,24 @@ def _paired(
             else:
                 unpaired.append(old)
         going, coming = unpaired, [leg for rest in waiting.values() for leg in rest]
+    for old, new in _of_one_size(going, coming):
+        if fit(old, new):
+            pairs.append((old, new))
+            going.remove(old)
+            coming.remove(new)
     if len(going) == len(coming) == 1 and fit(going[0], coming[0]):
         return [*pairs, (going[0], coming[0])], []
     return pairs, going + coming
+
+
+def _of_one_size(going: Sequence[Move], coming: Sequence[Move]) -> list[tuple[Move, Move]]:
+    """Exchanges of one share for one, where no other leg has that size."""
+    by_size: dict[Decimal, list[Move]] = defaultdict(list)
+    for leg in (*going[:_MOST_LONE_LEGS], *coming[:_MOST_LONE_LEGS]):
+        if leg.entry.meaning is Meaning.MERGER:
+            by_size[abs(leg.shares or ZERO)].append(leg)
+    twos = (legs for legs in by_size.values() if len(legs) == 2)
+    return [(old, new) for old, new in twos if old.shares != new.shares]
 
 
 def _days_apart(legs: Sequence[Move]) -> list[tuple[Move, Move]]:
