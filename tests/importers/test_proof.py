@@ -268,3 +268,45 @@ def test_a_subtotal_may_cover_a_certificate_whose_name_changes(read):
         "Trades,SubTotal,,USD,QZAA,,0,,100",
     )
     assert failures(statement) == {}
+
+
+SOLD_OLDER = (
+    "Trades,Header,DataDiscriminator,Currency,Symbol,Date/Time,Quantity,T. Price,Realized P/L,Code",
+    "Trades,Data,Order,USD,QZAA,2025-01-14,10,50,0,O",
+    "Trades,Data,Order,USD,QZAA,2025-02-14,-30,60,700,C",  # 20 older ones cost 30 each
+    "Trades,Data,Order,USD,QZBA,2025-02-17,-5,20,-45,C",
+)
+
+
+def card_of(product, *rows):
+    file = product.write("broker.csv", "\n".join(rows) + "\n")
+    return " ".join(product.text("review", file, "--rule", "skip").split())
+
+
+def test_the_card_gives_the_brokers_result_of_the_sales_that_it_leaves_out(product):
+    card = card_of(product, *SOLD_OLDER)
+    assert "Realized profit and loss +$100" in card
+    assert "By your broker's own figures, they would change the total by +$555." in card
+
+
+def test_the_brokers_result_of_a_delivery_is_not_added_since_it_holds_a_premium(product):
+    card = card_of(product, *SOLD_OLDER, "Trades,Data,Order,USD,QZCA,2025-02-21,-100,9,310,A;C")
+    assert "own figures, 2 of them would change the total by +$555." in card
+
+
+def test_the_brokers_result_is_remembered_until_the_cost_is_known(product):
+    card_of(product, *SOLD_OLDER)
+    product.text("correct", "--held", "QZAA", "20", "30")
+    card = card_of(product, SOLD_OLDER[0], "Trades,Data,Order,USD,QZDA,2025-03-03,1,10,0,O")
+    assert "own figures, it would change the total by -$45." in card
+
+
+def test_a_result_in_the_accounts_currency_is_less_the_counted_part_at_the_rows_rate(product):
+    card = card_of(
+        product,
+        "Action,Time,ISIN,Ticker,Name,No. of shares,Price / share,Currency (Price / share),"
+        "Exchange rate,Result,Currency (Result),Total,Currency (Total)",
+        "Market buy,2025-01-14 15:00:00,US01234Q1051,QZAA,Quiz,10,50,USD,1.25,,,400,EUR",
+        "Market sell,2025-02-14 15:00:00,US01234Q1051,QZAA,Quiz,30,60,USD,1.25,560,EUR,1440,EUR",
+    )
+    assert "own figures, it would change the total by +€480." in card

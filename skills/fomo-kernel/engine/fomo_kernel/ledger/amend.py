@@ -53,7 +53,7 @@ def corrected(event: Event, corrections: Iterable[Correction]) -> Event | None:
         if isinstance(event, Trade):
             figures |= {"doubted": False, "before_split": False}  # the user has looked at it
         if isinstance(event, Trade) and (said.quantity, said.price) != (None, None):
-            event = replace(event, stated_value=None)  # it was the value of the old figures
+            event = replace(event, stated_value=None, stated_result=None)  # of the old figures
             if said.quantity is not None:
                 event = replace(event, split_ratio=None)  # it followed from the old count
             figures["price"] = said.price

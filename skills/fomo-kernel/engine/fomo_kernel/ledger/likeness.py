@@ -208,6 +208,7 @@ def _best_fill(known: Trade, listed: Trade, new_fee: bool) -> Trade:
         order=known.order or listed.order,
         contract=listed.contract or known.contract,
         effect=known.effect or listed.effect,
+        stated_result=listed.stated_result or known.stated_result,
         rate=known.rate or listed.rate,
         doubted=listed.doubted,
         before_split=known.before_split or listed.before_split,

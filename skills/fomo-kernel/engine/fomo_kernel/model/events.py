@@ -103,6 +103,7 @@ class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
     contract: Contract | None = None  # of an option or a future
     effect: Effect | None = None
     stated_value: Decimal | None = None  # where the row's money is not quantity times price
+    stated_result: Money | None = None  # the broker's, of a sale whose cost its file may not show
     rate: Money | None = None  # one unit of `currency` in the account's own, if the row says
     doubted: bool = False  # the statement's own figures contradict how this holding was read
     before_split: bool = False  # the closing holding fits only if an unlisted split came later

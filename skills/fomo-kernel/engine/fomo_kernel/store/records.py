@@ -66,6 +66,7 @@ class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
     contract: Contract | None = None
     effect: Literal["open", "close"] | None = None
     stated_value: Decimal | None = None
+    stated_result: Money | None = None
     rate: Money | None = None
     doubted: bool = False
     before_split: bool = False

@@ -1,14 +1,14 @@
 """What the book leaves out, so that nobody takes a partial result for the whole."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from decimal import Decimal
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.book import Book, Lapse
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import Ending, OtherAsset, OtherTrade
+from fomo_kernel.model.events import Ending, OtherAsset, OtherTrade, Trade
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.source import NO_SOURCE
@@ -59,10 +59,8 @@ def left_out(book: Book) -> Iterator[Message]:
         for trade in book.other_trades:
             by_asset[trade.asset].append(trade)
         yield message("book.other_trades", kinds=tuple(map(_one_kind, by_asset.values())))
-    if sales := book.unknown_sales:
-        sold = list(dict.fromkeys(sale.trade.symbol for sale in sales))
-        count = len({id(sale.trade) for sale in sales})
-        yield message("book.unknown_sales", count=count, symbols=some_of(sold))
+    if book.unknown_sales:
+        yield _unknown_sales(book)
     if closes := book.contracts.unknown_closes:
         closed = list(dict.fromkeys(close.trade.symbol for close in closes))
         yield message("contracts.unknown_closes", count=len(closes), symbols=some_of(closed, 2))
@@ -88,6 +86,37 @@ def weight_notes(portfolio: Portfolio) -> Iterator[Message]:
     if portfolio.in_expired and (portfolio.positions or portfolio.contracts):
         amount = Money.of(portfolio.in_expired, portfolio.market.currency)
         yield message("contracts.in_expired", amount=amount)
+
+
+def _unknown_sales(book: Book) -> Message:
+    sales = {id(sale.trade): sale.trade for sale in book.unknown_sales}
+    sold = list(dict.fromkeys(sale.symbol for sale in sales.values()))
+    line = message("book.unknown_sales", count=len(sales), symbols=some_of(sold))
+    if not (results := _uncounted_results(sales.values(), book)):
+        return line
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for result in results:
+        totals[result.currency] += result.amount
+    amounts = tuple(Money.of(float(totals[currency]), currency) for currency in sorted(totals))
+    key = "book.by_broker" if len(results) == len(sales) else "book.some_by_broker"
+    return message(key, line=line, count=len(results), amounts=amounts)
+
+
+def _uncounted_results(sales: Iterable[Trade], book: Book) -> list[Money]:
+    """Each sale's result as its broker states it, less the part that the total already has."""
+    stated = [(sale, sale.stated_result) for sale in sales if sale.stated_result]
+    counted: dict[int, Decimal] = defaultdict(Decimal)
+    for disposal in book.disposals if stated else ():
+        counted[id(disposal.closing)] += disposal.realized
+    results = []
+    for sale, result in stated:
+        part = counted[id(sale)]
+        if part and result.currency != sale.currency:
+            if not sale.rate or sale.rate.currency != result.currency:
+                continue
+            part *= sale.rate.amount
+        results.append(Money(result.amount - part, result.currency))
+    return results
 
 
 def _lapsed(lapses: Sequence[Lapse]) -> Message:

@@ -20,7 +20,7 @@ from fomo_kernel.importers.statements.rows.screening import is_total
 from fomo_kernel.importers.statements.sheet import Sheet
 from fomo_kernel.model.currencies import PENCE, whole_unit
 from fomo_kernel.model.events import CashFlow, Event, OtherTrade, Trade
-from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.money import ZERO, Money
 from fomo_kernel.model.proof import Against
 from fomo_kernel.tables.numbers import parse_number
 
@@ -108,8 +108,8 @@ def _add_results(sheet: Sheet, pairs: Sequence[tuple[StatedRow, ParsedRow]]) -> 
             unnamed = row.currency or (row.event.currency if row.rate in (None, 1) else "")
             if row.price and row.price != row.event.price:  # it was booked in another currency
                 unnamed = ""
-            if (currencies[entry.row] or unnamed) == row.event.currency:
-                row.result = results[entry.row]
+            if (result := results[entry.row]) and (currency := currencies[entry.row] or unnamed):
+                row.result, row.result_is_sure = Money(result, currency), sheet.layout.is_known
 
 
 def _holdings(

@@ -75,13 +75,14 @@ def _amended(events: tuple[Event, ...], findings: Findings) -> tuple[Event, ...]
         last = {e.symbol: e for e in events if isinstance(e, Trade) and e.symbol in unmarked}
         suspects |= set(map(id, last.values()))
     ratios = {id(trade): ratio for trade, ratio in findings.maybe_split}
-    if flagged := suspects | ratios.keys():
+    if flagged := suspects | ratios.keys() | findings.results.keys():
         events = tuple(
             replace(
                 e,
                 doubted=id(e) in suspects,
                 before_split=id(e) in ratios,
                 split_ratio=ratios.get(id(e)),
+                stated_result=findings.results.get(id(e)),
             )
             if id(e) in flagged and isinstance(e, Trade)
             else e

@@ -11,7 +11,16 @@ from decimal import Decimal
 
 from fomo_kernel.importers.statements.proof.row_cash import slack_of
 from fomo_kernel.importers.statements.proof.stated import Findings, HoldingKey, StatedRow
-from fomo_kernel.model.events import Conversion, Ending, Side, Split, Trade, TradeKind, Transfer
+from fomo_kernel.model.events import (
+    Conversion,
+    Ending,
+    Event,
+    Side,
+    Split,
+    Trade,
+    TradeKind,
+    Transfer,
+)
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.proof import Against, Mismatch
 
@@ -70,15 +79,19 @@ def check_realized(rows: Sequence[StatedRow], findings: Findings) -> None:
         elif event.side is Side.BUY:
             position.buy(event)
         else:
-            agrees, read = _sale_agrees(event, row.result or ZERO, position)
-            if row.result and key not in uncosted and agrees:
+            is_alike = key not in uncosted and row.result and row.result.currency == event.currency
+            stated = row.result.amount if row.result and is_alike else ZERO
+            agrees, read = _sale_agrees(event, stated, position)
+            if stated and agrees:
                 check.agreed += 1
                 check.covered += 1 + position.unvouched
                 position.unvouched = 0
-            elif row.result and key not in uncosted and agrees is False:
-                misses.append((Mismatch(row.line, row.result, read, event.symbol), event))
+            elif stated and agrees is False:
+                misses.append((Mismatch(row.line, stated, read, event.symbol), event))
             if not position.shares:
                 del positions[key]
+        if key in uncosted and row.result and row.result_is_sure and _is_sale_of_shares(event):
+            findings.results[id(event)] = row.result
     # Shares bought before the file begins explain a few misses, but not most of the sales.
     misses = [miss for miss in misses if (miss[1].account, miss[1].symbol) not in uncosted]
     symbols = {trade.symbol for _, trade in misses}
@@ -86,6 +99,13 @@ def check_realized(rows: Sequence[StatedRow], findings: Findings) -> None:
     for mismatch, trade in misses:
         if widespread or (trade.account, trade.symbol) in findings.began_flat:
             findings.fail(Against.REALIZED, mismatch, [trade])
+
+
+def _is_sale_of_shares(event: Event) -> bool:
+    """A delivery's result may hold a premium, which is counted on the option."""
+    if not isinstance(event, Trade) or event.contract:
+        return False
+    return event.side is Side.SELL and event.kind is not TradeKind.DELIVERY
 
 
 def _is_plain(trade: Trade, position: _Position) -> bool:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from msgspec import Struct
 
 from fomo_kernel.model.events import Conversion, Ending, Event, Split, Trade, Transfer
-from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.money import ZERO, Money
 from fomo_kernel.model.proof import Against, Comparison, Mismatch
 
 ABOUT_A_CENT = Decimal("0.011")  # with room for figures that were rounded apart
@@ -35,7 +35,8 @@ class StatedRow(Struct, gc=False):
     balance: Decimal | None = None  # cash after the row
     balance_currency: str = ""
     held: Decimal | None = None  # shares after the row
-    result: Decimal | None = None  # realized by the row, in the trade's currency
+    result: Money | None = None  # realized by the row
+    result_is_sure: bool = False  # the layout is known, so the column was not guessed
 
 
 class StatedHolding(Struct, frozen=True):
@@ -73,6 +74,7 @@ class Findings(Struct):
     openings: dict[HoldingKey, Transfer] = {}
     # For each holding that only a split would explain: a fill before it, and its ratio if clear.
     maybe_split: list[tuple[Trade, Decimal | None]] = []
+    results: dict[int, Money] = {}  # by `id`, of the sales that the file's buys may not cover
     began_flat: set[HoldingKey] = set()  # shown to have held nothing before the first row
 
     def check(self, against: Against) -> Comparison:
