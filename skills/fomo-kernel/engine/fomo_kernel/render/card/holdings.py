@@ -195,6 +195,8 @@ def exposure(review: Review, voice: Voice) -> Tile | None:
     text = voice.say(move, fall=bet.fall, loss=voice.money(bet.loss))
     if bet.with_contracts is not None:
         text = voice.words.say("contracts.account.exposure", amount=voice.money(bet.with_contracts))
+    if review.cash is None:
+        text = voice.words.joined(text, voice.say("exposure.no_cash"))
     return Tile(
         voice.say(f"exposure.{kind}title"),
         text,
