@@ -149,6 +149,7 @@ def test_offline_a_split_pattern_is_neither_loss_nor_gain(tmp_path, bought, sold
         ((100, 100), (-100, 50), "2024-02-15"),
         ((100, 100), (-50, 33), "2024-06-03"),
         ((100, 100), (-100, 10), "2024-12-02"),
+        ((0.25, 800), (-0.25, 200), "2024-02-15"),
         ((3, 900), (-3, 9), "2024-02-15"),
         ((100, 4), (-100, 0.4), "2024-02-15"),
         ((100, 100), (-130, 60), "2024-06-03"),
@@ -158,7 +159,7 @@ def test_offline_a_split_pattern_is_neither_loss_nor_gain(tmp_path, bought, sold
 )
 def test_offline_an_ordinary_result_stands(tmp_path, bought, sold, day):
     portfolio = priced(tmp_path, [fill("QZ", *bought, "2024-02-01"), fill("QZ", *sold, day)])
-    assert portfolio.book.realized["USD"] == min(bought[0], -sold[0]) * Decimal(
+    assert portfolio.book.realized["USD"] == Decimal(min(bought[0], -sold[0])) * Decimal(
         f"{sold[1] - bought[1]:.2f}"
     )
     assert "likely_split" not in said(portfolio.market.notes)

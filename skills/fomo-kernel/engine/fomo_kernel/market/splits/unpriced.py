@@ -96,8 +96,9 @@ def _is_likely(before: Step, step: Step, sold: float) -> bool:
     if step.price < _LOWEST_AFTER_A_SPLIT or not _is_usual(fall, 0.15):
         return False
     # Selling exactly what was bought is what a real loss looks like, unless it came overnight.
+    # Nobody would name the old count after a split, if it ends in a fraction.
     if days <= _SUDDEN_DAYS:
-        return fall >= _STEEP_FALL
+        return fall >= _STEEP_FALL and not (sold == 1 and round(step.shares, 6) % 1)
     return fall >= _STEEPEST_FALL and days <= _QUICK_DAYS and sold < 0.999
 
 
