@@ -310,3 +310,31 @@ def test_a_result_in_the_accounts_currency_is_less_the_counted_part_at_the_rows_
         "Market sell,2025-02-14 15:00:00,US01234Q1051,QZAA,Quiz,30,60,USD,1.25,560,EUR,1440,EUR",
     )
     assert "own figures, it would change the total by +€480." in card
+
+
+def year_with(product, year, trade, held):
+    """A statement in which QZOL, or QZNW in later years, is only held."""
+    listed = "Financial Instrument Information"
+    rows = (
+        "Account Information,Data,Account,U0000001",
+        IBKR[0],
+        f"Trades,Data,Order,USD,{trade},{year}-01-14,10,50",
+        IBKR[3],
+        *(f"Open Positions,Data,Summary,USD,{symbol},10" for symbol in held),
+        f"{listed},Header,Asset Category,Symbol,Description,Conid,Security ID",
+        f"{listed},Data,Stocks,{held[0]},QUIZ,1,US01234Q1051",
+    )
+    return product.write(f"{year}.csv", "\n".join(rows) + "\n")
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)], ids=["oldest first", "newest first"])
+def test_a_ticker_that_changes_between_two_years_with_no_trade_is_one_holding(product, order):
+    years = (
+        year_with(product, 2024, "QZOL", ["QZOL"]),
+        year_with(product, 2025, "QZAA", ["QZNW", "QZAA"]),
+    )
+    for at in order:
+        product.text("review", years[at], "--rule", "skip")
+    held = product.json("positions", "--json")["positions"]
+    costs = {symbol: (each["shares"], each["cost"]) for symbol, each in held.items()}
+    assert costs == {"QZNW": (10, 500), "QZAA": (10, 500)}

@@ -178,7 +178,8 @@ def best_of(known: Event, listed: Event, new_fee: bool) -> Event:
         return _best_fill(known, listed, new_fee)
     if isinstance(known, Transfer) and isinstance(listed, Transfer):
         cost = known.unit_cost if listed.unit_cost is None else listed.unit_cost
-        return replace(known, quantity=_finer(known.quantity, listed.quantity), unit_cost=cost)
+        quantity = _finer(known.quantity, listed.quantity)
+        return replace(known, quantity=quantity, unit_cost=cost, isin=known.isin or listed.isin)
     if isinstance(known, Ending) and isinstance(listed, Ending):
         return replace(known, cash=listed.cash or known.cash, fee=listed.fee or known.fee)
     is_read_in_full = isinstance(known, OtherTrade) and not isinstance(listed, OtherTrade)

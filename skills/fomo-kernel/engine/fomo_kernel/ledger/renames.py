@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from fomo_kernel.model.events import Conversion, Event, OtherTrade, Snapshot, Trade
+from fomo_kernel.model.events import Conversion, Event, OtherTrade, Snapshot, Trade, Transfer
 
 _Listing = tuple[str, str]  # ISIN and currency
 
@@ -37,7 +37,7 @@ class Renames(NamedTuple):
                 replace(h, symbol=self.by_symbol.get(h.symbol, h.symbol)) for h in event.holdings
             )
             return replace(event, holdings=tuple(held))
-        if isinstance(event, Trade) and event.isin:
+        if isinstance(event, Trade | Transfer) and event.isin:
             symbol = self.by_listing.get((event.isin, event.currency), event.symbol)
         else:
             symbol = self.by_symbol.get(event.symbol, event.symbol)
@@ -53,7 +53,7 @@ def find_renames(histories: Sequence[Sequence[Event]]) -> Renames:
     last_fills = [_last_fills(events) for events in histories]
     for turn, fills in enumerate(last_fills):
         for fill in fills:
-            use = _Use(fill.symbol not in (fill.isin, fill.name), fill.day, turn)
+            use = _Use(fill.symbol not in (fill.isin, getattr(fill, "name", "")), fill.day, turn)
             symbols = uses[fill.isin, fill.currency]
             symbols[fill.symbol] = max(use, symbols.get(fill.symbol, use))
     latest = {listing: max(used, key=used.__getitem__) for listing, used in uses.items()}
@@ -72,9 +72,10 @@ def find_renames(histories: Sequence[Sequence[Event]]) -> Renames:
     )
 
 
-def _last_fills(events: Sequence[Event]) -> list[Trade]:
-    fills = {(e.isin, e.currency, e.symbol): e for e in events if isinstance(e, Trade) and e.isin}
-    return list(fills.values())
+def _last_fills(events: Sequence[Event]) -> list[Trade | Transfer]:
+    """With the opening holdings, which are the only sign of a stock that was not traded."""
+    named = (e for e in events if isinstance(e, (Trade, Transfer)) and e.isin)
+    return list({(e.isin, e.currency, e.symbol): e for e in named}.values())
 
 
 def _changes_nothing(event: Event) -> bool:

@@ -103,7 +103,7 @@ class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
     contract: Contract | None = None  # of an option or a future
     effect: Effect | None = None
     stated_value: Decimal | None = None  # where the row's money is not quantity times price
-    stated_result: Money | None = None  # the broker's, of a sale whose cost its file may not show
+    stated_result: Money | None = None  # of a sale of shares, as the broker has it
     rate: Money | None = None  # one unit of `currency` in the account's own, if the row says
     doubted: bool = False  # the statement's own figures contradict how this holding was read
     before_split: bool = False  # the closing holding fits only if an unlisted split came later
@@ -175,6 +175,7 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     unit_cost: Decimal | None = None
     asset: Asset = Asset.STOCK
     opening: bool = False  # already held when the record begins, so it moved from nowhere
+    isin: str = ""  # of an opening holding, whose ticker may have changed with no row to say so
     distributed: bool = False  # handed out by the company: a spin-off, or a split's new shares
 
 

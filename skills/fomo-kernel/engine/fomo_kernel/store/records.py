@@ -105,6 +105,7 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     unit_cost: Decimal | None = None
     asset: Asset = "stock"
     opening: bool = False
+    isin: str = ""
     distributed: bool = False
 
 

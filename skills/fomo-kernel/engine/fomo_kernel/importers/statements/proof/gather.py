@@ -19,7 +19,7 @@ from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.rows.screening import is_total
 from fomo_kernel.importers.statements.sheet import Sheet
 from fomo_kernel.model.currencies import PENCE, whole_unit
-from fomo_kernel.model.events import CashFlow, Event, OtherTrade, Trade
+from fomo_kernel.model.events import CashFlow, Event, OtherTrade, Side, Trade, TradeKind
 from fomo_kernel.model.money import ZERO, Money
 from fomo_kernel.model.proof import Against
 from fomo_kernel.tables.numbers import parse_number
@@ -51,7 +51,19 @@ def gather(outcome: Outcome) -> Stated:
             }
             stated.tables.append(_rows(sheet, entries, by_row))
             stated.totals += _total_rows(sheet, entries)
+            if sheet.layout.is_known and sheet.has(Field.RESULT):
+                stated.results |= _results_of_sales(stated.tables[-1])
     return stated
+
+
+def _results_of_sales(rows: Sequence[StatedRow]) -> dict[int, Money]:
+    """A delivery's result may hold a premium, which is counted on the option."""
+    return {
+        id(sale): row.result
+        for row in rows
+        if row.result and isinstance(sale := row.event, Trade) and sale.side is Side.SELL
+        if not sale.contract and sale.kind is not TradeKind.DELIVERY
+    }
 
 
 def _rows(sheet: Sheet, entries: Sequence[ParsedRow], events: dict[int, Event]) -> list[StatedRow]:
@@ -109,7 +121,7 @@ def _add_results(sheet: Sheet, pairs: Sequence[tuple[StatedRow, ParsedRow]]) -> 
             if row.price and row.price != row.event.price:  # it was booked in another currency
                 unnamed = ""
             if (result := results[entry.row]) and (currency := currencies[entry.row] or unnamed):
-                row.result, row.result_is_sure = Money(result, currency), sheet.layout.is_known
+                row.result = Money(result, currency)
 
 
 def _holdings(
@@ -129,9 +141,8 @@ def _holdings(
             if is_stock:
                 symbol = traded.get(security.written or "?", symbol)
                 symbol = by_isin.get((security.isin or "?", security.currency), symbol)
-            yield StatedHolding(
-                entry.line, entry.account, symbol, entry.quantity, security.currency, is_stock
-            )
+            held = entry.account, symbol, entry.quantity, security.currency
+            yield StatedHolding(entry.line, *held, is_stock, security.isin)
 
 
 def _total_rows(sheet: Sheet, entries: Sequence[ParsedRow]) -> Iterator[StatedTotal]:

@@ -1,6 +1,6 @@
 """Run every check that a statement's figures allow, and mark what they contradict."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from fomo_kernel.importers.statements.proof.stated import (
 )
 from fomo_kernel.model.events import Event, Trade, TradeKind
 from fomo_kernel.model.message import message, some_of
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.proof import Against, Mismatch, Proof
 from fomo_kernel.model.statement import Statement
 
@@ -52,7 +53,8 @@ def proved(statement: Statement, stated: Stated) -> Statement:
         for name, symbols in named.items()
         if symbols
     )
-    return replace(statement, events=_amended(events, findings), notes=notes, proof=proof)
+    events = _amended(events, findings, stated.results)
+    return replace(statement, events=events, notes=notes, proof=proof)
 
 
 def _check_total(total: StatedTotal, events: Sequence[Event], findings: Findings) -> None:
@@ -64,7 +66,9 @@ def _check_total(total: StatedTotal, events: Sequence[Event], findings: Findings
         findings.fail(total.against, mismatch, about[-1:])
 
 
-def _amended(events: tuple[Event, ...], findings: Findings) -> tuple[Event, ...]:
+def _amended(
+    events: tuple[Event, ...], findings: Findings, results: Mapping[int, Money]
+) -> tuple[Event, ...]:
     suspects = set(map(id, findings.suspects))
     # A row that failed may be no trade, and then the holding's last trade carries the doubt.
     marked = {trade.symbol for trade in findings.suspects}
@@ -75,14 +79,14 @@ def _amended(events: tuple[Event, ...], findings: Findings) -> tuple[Event, ...]
         last = {e.symbol: e for e in events if isinstance(e, Trade) and e.symbol in unmarked}
         suspects |= set(map(id, last.values()))
     ratios = {id(trade): ratio for trade, ratio in findings.maybe_split}
-    if flagged := suspects | ratios.keys() | findings.results.keys():
+    if flagged := suspects | ratios.keys() | results.keys():
         events = tuple(
             replace(
                 e,
                 doubted=id(e) in suspects,
                 before_split=id(e) in ratios,
                 split_ratio=ratios.get(id(e)),
-                stated_result=findings.results.get(id(e)),
+                stated_result=results.get(id(e)),
             )
             if id(e) in flagged and isinstance(e, Trade)
             else e

@@ -14,7 +14,6 @@ from fomo_kernel.importers.statements.proof.stated import Findings, HoldingKey, 
 from fomo_kernel.model.events import (
     Conversion,
     Ending,
-    Event,
     Side,
     Split,
     Trade,
@@ -90,8 +89,6 @@ def check_realized(rows: Sequence[StatedRow], findings: Findings) -> None:
                 misses.append((Mismatch(row.line, stated, read, event.symbol), event))
             if not position.shares:
                 del positions[key]
-        if key in uncosted and row.result and row.result_is_sure and _is_sale_of_shares(event):
-            findings.results[id(event)] = row.result
     # Shares bought before the file begins explain a few misses, but not most of the sales.
     misses = [miss for miss in misses if (miss[1].account, miss[1].symbol) not in uncosted]
     symbols = {trade.symbol for _, trade in misses}
@@ -99,13 +96,6 @@ def check_realized(rows: Sequence[StatedRow], findings: Findings) -> None:
     for mismatch, trade in misses:
         if widespread or (trade.account, trade.symbol) in findings.began_flat:
             findings.fail(Against.REALIZED, mismatch, [trade])
-
-
-def _is_sale_of_shares(event: Event) -> bool:
-    """A delivery's result may hold a premium, which is counted on the option."""
-    if not isinstance(event, Trade) or event.contract:
-        return False
-    return event.side is Side.SELL and event.kind is not TradeKind.DELIVERY
 
 
 def _is_plain(trade: Trade, position: _Position) -> bool:

@@ -117,7 +117,12 @@ def _same(stated: Decimal, read: Decimal) -> bool:
 
 
 def _open(
-    key: HoldingKey, first: Event, quantity: Decimal, currency: str, findings: Findings
+    key: HoldingKey,
+    first: Event,
+    quantity: Decimal,
+    currency: str,
+    findings: Findings,
+    isin: str = "",
 ) -> None:
     """Dated at the holding's first row, so that it is in the share units of that day."""
     account, symbol = key
@@ -129,6 +134,7 @@ def _open(
         quantity=quantity,
         currency=currency,
         opening=True,
+        isin=isin,
         asset=first.asset if isinstance(first, Trade) and first.symbol == symbol else Asset.STOCK,
     )
 
@@ -163,7 +169,8 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
         elif not stated.holdings_may_be_later and events:
             in_period = (event for event in events if event.day >= statement.first_day)
             first = moves[key][0] if moves[key] else next(in_period)
-            _open(key, first, closing.quantity - read, closing.currency, findings)
+            isin = "" if trades else closing.isin
+            _open(key, first, closing.quantity - read, closing.currency, findings, isin)
 
 
 def _under_latest_tickers(events: Sequence[Event]) -> list[Event]:

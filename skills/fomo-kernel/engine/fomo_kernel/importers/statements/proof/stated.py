@@ -36,7 +36,6 @@ class StatedRow(Struct, gc=False):
     balance_currency: str = ""
     held: Decimal | None = None  # shares after the row
     result: Money | None = None  # realized by the row
-    result_is_sure: bool = False  # the layout is known, so the column was not guessed
 
 
 class StatedHolding(Struct, frozen=True):
@@ -46,6 +45,7 @@ class StatedHolding(Struct, frozen=True):
     quantity: Decimal  # negative for a short
     currency: str
     is_stock: bool = True
+    isin: str = ""
 
 
 class StatedTotal(Struct, frozen=True):
@@ -64,6 +64,7 @@ class Stated(Struct):
     holdings_may_be_later: bool = False  # they are as of the download, not the period's end
     omits_splits: bool = False  # no row would show one
     totals: list[StatedTotal] = []
+    results: dict[int, Money] = {}  # by the `id` of a sale of shares, to be kept with it
 
 
 class Findings(Struct):
@@ -74,7 +75,6 @@ class Findings(Struct):
     openings: dict[HoldingKey, Transfer] = {}
     # For each holding that only a split would explain: a fill before it, and its ratio if clear.
     maybe_split: list[tuple[Trade, Decimal | None]] = []
-    results: dict[int, Money] = {}  # by `id`, of the sales that the file's buys may not cover
     began_flat: set[HoldingKey] = set()  # shown to have held nothing before the first row
 
     def check(self, against: Against) -> Comparison:
