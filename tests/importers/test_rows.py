@@ -118,6 +118,42 @@ MEANINGS = {
         [ETORO, "14/01/2025 15:05:00,Open Position,IVYP/GBX,190.00,100,1,Stocks"],
         ["buy 100 IVYP.L at 1.9 USD"],
     ),
+    "a batched buy after a dividend, and a larger one": (
+        [
+            ROBINHOOD,
+            "1/16/2023,ALDR,Alder Mills order batcher,Buy,2,$25.00,($50.00)",
+            "1/16/2023,ALDR,Alder Mills order batcher,Buy,0.2,$25.00,($5.00)",
+            "1/16/2023,ALDR,Alder Mills,Buy,0.1,$25.00,($2.50)",
+            "1/13/2023,ALDR,Cash Div,CDIV,,,$4.00",
+            "1/13/2023,ALDR,Manufactured Div,MDIV,,,$1.00",
+            "1/03/2023,ALDR,Alder Mills order batcher,Buy,0.1,$20.00,($2.00)",
+        ],
+        [
+            "buy 0.1 ALDR at 20 USD",
+            "buy 0.1 ALDR at 25 USD",
+            "buy 0.2 ALDR at 25 USD reinvestment",
+            "buy 2 ALDR at 25 USD",
+            "CashFlow dividend ALDR 1.00 USD",
+            "CashFlow dividend ALDR 4.00 USD",
+        ],
+    ),
+    "tax that only a description shows": (
+        [
+            "Symbol,Quantity,Price,Action,Description,TradeDate,SettledDate,Amount,CUSIP",
+            "ALDR,10,5,BUY,ALDER MILLS,2025-01-02,2025-01-03,-50,",
+            "ALDR,0,,Dividend,ALDER NON-RES TAX WITHHELD  $1.50,2025-01-14,2025-01-14,5.00,",
+        ],
+        ["buy 10 ALDR at 5 USD", "CashFlow dividend ALDR 5.00 USD", "CashFlow tax -1.50 USD"],
+    ),
+    "a coin whose price is rounded away": (
+        [
+            "Name,Symbol,Side,Status,Filled,Total Qty,Price,Avg Price,Time-in-Force,Placed Time,"
+            "Filled Time",
+            "Shiba Inu,SHIBUSD,Buy,Filled,900000,900000,@0.000,0.000,DAY,,01/15/2025 10:00:00 EST",
+            "Alder Mills,ALDR,Buy,Filled,10,10,@5.00,5.00,DAY,,01/14/2025 10:00:00 EST",
+        ],
+        ["buy 10 ALDR at 5 USD", "OtherTrade crypto SHIB-USD USD"],
+    ),
     "a symbol is text": (
         [f"{HEADER},Market", "NA,BUY,1,5,2025-01-14,", "0050,BUY,1,190,2025-01-15,TW"],
         ["buy 1 NA at 5 USD", "buy 1 0050.TW at 190 TWD"],
@@ -355,3 +391,26 @@ def test_a_fraction_of_a_coin_is_worked_out_from_its_amount(read):
         "14-01-2025,10:00,QUIZCOIN,,,40.00,EUR,-100.00,EUR,-0.30,EUR,-100.30,EUR,a",
     )
     assert [trade.signed_quantity for trade in statement.events] == [2.5, -0.5]
+
+
+def etoro_prices(read, *rows):
+    """Each row is an action, an amount, units, a result and a position."""
+    lines = [
+        f"{day}/01/2025 15:00:00,{action},ALDR/USD,{amount},{units},{result},{position},Stocks"
+        for day, (action, amount, units, result, position) in enumerate(rows, 13)
+    ]
+    header = "Date,Type,Details,Amount,Units,Realized Equity Change,Position ID,Asset type"
+    return [trade["price"] for trade in trades_of(read(header, *lines))]
+
+
+OPENED, CLOSED = "Open Position", "Position closed"
+
+
+def test_etoro_lowers_an_opening_amount_by_the_parts_that_are_closed(read):
+    rows = (OPENED, 300, 10, 0, 1), (CLOSED, 480, 4, 80, 2), (CLOSED, 270, 3, -30, 3)
+    assert etoro_prices(read, *rows) == [100, 120, 90]
+    assert etoro_prices(read, *rows, (CLOSED, 330, 3, 30, 1)) == [100, 120, 90, 110]
+
+
+def test_etoro_leaves_an_opening_amount_when_an_older_position_is_closed(read):
+    assert etoro_prices(read, (OPENED, 1000, 10, 0, 2), (CLOSED, 480, 4, -120, 1)) == [100, 120]

@@ -44,6 +44,8 @@ class Field(StrEnum):
     RATIO = auto()  # of a split: "4 for 1"
     ACCOUNT = auto()
     ORDER = auto()
+    POSITION = auto()  # an id that a buy shares with the sale of what is left of it
+    WITHHELD = auto()  # tax on a payout whose amount is before it
     # Where a row holds a whole trade, DATE, TIME, PRICE and ORDER are of its entry.
     EXIT_DATE = auto()
     EXIT_TIME = auto()
@@ -132,6 +134,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     levels: tuple[str, ...] = ()  # only rows of the first LEVEL that occurs are read
     symbols: Mapping[str, str] = {}  # what a code that could be two securities stands for
     own_codes: str = ""  # the pattern of what the broker writes on some rows in place of a ticker
+    automatic_buys: str = ""  # the pattern of how it describes reinvestments and recurring buys
     practice_accounts: str = ""  # the pattern of the numbers that it gives to simulated accounts
     date_order: DateOrder | None = None  # only if the broker itself writes dates such as 03/04/25
     date_mark: str = "/"  # between their parts; another one shows that a spreadsheet rewrote them

@@ -11,6 +11,8 @@ LAYOUTS = (
             Field.ACTION: "Type",
             Field.ASSET: "Asset type",
             Field.QUANTITY: "Units|Units / Contracts",
+            Field.POSITION: "Position ID",
+            Field.RESULT: "Realized Equity Change",
             Field.BALANCE: "Balance",
             Field.AMOUNT: "Amount",
         },

@@ -2,6 +2,8 @@
 
 from fomo_kernel.importers.statements.layout import Field, Layout
 
+_WITHHELD = r"TAX WITHHELD[^$]*\$ *(?P<withheld>\d[\d,]*\.\d\d)\b"
+
 LAYOUTS = (
     Layout(
         id="firstrade",
@@ -15,6 +17,7 @@ LAYOUTS = (
             Field.PRICE: "Price",
             Field.AMOUNT: "Amount",
         },
+        extracts=(("Description", _WITHHELD),),
         decimal="point",
     ),
     Layout(
@@ -37,6 +40,7 @@ LAYOUTS = (
             Field.PRICE: "價格|价格",
             Field.AMOUNT: "金額|金额",
         },
+        extracts=(("說明|说明", _WITHHELD),),
         decimal="point",
         newest_first=True,
     ),

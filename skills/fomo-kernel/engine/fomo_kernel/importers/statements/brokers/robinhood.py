@@ -57,6 +57,7 @@ LAYOUTS = (
             "BCXL": Meaning.CANCEL,
             "SCXL": Meaning.CANCEL,
         },
+        automatic_buys="Bulk Equity Order Allocation|order batcher",  # until 2023
         date_order="mdy",
         decimal="point",
         newest_first=True,

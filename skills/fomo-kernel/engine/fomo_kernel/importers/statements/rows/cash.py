@@ -30,7 +30,9 @@ def cash_currency(entry: ParsedRow) -> str:
     return whole_unit(entry.cash_currency) or entry.security.currency
 
 
-def add_cash_flow(entry: ParsedRow, signed: bool, outcome: Outcome) -> None:
+def add_cash_flow(
+    entry: ParsedRow, signed: bool, outcome: Outcome, withheld: Decimal | None = None
+) -> None:
     """`signed` says that the file shows money going out as negative."""
     amount = entry.cash or -entry.fees
     if entry.cash is None and entry.meaning is Meaning.DIVIDEND and entry.quantity and entry.price:
@@ -50,9 +52,10 @@ def add_cash_flow(entry: ParsedRow, signed: bool, outcome: Outcome) -> None:
         symbol=security.symbol if is_stock and kind is CashKind.DIVIDEND else "",
     )
     outcome.events.append((entry, flow))
-    if entry.amount is None and entry.gross and kind in (CashKind.DIVIDEND, CashKind.INTEREST):
-        for withheld, currency in entry.charges:
-            tax = replace(flow, kind=CashKind.TAX, amount=-withheld, symbol="")
+    if kind in (CashKind.DIVIDEND, CashKind.INTEREST):
+        taxes = entry.charges if entry.amount is None and entry.gross else ()
+        for taken, currency in ((withheld.copy_sign(amount), ""),) if withheld else taxes:
+            tax = replace(flow, kind=CashKind.TAX, amount=-taken, symbol="")
             outcome.events.append((entry, replace(tax, currency=currency or flow.currency)))
     return outcome.leave(entry.line, kind)
 

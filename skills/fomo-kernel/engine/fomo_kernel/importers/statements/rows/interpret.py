@@ -26,6 +26,8 @@ from fomo_kernel.importers.statements.rows.kinds import agree_on_kinds
 from fomo_kernel.importers.statements.rows.legs import join_legs, share_out_amounts
 from fomo_kernel.importers.statements.rows.loose_ends import note_loose_ends
 from fomo_kernel.importers.statements.rows.outcome import Outcome
+from fomo_kernel.importers.statements.rows.partial_closes import restore_opening_amounts
+from fomo_kernel.importers.statements.rows.reinvestments import mark_reinvestments
 from fomo_kernel.importers.statements.rows.screening import screen
 from fomo_kernel.importers.statements.rows.share_moves import (
     GOING_OUT,
@@ -53,6 +55,10 @@ def interpret(sheet: Sheet, entries: list[ParsedRow], backwards: bool) -> Outcom
     price_by_the_unit(sheet, entries, outcome)
     if sheet.layout.names_no_currency:
         entries = settle_account_cash(entries, outcome)
+    if sheet.has(Field.POSITION):
+        restore_opening_amounts(sheet, entries)
+    if sheet.layout.automatic_buys:
+        mark_reinvestments(sheet, entries)
     if not sheet.layout.is_known:
         agree_on_kinds(entries)
         confirm_balances(sheet, entries)
@@ -80,6 +86,7 @@ class _Interpreter:
     def __init__(self, sheet: Sheet, entries: list[ParsedRow], outcome: Outcome) -> None:
         self._layout, self._entries, self._outcome = sheet.layout, entries, outcome
         self._descriptions = sheet.texts(Field.DESCRIPTION)
+        self._withheld = sheet.numbers(Field.WITHHELD)
         self._fills = FillReader(sheet, entries, outcome)
         self._contracts = ContractReader(sheet, entries, outcome)
         self._moves: list[Move] = []
@@ -202,7 +209,7 @@ class _Interpreter:
         add_other_trade(entry, entry.security.asset or usual, self._outcome)
 
     def _cash(self, entry: ParsedRow) -> None:
-        add_cash_flow(entry, self._signed, self._outcome)
+        add_cash_flow(entry, self._signed, self._outcome, self._withheld[entry.row])
 
     def _money_fund(self, entry: ParsedRow) -> None:
         self._outcome.leave(entry.line, "money_fund")

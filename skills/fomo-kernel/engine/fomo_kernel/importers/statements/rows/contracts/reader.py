@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from fomo_kernel.importers.securities.contracts import coin
 from fomo_kernel.importers.statements.layout import BUYS, FILLS, Field, Meaning
 from fomo_kernel.importers.statements.rows.actions import leading_words
+from fomo_kernel.importers.statements.rows.cash import add_other_trade
 from fomo_kernel.importers.statements.rows.contracts.figures import (
     figures_of,
     read_quotes,
@@ -108,6 +109,9 @@ class ContractReader:
                 )
                 return None
             quantity = -quantity
+        if security.is_coin and self._rounds_price_away(entry):
+            add_other_trade(entry, OtherAsset.CRYPTO, self._outcome)
+            return None
         figures = entry.fault or figures_of(entry, quantity, self._is_converted)
         if not isinstance(figures, Priced):
             self._outcome.cannot_read(entry, figures)
@@ -139,6 +143,11 @@ class ContractReader:
         if figures.foreign_fees:
             self._outcome.add_foreign_fees(entry, figures.foreign_fees)
         return trade
+
+    def _rounds_price_away(self, entry: ParsedRow) -> bool:
+        """A coin may be worth less than the broker's last decimal, and no edit could mend that."""
+        is_a_brokers = self._layout.is_known and not self._layout.typed_by_hand
+        return is_a_brokers and entry.price == 0 and entry.cash is None and not entry.fault
 
     def _effect(self, entry: ParsedRow) -> Effect | None:
         return entry.effect or _effect(entry.meaning, entry.word, self._codes[entry.row])
