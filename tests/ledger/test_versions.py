@@ -361,3 +361,20 @@ def test_older_shares_that_only_stood_for_a_missing_buy_go_once_it_is_there(
     checks = (Comparison(Against.HOLDINGS, agreed=2),) * states_holdings
     memory = Memory(lacking, replace(export(MARCH, ":ira"), proof=Proof(5, checks)), lacking)
     assert fold(memory.events, day(30)).holdings["QZAA"].shares == shares
+
+
+def test_a_list_of_orders_may_leave_out_one_that_was_placed_before_it_begins():
+    later = export([*MARCH[:2], *MARCH[3:], LATER], "webull:")
+    memory = Memory(export(MARCH, "webull:"), replace(later, of_orders=True))
+    assert (len(memory.events), memory.asked) == (6, [("missing_fills", "keep")])
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["trades first", "transfer first"])
+def test_a_trade_that_the_other_report_calls_a_transfer_counts_once(order):
+    arrived = Transfer(
+        day=day(6), source=NO_SOURCE, symbol="QZAA", quantity=Decimal(10), currency="USD"
+    )
+    other = export([*MARCH[:2], arrived, *MARCH[3:], LATER], "degiro:")
+    memory = Memory(*[export(MARCH, "degiro:"), other][::order])
+    holding = fold(memory.events, day(31)).holdings["QZAA"]
+    assert (holding.shares, holding.costed_shares, memory.asked) == (30, 20, [])

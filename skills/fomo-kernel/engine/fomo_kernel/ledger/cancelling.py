@@ -1,7 +1,9 @@
 """Fills that did not stand: a row takes them back, or a later export no longer lists them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import date
+from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -9,7 +11,7 @@ from fomo_kernel.ledger.accounts import broker_of, may_be_one
 from fomo_kernel.ledger.entries import Entry, Export, Ledger
 from fomo_kernel.ledger.likeness import agree, shares_moved
 from fomo_kernel.ledger.report import Choice, Doubt, MergeNote, Report
-from fomo_kernel.model.events import Event, Trade, Transfer
+from fomo_kernel.model.events import NEW_SHARES_WITHIN, Conversion, Event, Trade, Transfer
 from fomo_kernel.model.proof import Against, Proof
 from fomo_kernel.model.statement import Cancellation, Statement
 
@@ -103,6 +105,8 @@ def missing_from(export: Export) -> list[Entry]:
 def judge_missing(ledger: Ledger, export: Export, missing: list[Entry], report: Report) -> None:
     """Called once all of a run's files are in, since a later one may list them after all."""
     missing = [entry for entry in missing if not entry.dropped and entry.listed < export.turn]
+    if missing:
+        missing = _without_moves(ledger, export, missing, export.new_rows, report)
     if not missing:
         return
     strands = {entry.strand for entry in missing}
@@ -123,9 +127,35 @@ def judge_disowned(ledger: Ledger, export: Export, report: Report) -> None:
         for row in export.new_rows
         if isinstance(row.event, Trade) and any(a < row.event.day < b for a, b in spans)
     ]
+    if disowned:
+        disowned = _without_moves(ledger, export, disowned, export.absent, report)
     listed = [*export.repeats.values(), *export.absent]
     if disowned and _look_cancelled(disowned, export, listed):
         _ask(ledger, export, disowned, Doubt.DISOWNED, bool(broker_of(export.account)), report)
+
+
+def _without_moves(
+    ledger: Ledger, export: Export, fills: list[Entry], unmatched: Iterable[Entry], report: Report
+) -> list[Entry]:
+    """One of a broker's reports may book as a trade what its other calls a transfer or a merger.
+
+    Such fills are dropped, and the rest returned.
+    """
+    moves: dict[tuple[str, Decimal], list[date]] = defaultdict(list)
+    for move in (entry.event for entry in unmatched if not entry.dropped):
+        if isinstance(move, Transfer) and not move.opening:
+            moves[move.symbol, move.quantity].append(move.day)
+        elif isinstance(move, Conversion):
+            moves[move.symbol, -move.given].append(move.day)
+            moves[move.into, move.received].append(move.day)
+    for entry in fills:
+        if isinstance(fill := entry.event, Trade) and not (fill.order or fill.fee):
+            days = moves[fill.symbol, fill.signed_quantity]
+            if near := [day for day in days if abs((day - fill.day).days) <= NEW_SHARES_WITHIN]:
+                days.remove(near[0])
+                report.tell(MergeNote.MOVED, export.file, [fill])
+                ledger.drop(entry)
+    return [entry for entry in fills if not entry.dropped]
 
 
 def _ask(
@@ -146,7 +176,8 @@ def _ask(
 def _look_cancelled(entries: list[Entry], export: Export, others: Iterable[Entry]) -> bool:
     """A few fills, of a sort that the other export does list. Otherwise that one was filtered."""
     shared = export.shared.total()
-    if not any(map(export.is_proven, export.own)):
+    # A list of orders may go by when they were placed, which can be long before they filled.
+    if export.of_orders or not any(map(export.is_proven, export.own)):
         return False
     if len(entries) > max(1, shared // _SHARED_FOR_EACH_CANCELLED):
         return False

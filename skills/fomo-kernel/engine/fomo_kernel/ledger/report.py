@@ -63,6 +63,7 @@ class MergeNote(StrEnum):
     NEW_ACCOUNT = auto()
     CORRECTED = auto()
     CANCELLED = auto()
+    MOVED = auto()
     OUTDATED = auto()
     DOUBLED = auto()
     UNLISTED = auto()
