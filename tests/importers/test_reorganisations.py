@@ -342,3 +342,47 @@ def test_two_exchanges_of_one_day_are_told_apart_by_size(read):
 
 def test_two_exchanges_of_one_day_and_size_are_not_guessed(read):
     assert held(exchanged_on_one_day(read, 20, 20)) == {"QZNA": (20, 0), "QZNB": (20, 0)}
+
+
+def shares_after(product, header, *exports):
+    for number, rows in enumerate(exports):
+        file = product.trades(*rows, header=header, name=f"{number}.csv")
+        product.text("review", file, "--rule", "skip", "--as-of", "2025-04-01")
+    listed = product.json("positions", "--json", "--as-of", "2025-04-01")
+    return {symbol: each["shares"] for symbol, each in listed["positions"].items()}, listed
+
+
+def test_old_shares_with_no_ticker_may_have_been_bought_in_an_earlier_export(product):
+    shares, _ = shares_after(
+        product,
+        "Activity/Trade Date,Activity Type,Description,Symbol,Quantity #,Price $,Amount $",
+        ["01/14/25,Bought,QUIZ MINING HLD CORP UNSOLICITED TRADE,QZM,50.0,2.0,-100.0"],
+        [
+            "03/21/25,Bought,ALDER MILLS,ALDR,1.0,2.0,-2.0",
+            "03/20/25,Exchange Delivered Out,QUIZ MINING HLD CORP EXCHANGE,--,-50.0,,0.0",
+            "03/20/25,Exchange Received In,QUIZ MINING HLDG NEW EXCHANGE,QZM,10.0,,0.0",
+        ],
+    )
+    assert shares == {"QZM": 10, "ALDR": 1}
+
+
+def test_a_short_option_from_an_earlier_export_is_renamed_the_right_way(product):
+    sold = "1/14/2025,QZO,QZO 6/20/2025 Call $25.00,STO,5,$2.00,$1000.00"
+    renamed = [
+        "3/21/2025,ALDR,Alder Mills,Buy,1,$2.00,($2.00)",
+        "3/20/2025,QZO,QZO 6/20/2025 Call $25.00,OCA,5,,",
+        "3/20/2025,QZN,QZN 6/20/2025 Call $25.00,OCA,5S,,",
+    ]
+    header = "Activity Date,Instrument,Description,Trans Code,Quantity,Price,Amount"
+    for exports in ([[sold], renamed], [[*renamed, sold]]):  # then the whole history again
+        _, listed = shares_after(product, header, *exports)
+        assert list(listed["contracts"]) == ["QZN250620C00025000"]
+
+
+@pytest.mark.parametrize("price", ["6,855", "6.855"])
+def test_the_amount_settles_the_decimal_mark_of_a_price_in_a_sentence(read, price):
+    statement = read(
+        DEGIRO,
+        f'14-01-2025,14:00,14-01-2025,{OLD},"Acquisto 2 Q@{price} USD",,USD,-13.71,USD,86.29,',
+    )
+    assert statement.events[0].price == Decimal("6.855")

@@ -48,7 +48,33 @@ def split_off(events: Iterable[Event]) -> tuple[list[Event], list[ContractEvent]
             own.append(event)
         else:
             others.append(event)
-    return _delivered_in_time(others, own), own
+    return _delivered_in_time(others, own), _turned_the_right_way(own)
+
+
+def _turned_the_right_way(events: list[ContractEvent]) -> list[ContractEvent]:
+    """A short leaves by a plus, so only an earlier fill tells an adjustment's old contract."""
+    if not any(change.former for change in events_of(Conversion, events)):
+        return events
+    first: dict[tuple[str, str], date] = {}
+    for fill in events_of(Trade, events):
+        held = fill.account, fill.symbol
+        first[held] = min(fill.day, first.get(held, date.max))
+
+    def turned(change: Conversion) -> Conversion:
+        old, new = (first.get((change.account, s), date.max) for s in (change.symbol, change.into))
+        if not new < change.day <= old:
+            return change
+        return replace(
+            change,
+            symbol=change.into,
+            into=change.symbol,
+            given=change.received,
+            received=change.given,
+            contract=change.former,
+            former=change.contract,
+        )
+
+    return [turned(e) if type(e) is Conversion and e.former else e for e in events]
 
 
 def _delivered_in_time(events: list[Event], of_contracts: list[ContractEvent]) -> list[Event]:

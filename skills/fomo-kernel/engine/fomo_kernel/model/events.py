@@ -164,6 +164,7 @@ class Conversion(_Event, frozen=True, kw_only=True, tag="conversion"):
     given: Decimal
     received: Decimal
     contract: Contract | None = None  # the new terms
+    former: Contract | None = None  # the old ones, if its file does not show which were held
 
 
 class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):

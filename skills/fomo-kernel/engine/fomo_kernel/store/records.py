@@ -96,6 +96,7 @@ class Conversion(_Event, frozen=True, kw_only=True, tag="conversion"):
     given: Decimal
     received: Decimal
     contract: Contract | None = None
+    former: Contract | None = None
 
 
 class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):

@@ -46,7 +46,8 @@ def supply_missing_codes(entries: Sequence[ParsedRow]) -> None:
 def name_old_shares(entries: Sequence[ParsedRow], descriptions: Sequence[str]) -> None:
     """Shares that a reorganisation takes away may have lost their ticker, but not their name.
 
-    Many funds' names begin alike, so new shares of that ticker must arrive on the same day.
+    Many funds' names begin alike, so new shares of that ticker must arrive on the same day. If the
+    old ones were bought before the file begins, the two rows have only each other's name to go by.
     """
 
     def name(entry: ParsedRow) -> tuple[str, ...]:
@@ -55,14 +56,22 @@ def name_old_shares(entries: Sequence[ParsedRow], descriptions: Sequence[str]) -
     legs = [entry for entry in entries if entry.meaning in REORGANISATIONS and entry.quantity]
     bare = [leg for leg in legs if not leg.security.symbol and name(leg)]
     fills = (entry for entry in (entries if bare else ()) if entry.meaning in FILLS)
-    traded = {(name(fill), fill.security.symbol) for fill in fills}
-    arrived: dict[date, list[Security]] = defaultdict(list)
+    traded: dict[tuple[tuple[str, ...], str], date] = {}  # first, by name and ticker
+    for fill in fills:
+        named = name(fill), fill.security.symbol
+        traded[named] = min(fill.day, traded.get(named, date.max))
+    arrived: dict[date, list[ParsedRow]] = defaultdict(list)
     for leg in legs:
         if leg.security.symbol and not leg.security.asset and (leg.quantity or 0) > 0:
-            arrived[leg.day].append(leg.security)
+            arrived[leg.day].append(leg)
     for leg in bare:
-        if len(meant := [s for s in arrived[leg.day] if (name(leg), s.symbol) in traded]) == 1:
-            leg.security = meant[0]
+        meant = [new for new in arrived[leg.day] if (name(leg), new.security.symbol) in traded]
+        if not meant and (leg.quantity or 0) < 0:
+            start, earlier = name(leg)[:-1], [each for each, day in traded.items() if day < leg.day]
+            if not any(words[:-1] == start for words, _ in earlier):
+                meant = [new for new in arrived[leg.day] if name(new)[:-1] == start]
+        if len(meant) == 1:
+            leg.security = meant[0].security
 
 
 def supply_isins(

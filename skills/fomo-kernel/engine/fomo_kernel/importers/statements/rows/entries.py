@@ -25,6 +25,7 @@ from fomo_kernel.model.currencies import currency_named
 from fomo_kernel.model.events import Effect, OtherAsset
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.money import ZERO, Money
+from fomo_kernel.tables.numbers import parse_number
 from fomo_kernel.tables.rows import once_each
 
 _UNDECIDED = frozenset({None, Meaning.TRADE})
@@ -88,6 +89,10 @@ def read_entries(sheet: Sheet) -> list[ParsedRow]:
     meanings = _meanings(sheet.layout, set(words))
     cash_currencies = _cash_currencies(sheet)
     quantities, prices, amounts = _quantities(sheet), sheet.numbers(Field.PRICE), _amounts(sheet)
+    if sheet.has(Field.PRICE) and Field.PRICE not in sheet.columns:
+        prices = list(
+            map(_price_in_sentence, sheet.texts(Field.PRICE), prices, quantities, amounts)
+        )
     entries = list(
         map(
             ParsedRow,
@@ -274,6 +279,17 @@ def _quantities(sheet: Sheet) -> list[Decimal | None]:
     quantities = sheet.numbers(Field.FILLED if sheet.has(Field.FILLED) else Field.QUANTITY)
     lot = sheet.layout.lot_size
     return quantities if lot == 1 else [quantity and quantity * lot for quantity in quantities]
+
+
+def _price_in_sentence(
+    text: str, price: Decimal | None, quantity: Decimal | None, amount: Decimal | None
+) -> Decimal | None:
+    """A sentence may have another decimal mark than the columns. The amount tells 6,855 apart."""
+    if not (price and quantity and amount):
+        return price
+    paid = abs(amount / quantity)
+    readings = filter(None, (price, parse_number(text, "point"), parse_number(text, "comma")))
+    return next((each for each in readings if abs(each - paid) <= paid / 10), price)
 
 
 def _amounts(sheet: Sheet) -> list[Decimal | None]:

@@ -173,7 +173,9 @@ class _Walk:
             self._outcome.leave(old.line, "adjusted")
             self._outcome.leave(new.line, "adjusted")
             if old.security.symbol != new.security.symbol:  # else it moved between margin and cash
-                self._convert(new, old.security.symbol, abs(_change(old)), abs(_change(new)))
+                former = None if old.security.symbol in self._terms else _terms(old)
+                given, received = abs(_change(old)), abs(_change(new))
+                self._convert(new, old.security.symbol, given, received, former)
         for row in rows:
             if id(row) not in paired and not self._split(row):
                 self._outcome.leave(row.line, "unclear_contract", word=row.word[:40])
@@ -202,7 +204,14 @@ class _Walk:
                 return True
         return False
 
-    def _convert(self, new: ParsedRow, symbol: str, given: Decimal, received: Decimal) -> None:
+    def _convert(
+        self,
+        new: ParsedRow,
+        symbol: str,
+        given: Decimal,
+        received: Decimal,
+        former: Contract | None = None,
+    ) -> None:
         into, terms = new.security.symbol, _terms(new)
         if symbol in self._terms:
             terms = replace(terms, multiplier=self._terms[symbol].multiplier)
@@ -213,6 +222,7 @@ class _Walk:
             given=given,
             received=received,
             contract=terms,
+            former=former,
         )
         self._outcome.events.append((new, conversion))
         self._reduce((new.account, symbol), given)
