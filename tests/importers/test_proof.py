@@ -338,3 +338,14 @@ def test_a_ticker_that_changes_between_two_years_with_no_trade_is_one_holding(pr
     held = product.json("positions", "--json")["positions"]
     costs = {symbol: (each["shares"], each["cost"]) for symbol, each in held.items()}
     assert costs == {"QZNW": (10, 500), "QZAA": (10, 500)}
+
+
+def test_the_broker_may_have_given_the_older_shares_to_a_sale_that_is_counted(product):
+    card = card_of(
+        product,
+        *SOLD_OLDER[:2],
+        "Trades,Data,Order,USD,QZAA,2025-02-14,-10,60,-400,C",
+        "Trades,Data,Order,USD,QZAA,2025-02-17,-10,62,120,C",
+    )
+    assert "Realized profit and loss +$100" in card
+    assert "own figures, it would change the total by -$380." in card

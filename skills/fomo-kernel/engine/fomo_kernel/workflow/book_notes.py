@@ -89,34 +89,41 @@ def weight_notes(portfolio: Portfolio) -> Iterator[Message]:
 
 
 def _unknown_sales(book: Book) -> Message:
-    sales = {id(sale.trade): sale.trade for sale in book.unknown_sales}
-    sold = list(dict.fromkeys(sale.symbol for sale in sales.values()))
+    sales = {id(sale.trade): sale.trade for sale in book.unknown_sales}.values()
+    sold = list(dict.fromkeys(sale.symbol for sale in sales))
     line = message("book.unknown_sales", count=len(sales), symbols=some_of(sold))
-    if not (results := _uncounted_results(sales.values(), book)):
+    gaps = _gaps_to_stated_results(sales, book)
+    if not (count := sum(id(sale) in gaps for sale in sales)):
         return line
     totals: dict[str, Decimal] = defaultdict(Decimal)
-    for result in results:
-        totals[result.currency] += result.amount
+    for gap in gaps.values():
+        totals[gap.currency] += gap.amount
     amounts = tuple(Money.of(float(totals[currency]), currency) for currency in sorted(totals))
-    key = "book.by_broker" if len(results) == len(sales) else "book.some_by_broker"
-    return message(key, line=line, count=len(results), amounts=amounts)
+    key = "book.by_broker" if count == len(sales) else "book.some_by_broker"
+    return message(key, line=line, count=count, amounts=amounts)
 
 
-def _uncounted_results(sales: Iterable[Trade], book: Book) -> list[Money]:
-    """Each sale's result as its broker states it, less the part that the total already has."""
-    stated = [(sale, sale.stated_result) for sale in sales if sale.stated_result]
+def _gaps_to_stated_results(unknown: Iterable[Trade], book: Book) -> dict[int, Money]:
+    """By a sale's `id`: the broker's result, less the part that the total already has.
+
+    Of all those holdings' sales, since the broker may have given the older shares to any of them.
+    """
+    holdings = {(sale.account, sale.symbol) for sale in unknown if sale.stated_result}
+    if not holdings:
+        return {}
     counted: dict[int, Decimal] = defaultdict(Decimal)
-    for disposal in book.disposals if stated else ():
+    for disposal in book.disposals:
         counted[id(disposal.closing)] += disposal.realized
-    results = []
-    for sale, result in stated:
-        part = counted[id(sale)]
-        if part and result.currency != sale.currency:
-            if not sale.rate or sale.rate.currency != result.currency:
-                continue
-            part *= sale.rate.amount
-        results.append(Money(result.amount - part, result.currency))
-    return results
+    gaps = {}
+    for sale in book.trades:
+        if (result := sale.stated_result) and (sale.account, sale.symbol) in holdings:
+            part = counted[id(sale)]
+            if part and result.currency != sale.currency:
+                if not sale.rate or sale.rate.currency != result.currency:
+                    continue
+                part *= sale.rate.amount
+            gaps[id(sale)] = Money(result.amount - part, result.currency)
+    return gaps
 
 
 def _lapsed(lapses: Sequence[Lapse]) -> Message:
