@@ -374,7 +374,20 @@ def test_a_trade_that_the_other_report_calls_a_transfer_counts_once(order):
     arrived = Transfer(
         day=day(6), source=NO_SOURCE, symbol="QZAA", quantity=Decimal(10), currency="USD"
     )
-    other = export([*MARCH[:2], arrived, *MARCH[3:], LATER], "degiro:")
-    memory = Memory(*[export(MARCH, "degiro:"), other][::order])
+    before, after = (
+        [replace(f, order=str(f.day)) for f in part] for part in (MARCH[:2], MARCH[3:])
+    )
+    other = export([*before, arrived, *after, LATER], "degiro:")
+    memory = Memory(*[export([*before, MARCH[2], *after], "degiro:"), other][::order])
     holding = fold(memory.events, day(31)).holdings["QZAA"]
     assert (holding.shares, holding.costed_shares, memory.asked) == (30, 20, [])
+
+
+def test_a_sale_is_no_transfer_just_because_another_account_sent_as_many_shares():
+    sent = Transfer(
+        day=day(5), source=NO_SOURCE, symbol="QZAA", quantity=Decimal(-10), currency="USD"
+    )
+    received = replace(sent, quantity=Decimal(10))
+    first = export([MARCH[0], sent, LATER], "schwab:")
+    memory = Memory(first, export([received, fill(7, "QZAA", -10, 25)], "schwab:"))
+    assert fold(memory.events, day(31)).realized == {"USD": 50}

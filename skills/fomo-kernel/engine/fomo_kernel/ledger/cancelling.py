@@ -139,8 +139,12 @@ def _without_moves(
 ) -> list[Entry]:
     """One of a broker's reports may book as a trade what its other calls a transfer or a merger.
 
-    Such fills are dropped, and the rest returned.
+    Such fills are dropped, and the rest returned. It has to be surely one account, whose real
+    trades have order ids.
     """
+    has_orders = any(getattr(row.event, "order", "") for row in export.repeats)
+    if not (has_orders and any(map(export.is_proven, export.own))):
+        return fills
     moves: dict[tuple[str, Decimal], list[date]] = defaultdict(list)
     for move in (entry.event for entry in unmatched if not entry.dropped):
         if isinstance(move, Transfer) and not move.opening:
