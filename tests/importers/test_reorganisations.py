@@ -386,3 +386,28 @@ def test_the_amount_settles_the_decimal_mark_of_a_price_in_a_sentence(read, pric
         f'14-01-2025,14:00,14-01-2025,{OLD},"Acquisto 2 Q@{price} USD",,USD,-13.71,USD,86.29,',
     )
     assert statement.events[0].price == Decimal("6.855")
+
+
+def test_a_right_that_comes_with_a_merger_does_not_take_the_cost_by_its_size(read):
+    statement = read(
+        SCHWAB,
+        "03/20/2025,Stock Merger,QZCV,CONTINGENT RIGHT,1000,,,",
+        "03/20/2025,Stock Merger,QZN,NEW WORKS,784,,,",
+        "03/20/2025,Stock Merger,QZO,OLD MILLS,-1000,,,",
+        "01/14/2025,Buy,QZO,OLD MILLS,1000,$2.50,,-$2500.00",
+    )
+    assert held(book_of(statement)) == {"QZCV": (1000, 0), "QZN": (784, 0)}
+
+
+def test_old_shares_with_no_ticker_are_not_those_of_a_sister_stock(product):
+    shares, _ = shares_after(
+        product,
+        "Activity/Trade Date,Activity Type,Description,Symbol,Quantity #,Price $,Amount $",
+        ["01/14/25,Bought,QUIZ MEDIA CORP LIVE,QZL,100.0,2.0,-200.0"],
+        [
+            "03/21/25,Bought,ALDER MILLS,ALDR,1.0,2.0,-2.0",
+            "03/20/25,Exchange Delivered Out,QUIZ MEDIA CORP RADIO EXCHANGE,--,-100.0,,0.0",
+            "03/20/25,Exchange Received In,QUIZ MEDIA CORP LIVE EXCHANGE,QZL,25.0,,0.0",
+        ],
+    )
+    assert shares == {"QZL": 125, "ALDR": 1}

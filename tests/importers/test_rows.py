@@ -118,9 +118,10 @@ MEANINGS = {
         [ETORO, "14/01/2025 15:05:00,Open Position,IVYP/GBX,190.00,100,1,Stocks"],
         ["buy 100 IVYP.L at 1.9 USD"],
     ),
-    "a batched buy after a dividend, and a larger one": (
+    "a batched buy after a dividend, and recurring ones": (
         [
             ROBINHOOD,
+            "1/17/2023,ALDR,Alder Mills order batcher,Buy,0.1,$30.00,($3.00)",
             "1/16/2023,ALDR,Alder Mills order batcher,Buy,2,$25.00,($50.00)",
             "1/16/2023,ALDR,Alder Mills order batcher,Buy,0.2,$25.00,($5.00)",
             "1/16/2023,ALDR,Alder Mills,Buy,0.1,$25.00,($2.50)",
@@ -133,6 +134,7 @@ MEANINGS = {
             "buy 0.1 ALDR at 25 USD",
             "buy 0.2 ALDR at 25 USD reinvestment",
             "buy 2 ALDR at 25 USD",
+            "buy 0.1 ALDR at 30 USD",
             "CashFlow dividend ALDR 1.00 USD",
             "CashFlow dividend ALDR 4.00 USD",
         ],
@@ -414,3 +416,12 @@ def test_etoro_lowers_an_opening_amount_by_the_parts_that_are_closed(read):
 
 def test_etoro_leaves_an_opening_amount_when_an_older_position_is_closed(read):
     assert etoro_prices(read, (OPENED, 1000, 10, 0, 2), (CLOSED, 480, 4, -120, 1)) == [100, 120]
+
+
+def test_etoro_takes_no_reverse_split_for_a_partial_close(read):
+    rows = (
+        (OPENED, 1000, 500, 0, 1),
+        ("corp action: Split", 0, "-", 0, 1),
+        (CLOSED, 250, 25, -750, 1),
+    )
+    assert etoro_prices(read, *rows) == [2, 10]

@@ -14,6 +14,7 @@ from fomo_kernel.importers.statements.rows.entries import ParsedRow
 from fomo_kernel.importers.statements.rows.share_moves import REORGANISATIONS
 
 _FEWEST_WORDS = 3  # of a name that was cut short
+_FILLERS = ("NEW", "CORP", "INC", "CO", "COM")
 
 
 def replace_own_codes(entries: Sequence[ParsedRow], pattern: str) -> None:
@@ -67,11 +68,19 @@ def name_old_shares(entries: Sequence[ParsedRow], descriptions: Sequence[str]) -
     for leg in bare:
         meant = [new for new in arrived[leg.day] if (name(leg), new.security.symbol) in traded]
         if not meant and (leg.quantity or 0) < 0:
-            start, earlier = name(leg)[:-1], [each for each, day in traded.items() if day < leg.day]
-            if not any(words[:-1] == start for words, _ in earlier):
-                meant = [new for new in arrived[leg.day] if name(new)[:-1] == start]
+            earlier = (words for (words, _), day in traded.items() if day < leg.day)
+            if name(leg) not in earlier:
+                old = descriptions[leg.row]
+                meant = [n for n in arrived[leg.day] if _is_one_name(old, descriptions[n.row])]
         if len(meant) == 1:
             leg.security = meant[0].security
+
+
+def _is_one_name(old: str, new: str) -> bool:
+    """Word for word, though a word may be cut short to make room for NEW."""
+    first, second = ([w for w in text.split() if w not in _FILLERS] for text in (old, new))
+    pairs = zip(first, second, strict=False)
+    return len(first) == len(second) and all(a.startswith(b) or b.startswith(a) for a, b in pairs)
 
 
 def supply_isins(

@@ -35,7 +35,9 @@ class _Part(NamedTuple):
 
 def restore_opening_amounts(sheet: Sheet, entries: Sequence[ParsedRow]) -> None:
     ids, results = sheet.texts(Field.POSITION), sheet.numbers(Field.RESULT)
+    split = {entry.security.symbol for entry in entries if entry.meaning is Meaning.SPLIT}
     rows = [e for e in entries if (e.quantity or 0) > 0 and e.amount and not e.fault]
+    rows = [row for row in rows if row.security.symbol not in split]  # its units change anyway
     opened = {ids[entry.row]: entry for entry in rows if entry.meaning is Meaning.BUY}
     closed: dict[str, _Part] = {}
     parts: dict[str, list[tuple[ParsedRow, _Part]]] = defaultdict(list)

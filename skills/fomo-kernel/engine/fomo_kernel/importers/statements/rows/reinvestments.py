@@ -10,10 +10,11 @@ from fomo_kernel.importers.statements.sheet import Sheet
 from fomo_kernel.model.money import CENT, ZERO
 
 _REINVESTED_WITHIN = 7  # days
+_ROUNDING = 2 * CENT
 
 
 def mark_reinvestments(sheet: Sheet, entries: Sequence[ParsedRow]) -> None:
-    """Recurring buys have the same words, but are larger than the week's dividends."""
+    """Recurring buys have the same words, but are of whole dollars, or more than the dividends."""
     descriptions = sheet.texts(Field.DESCRIPTION)
     automatic = set(filter(re.compile(sheet.layout.automatic_buys).search, set(descriptions)))
     dividends: dict[str, list[ParsedRow]] = defaultdict(list)
@@ -27,5 +28,6 @@ def mark_reinvestments(sheet: Sheet, entries: Sequence[ParsedRow]) -> None:
                 for dividend in dividends[entry.security.symbol]
                 if 0 <= (entry.day - dividend.day).days <= _REINVESTED_WITHIN
             )
-            if abs(entry.cash) <= sum(recent, 2 * CENT):
+            left = sum(recent, ZERO) - abs(entry.cash)
+            if left >= -_ROUNDING and (entry.cash % 1 or left <= _ROUNDING):
                 entry.meaning = Meaning.REINVEST

@@ -238,24 +238,20 @@ def _paired(
             else:
                 unpaired.append(old)
         going, coming = unpaired, [leg for rest in waiting.values() for leg in rest]
-    for old, new in _of_one_size(going, coming):
-        if fit(old, new):
-            pairs.append((old, new))
-            going.remove(old)
-            coming.remove(new)
+    if by_size := _each_of_its_own_size(going, coming):
+        return pairs + by_size, []
     if len(going) == len(coming) == 1 and fit(going[0], coming[0]):
         return [*pairs, (going[0], coming[0])], []
     return pairs, going + coming
 
 
-def _of_one_size(going: Sequence[Move], coming: Sequence[Move]) -> list[tuple[Move, Move]]:
-    """Exchanges of one share for one, where no other leg has that size."""
-    by_size: dict[Decimal, list[Move]] = defaultdict(list)
-    for leg in (*going[:_MOST_LONE_LEGS], *coming[:_MOST_LONE_LEGS]):
-        if leg.entry.meaning is Meaning.MERGER:
-            by_size[abs(leg.shares or ZERO)].append(leg)
-    twos = (legs for legs in by_size.values() if len(legs) == 2)
-    return [(old, new) for old, new in twos if old.shares != new.shares]
+def _each_of_its_own_size(going: Sequence[Move], coming: Sequence[Move]) -> list[tuple[Move, Move]]:
+    """Exchanges of one share for one. With a leg left over, an equal size may be a right's."""
+    old, new = ({abs(leg.shares or ZERO): leg for leg in legs} for legs in (going, coming))
+    are_mergers = all(leg.entry.meaning is Meaning.MERGER for leg in going)
+    if are_mergers and old.keys() == new.keys() and len(old) == len(going) == len(coming):
+        return [(leg, new[size]) for size, leg in old.items()]
+    return []
 
 
 def _days_apart(legs: Sequence[Move]) -> list[tuple[Move, Move]]:
