@@ -11,6 +11,7 @@ from fomo_kernel.model.contracts import Contract, Right
 from fomo_kernel.model.events import EndingKind, TradeKind
 from fomo_kernel.rules.catalogue import parse_rule
 from fomo_kernel.rules.check import check
+from fomo_kernel.rules.replay import replay
 from support.contract_fills import ending, fill, option
 from support.rule_books import WIDE, day, levels, series, trade
 from support.stories import book_of, diagnosed, finding, flagged, monday, reply, said
@@ -219,3 +220,24 @@ def test_a_futures_trader_whose_fees_take_the_gains_gets_a_whole_review():
 
 def test_a_stock_investor_is_told_nothing_of_options():
     assert len(diagnosed(WIDE).findings) == 8
+
+
+def test_rolls_are_not_said_to_have_paid_while_an_assigned_one_has_no_price():
+    def cost(rows):
+        return replay(parse_rule("no_rolling_losers"), book_of(rows, unpriced="all")).cost_so_far
+
+    paid, last = PREMIUMS + rolled("AA", 13, 4, 1), rolled("BB", 14, 4, None)
+    assert cost(paid + last) == -400
+    hidden = paid + last + assigned(last[-1].contract)
+    assert cost(hidden) is None
+    assert "came to" not in said(finding(reviewed(hidden), "rolling").fact)
+
+
+def test_gains_on_contracts_are_not_praised_beside_a_loss_in_a_position_that_is_still_open():
+    def is_praised(rows):
+        return "contract_gains" in [strength.id for strength in reviewed(rows).strengths]
+
+    put = option("AA", monday(16), right=Right.PUT)
+    wheel = [*PREMIUMS, fill(monday(13), put, -1, 2), *assigned(put)]
+    assert is_praised(wheel)
+    assert not is_praised([*wheel, trade("06-02 SELL 90 AA 60")])

@@ -61,12 +61,17 @@ class ContractTape(StepArrays, frozen=True):
         return delivered
 
     @cached_property
+    def values(self) -> Floats:
+        """The price of one contract, or what it was worth when it delivered. NaN if unknown."""
+        values = self.prices.copy()
+        for number in np.flatnonzero(self.delivered).tolist():
+            values[number] = _value_delivered(self.steps[number], self.portfolio)
+        return values
+
+    @cached_property
     def gains(self) -> Floats:
         """What each opening or add made in the closes after it. NaN while open, and for a close."""
-        prices = self.prices.copy()
-        for number in np.flatnonzero(self.delivered).tolist():
-            prices[number] = _value_delivered(self.steps[number], self.portfolio)
-        worth = (prices + self.fees / self.shares) * self.rates
+        worth = (self.values + self.fees / self.shares) * self.rates
         fetched = self._fetched_later(np.where(self.comes_from(Origin.TRANSFER), nan, worth))
         return np.where(self.grows, self.shares * (fetched - worth), nan)
 

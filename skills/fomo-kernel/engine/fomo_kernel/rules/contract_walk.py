@@ -8,8 +8,10 @@ from math import isnan
 import numpy as np
 from msgspec.structs import replace
 
+from fomo_kernel.analytics.contract_tape import contract_tape_of
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.market import Floats, Ints
 from fomo_kernel.model.rule import Replay
 from fomo_kernel.rules.policy import Policy
 from fomo_kernel.rules.ticket_tape import ticket_tape_of
@@ -91,7 +93,7 @@ def with_contracts(of_shares: Replay, cuts: dict[int, float], portfolio: Portfol
         return of_shares
     tape = ticket_tape_of(portfolio)
     tickets, shares = np.fromiter(cuts, np.int64), np.fromiter(cuts.values(), np.float64)
-    effects = -shares * tape.gains[tickets]
+    effects = -shares * fair_gains(tickets, portfolio)
     # The premium held back, or a late close's loss. A future's notional is no money spent.
     amounts = shares * np.abs(np.where(tape.grows, tape.paid, tape.realized)[tickets])
     from_fills, unpriced = of_shares.cost_from_fills, dict(of_shares.unpriced_by_symbol)
@@ -113,3 +115,15 @@ def with_contracts(of_shares: Replay, cuts: dict[int, float], portfolio: Portfol
         cost_from_fills=from_fills,
         unpriced_by_symbol=unpriced,
     )
+
+
+def fair_gains(tickets: Ints, portfolio: Portfolio) -> Floats:
+    """NaN for all, if they seem to have paid only while an assignment among them has no price.
+
+    It is the losers that are assigned.
+    """
+    tape, steps = ticket_tape_of(portfolio), contract_tape_of(portfolio)
+    gains = tape.gains[tickets]
+    assigned = steps.positions[steps.delivered & (steps.shares > 0) & np.isnan(steps.values)]
+    is_hidden = np.isnan(gains) & np.isin(tape.positions[tickets], assigned)
+    return np.full(len(gains), np.nan) if is_hidden.any() and np.nansum(gains) > 0 else gains

@@ -16,6 +16,7 @@ from fomo_kernel.model.market import Ints
 from fomo_kernel.model.message import message
 from fomo_kernel.model.performance import Obligation
 from fomo_kernel.model.rule import Rule
+from fomo_kernel.rules.contract_walk import fair_gains
 from fomo_kernel.rules.kinds import policy_for
 from fomo_kernel.rules.tickets import Ticket, tickets_of
 from fomo_kernel.rules.walk import walk
@@ -56,7 +57,7 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
         if len(_closes(conduct)) < FEWEST_DECISIONS:
             return untested(NAME, message("findings.rolling.untested"))
         return report(conduct, NAME, Level.NONE, fact_alone("findings.rolling.never"), [RULE])
-    gains = conduct.tickets.gains[numbers].tolist()
+    gains = fair_gains(np.array(numbers), conduct.portfolio).tolist()
     losses = [
         OrderLoss(roll.symbol, roll.legs[0], 0.0 if isnan(gain) else -gain, _at_risk(conduct, roll))
         for roll, gain in zip(rolls, gains, strict=True)
