@@ -241,3 +241,11 @@ def test_gains_on_contracts_are_not_praised_beside_a_loss_in_a_position_that_is_
     wheel = [*PREMIUMS, fill(monday(13), put, -1, 2), *assigned(put)]
     assert is_praised(wheel)
     assert not is_praised([*wheel, trade("06-02 SELL 90 AA 60")])
+
+
+def test_a_habit_of_rolling_whose_result_is_unknown_is_not_called_cheap():
+    rows = PREMIUMS + [row for n in range(7) for row in rolled(f"R{n}", 13 + n, 4, 1)]
+    last = rolled("BB", 21, 4, None)
+    rows += [*last, *assigned(last[-1].contract), trade("12-01 SELL 100 BB 100")]
+    verdict = settle(reviewed(rows), [])
+    assert said(verdict.mirror).endswith("What that has come to is not known.")

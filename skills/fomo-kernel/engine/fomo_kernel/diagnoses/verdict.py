@@ -158,6 +158,8 @@ def _calm_mirror(diagnosis: Diagnosis, settled: Sequence[Finding]) -> Message:
     for finding in settled:
         if finding.level is Level.HABIT and finding.mirror and (finding.cost_so_far or 0.0) < 0:
             return message("findings.mirrors.paid_habit", mirror=finding.mirror)
+        if finding.is_unpriced_habit and finding.mirror:
+            return message("findings.mirrors.unpriced_habit", mirror=finding.mirror)
     if any(finding.flagged for finding in settled):
         return message("findings.mirrors.trifles")
     if any(finding.explained for finding in settled):

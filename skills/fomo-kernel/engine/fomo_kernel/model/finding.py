@@ -122,6 +122,11 @@ class Finding(Struct, frozen=True):
         return (self.cost or 0.0) + unpriced
 
     @property
+    def is_unpriced_habit(self) -> bool:
+        is_unknown = self.cost_so_far is None and self.cost_from_fills is None
+        return self.level is Level.HABIT and is_unknown
+
+    @property
     def has_cost(self) -> bool:
         return (self.cost_so_far or 0.0) >= LEAST_COST
 

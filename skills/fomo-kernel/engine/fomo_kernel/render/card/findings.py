@@ -96,6 +96,8 @@ def _why_no_leak(card: Card, voice: Voice) -> tuple[str, str]:
     if small := [name_of(f, voice) for f in findings if f.level is Level.EVENT]:
         line = voice.say("leak.only_trifles", names=tuple(small))
         return voice.say("leak.nothing"), line
+    if any(finding.is_unpriced_habit for finding in findings):
+        return voice.say("leak.nothing"), voice.say("leak.unpriced_habit")
     if habits := sum(finding.level is Level.HABIT for finding in findings):
         return voice.say("leak.nothing"), voice.say("leak.cheap_habits", count=habits)
     if any(finding.explained for finding in findings):

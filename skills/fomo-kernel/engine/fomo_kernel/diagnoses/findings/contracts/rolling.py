@@ -3,6 +3,7 @@
 from math import isnan
 
 import numpy as np
+from msgspec.structs import replace
 
 from fomo_kernel.analytics.chance import label_evidence
 from fomo_kernel.diagnoses.conduct import Conduct
@@ -76,7 +77,10 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     elif lost < conduct.material_in_contracts:
         return report(conduct, NAME, Level.NONE, Wording(fact), [RULE])
     level = outcome.level(is_event=True)
-    return report_losses(conduct, NAME, level, (fact, mirror), [RULE], losses, ROLLED_LOSER)
+    found = report_losses(conduct, NAME, level, (fact, mirror), [RULE], losses, ROLLED_LOSER)
+    if unknown < len(rolls):
+        return found
+    return found._replace(finding=replace(found.finding, cost_from_fills=None))
 
 
 def _at_risk(conduct: Conduct, roll: Ticket) -> float:
