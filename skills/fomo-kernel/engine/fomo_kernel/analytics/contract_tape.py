@@ -69,6 +69,11 @@ class ContractTape(StepArrays, frozen=True):
         return values
 
     @cached_property
+    def assigned_unpriced(self) -> Ints:
+        """The positions in which an option was assigned at a market price that is not known."""
+        return self.positions[self.delivered & (self.shares > 0) & np.isnan(self.values)]
+
+    @cached_property
     def gains(self) -> Floats:
         """What each opening or add made in the closes after it. NaN while open, and for a close."""
         worth = (self.values + self.fees / self.shares) * self.rates

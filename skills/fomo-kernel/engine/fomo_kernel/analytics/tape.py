@@ -15,7 +15,7 @@ from fomo_kernel.analytics.step_arrays import StepArrays
 from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 
-_SAME_PRICE = 0.002
+_NEAR_PRICE = 0.002
 
 
 def in_place(values: Floats | Ints | Flags) -> "memoryview[Any]":
@@ -59,7 +59,7 @@ class Tape(StepArrays, frozen=True):
             self.entries[buys]
             & (self.days[buys] == self.days[sales])
             & (np.abs(self.shares[buys]) <= np.abs(self.shares[sales]))
-            & (np.abs(self.prices[buys] - self.prices[sales]) <= _SAME_PRICE * self.prices[sales])
+            & (np.abs(self.prices[buys] - self.prices[sales]) <= _NEAR_PRICE * self.prices[sales])
         )
         return self.flags(buys[undoes].tolist())
 

@@ -7,6 +7,7 @@ from math import floor, log10
 import numpy as np
 from msgspec import Struct
 
+from fomo_kernel.analytics.columns import added_up
 from fomo_kernel.analytics.contract_tape import contract_tape_of
 from fomo_kernel.analytics.outcomes import Outcomes, outcomes_of
 from fomo_kernel.analytics.portfolio import Portfolio
@@ -179,6 +180,14 @@ class Conduct(Struct, frozen=True, dict=True):
     @cached_property
     def settled_contracts(self) -> ContractPositions:
         return self.contracts.settled()
+
+    @cached_property
+    def lost_in_open_contracts(self) -> float:
+        """On legs and assigned shares that are gone. No position's result has it yet."""
+        held = self.contracts.among(self.contracts.closed == 0)
+        campaigns = self.portfolio.book.campaigns
+        realized = np.array([campaigns[place].realized for place in held.campaigns.tolist()])
+        return -added_up(np.nan_to_num(realized * held.rates).clip(max=0))
 
     @cached_property
     def material_in_contracts(self) -> float:

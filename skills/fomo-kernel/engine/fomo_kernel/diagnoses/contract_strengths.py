@@ -30,7 +30,7 @@ def contract_strengths(conduct: Conduct, flagged: Set[str]) -> Iterator[Strength
         return
     closed = np.count_nonzero(conduct.contracts.closed)
     is_known = len(settled) >= max(_MOSTLY * closed, _ENDED * len(conduct.contracts))
-    is_known &= _lost_in_open_positions(conduct) < conduct.material_in_contracts
+    is_known &= conduct.lost_in_open_contracts < conduct.material_in_contracts
     if is_known and "tail_loss" not in flagged:
         yield from _of_results(conduct, settled.results)
     for look, contradiction in (
@@ -45,14 +45,6 @@ def contract_strengths(conduct: Conduct, flagged: Set[str]) -> Iterator[Strength
     ):
         if contradiction not in flagged:
             yield from look(conduct)
-
-
-def _lost_in_open_positions(conduct: Conduct) -> float:
-    """On legs and assigned shares that are gone. No position's result has it yet."""
-    held = conduct.contracts.among(conduct.contracts.closed == 0)
-    campaigns = conduct.portfolio.book.campaigns
-    realized = np.array([campaigns[place].realized for place in held.campaigns.tolist()])
-    return -added_up(np.nan_to_num(realized * held.rates).clip(max=0))
 
 
 def _of_results(conduct: Conduct, results: Floats) -> Iterator[Strength]:
@@ -140,6 +132,6 @@ def _no_outlier(conduct: Conduct) -> Iterator[Strength]:
 def _mostly_won(conduct: Conduct) -> Iterator[Strength]:
     """Of all that were opened, since one that is open or has lapsed may well be a loser."""
     wins = int((conduct.contracts.results > 0).sum())
-    is_up = conduct.contracts.result > _lost_in_open_positions(conduct)
+    is_up = conduct.contracts.result > conduct.lost_in_open_contracts
     if 2 * wins > len(conduct.contracts) and is_up:
         yield Strength.of("mostly_won", None, wins=wins, count=len(conduct.contracts))

@@ -150,8 +150,8 @@ def _without_moves(
         if isinstance(move, Transfer) and not move.opening:
             moves[move.symbol, move.quantity].append(move.day)
         elif isinstance(move, Conversion):
-            moves[move.symbol, -move.given].append(move.day)
-            moves[move.into, move.received].append(move.day)
+            for leg in move.legs:
+                moves[leg].append(move.day)
     for entry in fills:
         if isinstance(fill := entry.event, Trade) and not (fill.order or fill.fee):
             days = moves[fill.symbol, fill.signed_quantity]

@@ -241,8 +241,9 @@ def _match_reread(pairing: Pairing) -> None:
             # The old shares may have gone on another day, or on a row that named nothing.
             aways = range(-NEW_SHARES_WITHIN, NEW_SHARES_WITHIN + 1)
             days = (event.day + away * _DAY for away in aways)
-            gone = [(event.account, day, (event.symbol, -event.given)) for day in days]
-            came = event.account, event.day, (event.into, event.received)
+            old, new = event.legs
+            gone = [(event.account, day, old) for day in days]
+            came = event.account, event.day, new
             keys = [*[key for key in gone if key in moves][:1], came]
         if not is_bare_move(event) and all(key in moves for key in keys):
             found[row], *others = map(moves.pop, keys)

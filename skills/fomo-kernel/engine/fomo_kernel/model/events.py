@@ -166,6 +166,11 @@ class Conversion(_Event, frozen=True, kw_only=True, tag="conversion"):
     contract: Contract | None = None  # the new terms
     former: Contract | None = None  # the old ones, if its file does not show which were held
 
+    @property
+    def legs(self) -> tuple[tuple[str, Decimal], tuple[str, Decimal]]:
+        """What goes and what comes: a symbol, and the change in its count."""
+        return (self.symbol, -self.given), (self.into, self.received)
+
 
 class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     """Shares or coins in or out without a trade: a move between brokers, a grant, a spin-off."""

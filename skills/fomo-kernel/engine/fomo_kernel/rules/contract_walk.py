@@ -122,8 +122,7 @@ def fair_gains(tickets: Ints, portfolio: Portfolio) -> Floats:
 
     It is the losers that are assigned.
     """
-    tape, steps = ticket_tape_of(portfolio), contract_tape_of(portfolio)
+    tape, assigned = ticket_tape_of(portfolio), contract_tape_of(portfolio).assigned_unpriced
     gains = tape.gains[tickets]
-    assigned = steps.positions[steps.delivered & (steps.shares > 0) & np.isnan(steps.values)]
     is_hidden = np.isnan(gains) & np.isin(tape.positions[tickets], assigned)
     return np.full(len(gains), np.nan) if is_hidden.any() and np.nansum(gains) > 0 else gains

@@ -95,10 +95,8 @@ def _unknown_sales(book: Book) -> Message:
     gaps = _gaps_to_stated_results(sales, book)
     if not (count := sum(id(sale) in gaps for sale in sales)):
         return line
-    totals: dict[str, Decimal] = defaultdict(Decimal)
-    for gap in gaps.values():
-        totals[gap.currency] += gap.amount
-    amounts = tuple(Money.of(float(totals[currency]), currency) for currency in sorted(totals))
+    totals = sorted(_by_currency(gaps.values()), key=lambda total: total.currency)
+    amounts = tuple(Money.of(float(total.amount), total.currency) for total in totals)
     key = "book.by_broker" if count == len(sales) else "book.some_by_broker"
     return message(key, line=line, count=count, amounts=amounts)
 
@@ -133,21 +131,21 @@ def _lapsed(lapses: Sequence[Lapse]) -> Message:
         line = message("contracts.past_record", count=count, symbols=named, day=str(max(stops)))
     else:
         line = message("contracts.lapsed", count=count, symbols=named)
-    premiums: dict[str, Decimal] = defaultdict(Decimal)
-    for lapse in lapses:
-        if lapse.ending.asset is Asset.OPTION:
-            premiums[lapse.ending.currency] -= lapse.cost
-    amounts = tuple(Money(amount, currency) for currency, amount in premiums.items())
+    options = (lapse for lapse in lapses if lapse.ending.asset is Asset.OPTION)
+    amounts = _by_currency(Money(-lapse.cost, lapse.ending.currency) for lapse in options)
     return message("contracts.if_worthless", line=line, amounts=amounts) if amounts else line
 
 
 def _one_kind(trades: Sequence[OtherTrade]) -> Message:
     counted = message(f"book.assets.{trades[0].asset}", count=len(trades))
-    net: dict[str, Decimal] = defaultdict(Decimal)
-    for trade in trades:
-        if trade.cash is not None:
-            net[trade.currency] += trade.cash
-    if not net or trades[0].asset is OtherAsset.CURRENCY:
+    cash = _by_currency(Money(t.cash, t.currency) for t in trades if t.cash is not None)
+    if not cash or trades[0].asset is OtherAsset.CURRENCY:
         return counted
-    cash = tuple(Money(amount, currency) for currency, amount in net.items())
     return message("book.other_kind", trades=counted, cash=cash)
+
+
+def _by_currency(amounts: Iterable[Money]) -> tuple[Money, ...]:
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for money in amounts:
+        totals[money.currency] += money.amount
+    return tuple(Money(amount, currency) for currency, amount in totals.items())

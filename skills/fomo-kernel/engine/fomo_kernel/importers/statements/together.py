@@ -56,7 +56,7 @@ def _with_legs_joined(statements: Sequence[Statement]) -> list[Statement]:
         for statement in statements
         for e in statement.events
         if isinstance(e, Conversion)
-        for symbol, shares in ((e.symbol, -e.given), (e.into, e.received))
+        for symbol, shares in e.legs
     }
     for (account, day), legs in days.items():
         joined |= {

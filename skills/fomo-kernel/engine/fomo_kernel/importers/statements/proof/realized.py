@@ -11,15 +11,7 @@ from decimal import Decimal
 
 from fomo_kernel.importers.statements.proof.row_cash import slack_of
 from fomo_kernel.importers.statements.proof.stated import Findings, HoldingKey, StatedRow
-from fomo_kernel.model.events import (
-    Conversion,
-    Ending,
-    Side,
-    Split,
-    Trade,
-    TradeKind,
-    Transfer,
-)
+from fomo_kernel.model.events import Conversion, Ending, Side, Split, Trade, TradeKind, Transfer
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.proof import Against, Mismatch
 

@@ -31,7 +31,7 @@ def cash_currency(entry: ParsedRow) -> str:
 
 
 def add_cash_flow(
-    entry: ParsedRow, signed: bool, outcome: Outcome, withheld: Decimal | None = None
+    entry: ParsedRow, signed: bool, outcome: Outcome, withheld: Decimal | None
 ) -> None:
     """`signed` says that the file shows money going out as negative."""
     amount = entry.cash or -entry.fees
@@ -54,7 +54,9 @@ def add_cash_flow(
     outcome.events.append((entry, flow))
     if kind in (CashKind.DIVIDEND, CashKind.INTEREST):
         taxes = entry.charges if entry.amount is None and entry.gross else ()
-        for taken, currency in ((withheld.copy_sign(amount), ""),) if withheld else taxes:
+        if withheld:
+            taxes = ((withheld.copy_sign(amount), ""),)
+        for taken, currency in taxes:
             tax = replace(flow, kind=CashKind.TAX, amount=-taken, symbol="")
             outcome.events.append((entry, replace(tax, currency=currency or flow.currency)))
     return outcome.leave(entry.line, kind)

@@ -4,6 +4,8 @@ import re
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from itertools import chain
+from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,7 +27,7 @@ from fomo_kernel.model.currencies import currency_named
 from fomo_kernel.model.events import Effect, OtherAsset
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.money import ZERO, Money
-from fomo_kernel.tables.numbers import parse_number
+from fomo_kernel.tables.numbers import DecimalMark, parse_number
 from fomo_kernel.tables.rows import once_each
 
 _UNDECIDED = frozenset({None, Meaning.TRADE})
@@ -288,8 +290,8 @@ def _price_in_sentence(
     if not (price and quantity and amount):
         return price
     paid = abs(amount / quantity)
-    readings = filter(None, (price, parse_number(text, "point"), parse_number(text, "comma")))
-    return next((each for each in readings if abs(each - paid) <= paid / 10), price)
+    readings = chain([price], map(partial(parse_number, text), get_args(DecimalMark)))
+    return next((each for each in readings if each and abs(each - paid) <= paid / 10), price)
 
 
 def _amounts(sheet: Sheet) -> list[Decimal | None]:

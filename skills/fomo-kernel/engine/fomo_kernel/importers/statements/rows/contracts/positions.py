@@ -173,9 +173,8 @@ class _Walk:
             self._outcome.leave(old.line, "adjusted")
             self._outcome.leave(new.line, "adjusted")
             if old.security.symbol != new.security.symbol:  # else it moved between margin and cash
-                former = None if old.security.symbol in self._terms else _terms(old)
                 given, received = abs(_change(old)), abs(_change(new))
-                self._convert(new, old.security.symbol, given, received, former)
+                self._convert(new, old.security.symbol, _terms(old), given, received)
         for row in rows:
             if id(row) not in paired and not self._split(row):
                 self._outcome.leave(row.line, "unclear_contract", word=row.word[:40])
@@ -199,18 +198,13 @@ class _Walk:
             after = held + _change(row)
             gap = abs((old.strike or ZERO) * held - (new.strike or ZERO) * after)
             if _is_like(old, new) and gap <= _SAME_STRIKE_VALUE * abs(after):
-                self._convert(row, symbol, abs(held), abs(after))
+                self._convert(row, symbol, old, abs(held), abs(after))
                 self._outcome.leave(row.line, "adjusted")
                 return True
         return False
 
     def _convert(
-        self,
-        new: ParsedRow,
-        symbol: str,
-        given: Decimal,
-        received: Decimal,
-        former: Contract | None = None,
+        self, new: ParsedRow, symbol: str, old: Contract, given: Decimal, received: Decimal
     ) -> None:
         into, terms = new.security.symbol, _terms(new)
         if symbol in self._terms:
@@ -222,7 +216,7 @@ class _Walk:
             given=given,
             received=received,
             contract=terms,
-            former=former,
+            former=None if symbol in self._terms else old,
         )
         self._outcome.events.append((new, conversion))
         self._reduce((new.account, symbol), given)
