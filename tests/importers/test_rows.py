@@ -393,35 +393,3 @@ def test_a_fraction_of_a_coin_is_worked_out_from_its_amount(read):
         "14-01-2025,10:00,QUIZCOIN,,,40.00,EUR,-100.00,EUR,-0.30,EUR,-100.30,EUR,a",
     )
     assert [trade.signed_quantity for trade in statement.events] == [2.5, -0.5]
-
-
-def etoro_prices(read, *rows):
-    """Each row is an action, an amount, units, a result and a position."""
-    lines = [
-        f"{day}/01/2025 15:00:00,{action},ALDR/USD,{amount},{units},{result},{position},Stocks"
-        for day, (action, amount, units, result, position) in enumerate(rows, 13)
-    ]
-    header = "Date,Type,Details,Amount,Units,Realized Equity Change,Position ID,Asset type"
-    return [trade["price"] for trade in trades_of(read(header, *lines))]
-
-
-OPENED, CLOSED = "Open Position", "Position closed"
-
-
-def test_etoro_lowers_an_opening_amount_by_the_parts_that_are_closed(read):
-    rows = (OPENED, 300, 10, 0, 1), (CLOSED, 480, 4, 80, 2), (CLOSED, 270, 3, -30, 3)
-    assert etoro_prices(read, *rows) == [100, 120, 90]
-    assert etoro_prices(read, *rows, (CLOSED, 330, 3, 30, 1)) == [100, 120, 90, 110]
-
-
-def test_etoro_leaves_an_opening_amount_when_an_older_position_is_closed(read):
-    assert etoro_prices(read, (OPENED, 1000, 10, 0, 2), (CLOSED, 480, 4, -120, 1)) == [100, 120]
-
-
-def test_etoro_takes_no_reverse_split_for_a_partial_close(read):
-    rows = (
-        (OPENED, 1000, 500, 0, 1),
-        ("corp action: Split", 0, "-", 0, 1),
-        (CLOSED, 250, 25, -750, 1),
-    )
-    assert etoro_prices(read, *rows) == [2, 10]

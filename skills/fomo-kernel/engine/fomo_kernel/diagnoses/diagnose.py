@@ -38,6 +38,7 @@ from fomo_kernel.diagnoses.tags import tags
 from fomo_kernel.diagnoses.tendency import HabitResult
 from fomo_kernel.diagnoses.verdict import by_importance
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.events import Trade
 from fomo_kernel.model.finding import Diagnosis, Finding, Level, Question
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.rule import Replay, Rule
@@ -97,7 +98,7 @@ def diagnose_with_steps(
     rules = [rule for leak in leaks[:_LEAKS_WITH_OTHER_RULES] for rule in leak.other_rules]
     rules += [strength.rule for strength in good if strength.rule]
     basic = _NO_AVERAGING_CONTRACTS if conduct.mostly_contracts else averaging_down.RULE
-    calm, searched = _calm(conduct, findings, has_doubts)
+    calm, searched = _calm(conduct, findings, portfolio.book.doubted_fills)
     sold_early, about_it = sold_too_soon(conduct) or (None, None)
     adds = patterns(conduct)
     diagnosis = Diagnosis(
@@ -271,7 +272,9 @@ def _later_trades(conduct: Conduct, flagged: Iterable[Finding]) -> Iterator[Mess
         )
 
 
-def _calm(conduct: Conduct, findings: Sequence[Finding], has_doubts: bool) -> tuple[Message, bool]:
+def _calm(
+    conduct: Conduct, findings: Sequence[Finding], doubted: Sequence[Trade]
+) -> tuple[Message, bool]:
     """The opening sentence when nothing is flagged, and whether enough could be tested."""
     tested = {finding.id for finding in findings if finding.level is not Level.UNTESTED}
     count = conduct.choices + int((conduct.tape.decided & conduct.tape.planned).sum())
@@ -290,8 +293,9 @@ def _calm(conduct: Conduct, findings: Sequence[Finding], has_doubts: bool) -> tu
         key, searched = "too_little", False
     else:
         key, searched = "leans" if any(finding.leans for finding in findings) else "nothing", True
-    if has_doubts and not searched and key != "unpriced":
-        return message("import.proof.nothing_left"), False
+    if doubted and not searched and key != "unpriced":
+        are_copied = 2 * sum(fill.copied for fill in doubted) > len(doubted)
+        return message(f"import.proof.{'mostly_copied' if are_copied else 'nothing_left'}"), False
     # As overtrading counts them, without plans.
     chosen = conduct.choices if conduct.choices > 1 else count
     return message(f"findings.mirrors.{key}", count=chosen), searched

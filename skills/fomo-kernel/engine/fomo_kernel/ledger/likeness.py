@@ -212,6 +212,7 @@ def _best_fill(known: Trade, listed: Trade, new_fee: bool) -> Trade:
         stated_result=listed.stated_result or known.stated_result,
         rate=known.rate or listed.rate,
         doubted=listed.doubted,
+        copied=known.copied or listed.copied,
         before_split=known.before_split or listed.before_split,
         split_ratio=listed.split_ratio or known.split_ratio,
     )

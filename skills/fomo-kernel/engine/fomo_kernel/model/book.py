@@ -283,8 +283,13 @@ class Book(Struct, frozen=True, dict=True):
 
     @cached_property
     def doubted_fills(self) -> list[Trade]:
-        """Those that their statement contradicts, or that need a split which nothing supplied."""
-        return [f for f in self.fills if f.doubted or (f.before_split and self._lacks_split(f))]
+        """Those that their statement contradicts, that need a split which nothing supplied, or
+        that somebody else chose."""
+        return [
+            fill
+            for fill in self.fills
+            if fill.doubted or fill.copied or (fill.before_split and self._lacks_split(fill))
+        ]
 
     def _lacks_split(self, fill: Trade) -> bool:
         later = [ratio for day, ratio in self.splits.get(fill.symbol, ()) if day > fill.day]

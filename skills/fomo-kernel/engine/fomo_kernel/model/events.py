@@ -106,6 +106,7 @@ class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
     stated_result: Money | None = None  # of a sale of shares, as the broker has it
     rate: Money | None = None  # one unit of `currency` in the account's own, if the row says
     doubted: bool = False  # the statement's own figures contradict how this holding was read
+    copied: bool = False  # from another investor, automatically
     before_split: bool = False  # the closing holding fits only if an unlisted split came later
     split_ratio: Decimal | None = None  # of that split, if the next fill's price bears it out
 

@@ -69,6 +69,7 @@ class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
     stated_result: Money | None = None
     rate: Money | None = None
     doubted: bool = False
+    copied: bool = False
     before_split: bool = False
     split_ratio: Decimal | None = None
 

@@ -49,8 +49,9 @@ def left_out(book: Book) -> Iterator[Message]:
     """What the total does not count, or may count wrongly. The card names it beside the total."""
     fills = book.doubted_fills
     misread = {fill.symbol for fill in fills if fill.doubted}
-    unsplit = {fill.symbol for fill in fills} - misread
-    for key, symbols in (("doubted", misread), ("unsplit", unsplit)):
+    copied = {fill.symbol for fill in fills if fill.copied}
+    unsplit = {fill.symbol for fill in fills} - misread - copied
+    for key, symbols in (("doubted", misread), ("unsplit", unsplit), ("copied", copied)):
         if symbols:
             named = some_of(sorted(symbols))
             yield message(f"import.proof.{key}", count=len(symbols), symbols=named)

@@ -170,6 +170,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     new_york_time: bool = False  # its times are the viewer's, so a trade may fall on another day
     counts_both_ways: bool = False  # a round trip's quantity is its entry's and its exit's together
     assumes_currency: bool = False  # it is many journals' layout, so `currency` is a guess
+    copies_trades: bool = False  # those of another investor, out of cash that is not in the balance
     typed_by_hand: bool = False  # so a price of zero is a slip
 
     @property

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from operator import attrgetter
 
 from fomo_kernel.importers.statements.layout import BUYS, FILLS, SIDE_FIELDS, Field, Meaning
 from fomo_kernel.importers.statements.proof.stated import (
+    ABOUT_A_CENT,
     Stated,
     StatedHolding,
     StatedRow,
@@ -53,7 +54,22 @@ def gather(outcome: Outcome) -> Stated:
             stated.totals += _total_rows(sheet, entries)
             if sheet.layout.is_known and sheet.has(Field.RESULT):
                 stated.results |= _results_of_sales(stated.tables[-1])
+            if sheet.layout.copies_trades and (copied := _copied(stated.tables[-1])):
+                stated.copied |= copied
+                for row in stated.tables[-1]:
+                    row.balance = None  # no row shows the cash that goes to a copy and comes back
     return stated
+
+
+def _copied(rows: Sequence[StatedRow]) -> set[int]:
+    """If any trade leaves the balance as it was, then all those that do not account for it."""
+    moves = [
+        (row.event, row.balance - above.balance)
+        for above, row in pairwise(rows)
+        if isinstance(row.event, Trade) and row.balance is not None and above.balance is not None
+    ]
+    unpaid = {id(trade): moved for trade, moved in moves if abs(moved - trade.cash) > ABOUT_A_CENT}
+    return set() if all(unpaid.values()) else set(unpaid)
 
 
 def _results_of_sales(rows: Sequence[StatedRow]) -> dict[int, Money]:

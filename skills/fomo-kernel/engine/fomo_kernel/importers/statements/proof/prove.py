@@ -1,6 +1,6 @@
 """Run every check that a statement's figures allow, and mark what they contradict."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -17,7 +17,6 @@ from fomo_kernel.importers.statements.proof.stated import (
 )
 from fomo_kernel.model.events import Event, Trade, TradeKind
 from fomo_kernel.model.message import message, some_of
-from fomo_kernel.model.money import Money
 from fomo_kernel.model.proof import Against, Mismatch, Proof
 from fomo_kernel.model.statement import Statement
 
@@ -53,7 +52,7 @@ def proved(statement: Statement, stated: Stated) -> Statement:
         for name, symbols in named.items()
         if symbols
     )
-    events = _amended(events, findings, stated.results)
+    events = _amended(events, findings, stated)
     return replace(statement, events=events, notes=notes, proof=proof)
 
 
@@ -66,9 +65,7 @@ def _check_total(total: StatedTotal, events: Sequence[Event], findings: Findings
         findings.fail(total.against, mismatch, about[-1:])
 
 
-def _amended(
-    events: tuple[Event, ...], findings: Findings, results: Mapping[int, Money]
-) -> tuple[Event, ...]:
+def _amended(events: tuple[Event, ...], findings: Findings, stated: Stated) -> tuple[Event, ...]:
     suspects = set(map(id, findings.suspects))
     # A row that failed may be no trade, and then the holding's last trade carries the doubt.
     marked = {trade.symbol for trade in findings.suspects}
@@ -79,14 +76,15 @@ def _amended(
         last = {e.symbol: e for e in events if isinstance(e, Trade) and e.symbol in unmarked}
         suspects |= set(map(id, last.values()))
     ratios = {id(trade): ratio for trade, ratio in findings.maybe_split}
-    if flagged := suspects | ratios.keys() | results.keys():
+    if flagged := suspects | ratios.keys() | stated.results.keys() | stated.copied:
         events = tuple(
             replace(
                 e,
                 doubted=id(e) in suspects,
                 before_split=id(e) in ratios,
                 split_ratio=ratios.get(id(e)),
-                stated_result=results.get(id(e)),
+                stated_result=stated.results.get(id(e)),
+                copied=id(e) in stated.copied,
             )
             if id(e) in flagged and isinstance(e, Trade)
             else e

@@ -65,6 +65,7 @@ class Stated(Struct):
     omits_splits: bool = False  # no row would show one
     totals: list[StatedTotal] = []
     results: dict[int, Money] = {}  # by the `id` of a sale of shares, to be kept with it
+    copied: set[int] = set()  # the `id` of each trade that copies another investor's
 
 
 class Findings(Struct):

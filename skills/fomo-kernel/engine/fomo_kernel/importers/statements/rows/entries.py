@@ -31,7 +31,7 @@ from fomo_kernel.tables.numbers import DecimalMark, parse_number
 from fomo_kernel.tables.rows import once_each
 
 _UNDECIDED = frozenset({None, Meaning.TRADE})
-_RATIO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?for ?(\d{1,6}(?:\.\d+)?)", re.IGNORECASE)
+_RATIO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?(?:for|:) ?(\d{1,6}(?:\.\d+)?)", re.IGNORECASE)
 _SPLIT_ON = re.compile(r"\bSTK SPLIT ON +(\d[\d,]{0,12}(?:\.\d{1,8})?) SHS")
 _ON_MARGIN = re.compile("^[資券][買賣]|融[資券资]|信[用新返]|[買売][建埋]")
 _ABBREVIATION = re.compile(r"\b(?!put)[a-z]{1,3}\b", re.IGNORECASE)  # OPC is also a fund
