@@ -420,3 +420,12 @@ def test_an_option_on_a_future_is_neither_a_stock_nor_an_option_on_one(read):
     named, unnamed = statement.events
     assert (named.contract.multiplier, named.value) == (1000, 2000)
     assert (type(unnamed), unnamed.cash) == (OtherTrade, -2000)
+
+
+def test_a_description_may_break_inside_the_ticker(read):
+    statement = read(
+        ROBINHOOD,
+        '3/10/2025,QZAB,"QZA\nB 3/21/2025 Put $50.00",BTC,1,$0.20,($20.00)',
+        "2/18/2025,QZAB,QZAB 3/21/2025 Put $50.00,STO,1,$0.50,$50.00",
+    )
+    assert realized(statement) == {"QZAB250321P00050000": 30}

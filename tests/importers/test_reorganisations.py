@@ -411,3 +411,25 @@ def test_old_shares_with_no_ticker_are_not_those_of_a_sister_stock(product):
         ],
     )
     assert shares == {"QZL": 125, "ALDR": 1}
+
+
+def test_last_years_move_that_is_booked_again_does_not_undo_it(product):
+    def statement(year, *moves):
+        lines = (
+            "Statement,Header,Field Name,Field Value",
+            f'Statement,Data,Period,"January 1, {year} - December 31, {year}"',
+            "Account Information,Data,Account,U1234567",
+            "Trades,Header,DataDiscriminator,Currency,Symbol,Date/Time,Quantity,T. Price",
+            f"Trades,Data,Order,USD,ALDR,{year}-01-14,10,50",
+            "Corporate Actions,Header,Currency,Date/Time,Description,Quantity,Proceeds",
+            *(
+                f'Corporate Actions,Data,USD,{day},"Rights (QZR, QUIZ RIGHTS, US01234Q1051)",{n},0'
+                for day, n in moves
+            ),
+        )
+        return product.write(f"{year}.csv", "\n".join(lines))
+
+    first = statement(2023, ("2023-11-15", 100), ("2023-12-08", -100))
+    second = statement(2024, ("2023-12-08", 100), ("2023-12-08", -100))
+    product.text("review", first, second, "--rule", "skip")
+    assert list(product.json("positions", "--json")["positions"]) == ["ALDR"]

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from fomo_kernel.model.events import Conversion, Event, OtherTrade, Snapshot, Trade, Transfer
+from fomo_kernel.model.events import (
+    Conversion,
+    Event,
+    OtherTrade,
+    Snapshot,
+    Trade,
+    Transfer,
+    changes_nothing,
+)
 
 _Listing = tuple[str, str]  # ISIN and currency
 
@@ -29,7 +37,7 @@ class Renames(NamedTuple):
         if not self.by_listing:
             return events
         renamed = map(self._renamed, events)
-        return [event for event in renamed if not _changes_nothing(event)]
+        return [event for event in renamed if not changes_nothing(event)]
 
     def _renamed(self, event: Event) -> Event:
         if isinstance(event, Snapshot):
@@ -76,9 +84,3 @@ def _last_fills(events: Sequence[Event]) -> list[Trade | Transfer]:
     """With the opening holdings, which are the only sign of a stock that was not traded."""
     named = (e for e in events if isinstance(e, (Trade, Transfer)) and e.isin)
     return list({(e.isin, e.currency, e.symbol): e for e in named}.values())
-
-
-def _changes_nothing(event: Event) -> bool:
-    if not isinstance(event, Conversion):
-        return False
-    return event.symbol == event.into and event.given == event.received

@@ -226,3 +226,9 @@ _Kind = TypeVar("_Kind", bound=Event)
 
 def events_of(kind: type[_Kind], events: Iterable[Event]) -> list[_Kind]:
     return [event for event in events if type(event) is kind]  # isinstance is slow to say no
+
+
+def changes_nothing(event: Event) -> bool:
+    if not isinstance(event, Conversion):
+        return False
+    return event.symbol == event.into and event.given == event.received

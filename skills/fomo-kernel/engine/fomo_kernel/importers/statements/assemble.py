@@ -32,7 +32,7 @@ from fomo_kernel.importers.statements.rows.round_trips import as_fills
 from fomo_kernel.importers.statements.rows.sides import by_side
 from fomo_kernel.importers.statements.sheet import UNDATED, ReadOptions, Sheet
 from fomo_kernel.model.errors import Refusal
-from fomo_kernel.model.events import CashFlow, Event, Split, Trade, Transfer
+from fomo_kernel.model.events import CashFlow, Event, Split, Trade, Transfer, changes_nothing
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.statement import ColumnMapping, SetAside, Statement
@@ -148,17 +148,20 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
     notes = [*reading.notes, *(_note(outcome.file, *pair) for pair in outcome.assumed.items())]
     if any(_is_for_practice(sheet) for sheet, _ in outcome.sheets):
         notes.append(message("import.notes.practice", file=outcome.file))
+    begins = max(_first_day(sheet) for sheet, _ in outcome.sheets)
+    # An earlier period's move that is taken back and booked again must not pass for that move.
+    events = [e for _, e in outcome.events if e.day >= begins or not changes_nothing(e)]
     statement = Statement(
         name=outcome.file,
         broker=bindings[0].layout.id,
-        events=_in_order([event for _, event in outcome.events]),
+        events=_in_order(events),
         set_aside=tuple(sorted(outcome.set_aside, key=attrgetter("line"))),
         mapping=reading.mapping,
         cancellations=tuple(outcome.cancellations),
         of_orders=bindings[0].layout.lists_orders,
         notes=tuple(notes),
         lone_legs=tuple(outcome.lone_legs),
-        begins=max(_first_day(sheet) for sheet, _ in outcome.sheets),
+        begins=begins,
     )
     return proved(statement, gather(outcome))
 

@@ -120,9 +120,11 @@ class _Namer:
         on_future = "/" if is_on_future else ""
         root = cells.underlying if on_future and cells.underlying else cells.symbol
         terms = f"{cells.expiry} {cells.strike} {cells.right or asset}"
+        unbroken = cells.description.replace("\n", "")  # a line may end inside the ticker
         spellings = (
             cells.symbol,
             f"{root} {terms}",
+            unbroken if cells.symbol in unbroken.split()[:1] else "",
             cells.description,
             cells.name,
             f"{cells.underlying} {terms}",
