@@ -24,6 +24,13 @@ STEPS = {"INDEX": {"01-01": 100}}
         (["01-06 BUY 500 AA 100"], 100, {}, ["too_heavy"]),
         (["01-06 BUY 500 AA 100"], 100, {"kinds": {"AA": FUND}}, ["broad_fund"]),
         (["01-06 BUY 50 AA 100", "03-03 BUY 10 AA 97"], 100, {}, ["added_lower"]),
+        # The average is 150, but the lot that is left cost 100.
+        (
+            ["01-06 BUY 10 AA 200", "03-03 BUY 10 AA 100", "04-07 SELL 10 AA 100"],
+            105,
+            {},
+            ["added_lower"],
+        ),
         (MONTHLY, 104, {}, ["regular_plan"]),
         (
             ["01-06 BUY 100 AA 100", "03-03 BUY 200 AA 80", "08-04 BUY 400 AA 60"],
@@ -46,7 +53,7 @@ def sold(price_later, *others):
 def test_a_winner_sold_too_soon_is_told_beside_what_the_other_sales_saved():
     diagnosis = sold(180, "01-06 BUY 100 BB 100", "03-03 SELL 100 BB 90")
     assert diagnosis.sold_early.missed == pytest.approx(60 * (180 - 120))
-    assert "one other sale saved you $2,000" in said(diagnosis.sold_early.fact)
+    assert "one other lasting exit saved you $2,000" in said(diagnosis.sold_early.fact)
     assert diagnosis.tags["AA"] == ("sold_early",)
     assert diagnosis.questions[0].id == "exit-AA" and "$3,600" in said(diagnosis.questions[0].text)
     assert flagged(diagnosis) == {}

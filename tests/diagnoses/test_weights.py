@@ -150,3 +150,16 @@ def test_moving_with_the_market_is_not_one_bet():
     market = np.exp(np.random.default_rng(5).normal(0, 0.01, len(DAYS)))
     prices = moving_with(market, 9) | {"INDEX": series(market)}
     assert flagged(diagnosed(WIDE, prices=prices)) == {}
+
+
+def test_the_cost_of_an_earlier_bet_is_not_laid_on_todays():
+    kinds = {f"W{n}": stock("technology") for n in range(6)}
+    kinds |= {"AA": stock("energy"), "BB": stock("energy")}
+    earlier = [
+        f"{trade} {name} {price}"
+        for trade, price in (("01-07 BUY 900", 100), ("06-02 SELL 900", 50))
+        for name in ("AA", "BB")
+    ]
+    spread = finding(diagnosed(WIDE + earlier, kinds=kinds), "diversification")
+    assert spread.cost > 0 and "comes from other bets" in said(spread.fact)
+    assert "other bets" not in said(finding(diagnosed(WIDE, kinds=kinds), "diversification").fact)

@@ -1,10 +1,12 @@
 """Currencies, benchmarks, and series that do not cover the whole history."""
 
+from datetime import date
 from decimal import Decimal
 
 import pytest
 from pytest import approx
 
+from fomo_kernel.analytics.daily import stretch_since
 from fomo_kernel.analytics.pnl import measure_pnl
 from fomo_kernel.analytics.returns import measure_returns
 from fomo_kernel.model.money import Money
@@ -23,6 +25,15 @@ def test_totals_use_each_days_rate(tmp_path):
     closes["TWD=X"] = flat(30) | {"2024-06-03": 25, END: 40}
     pnl = measure_pnl(priced(tmp_path, events, closes, currency="USD"))
     assert (pnl.whole.total_realized, pnl.whole.total_unrealized) == approx((1000 / 25, 2000 / 40))
+
+
+def test_a_stretch_revalues_an_earlier_paper_gain_as_the_total_does(tmp_path):
+    closes = CLOSES | {
+        "9999.TW": flat(100) | flat(120, "2024-06-03"),
+        "TWD=X": flat(30) | {END: 40},
+    }
+    portfolio = priced(tmp_path, MIXED, closes, currency="USD")
+    assert stretch_since(portfolio, date(2024, 12, 2)).gain == approx(6000 / 40 - 6000 / 30)
 
 
 def test_without_a_rate_currencies_stay_apart(tmp_path):

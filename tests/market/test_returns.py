@@ -35,7 +35,7 @@ def test_saving_into_the_index_matches_it_exactly(tmp_path):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_random_book_against_plain_arithmetic(tmp_path, seed):
     random, held, events = np.random.default_rng(seed), {"AAPL": 0, "KO": 0, "QZ": 0}, []
-    growth, before, shadow, flows = 1.0, 0.0, 0.0, {}
+    days, before, shadow, flows = [], 0.0, 0.0, {}
     for day in DAYS:
         paid = received = 0.0
         if random.random() < 0.1:
@@ -46,9 +46,11 @@ def test_a_random_book_against_plain_arithmetic(tmp_path, seed):
             cash = shares * CLOSES[symbol][day] + 1
             paid, received = (cash, 0.0) if shares > 0 else (0.0, -cash)
         value = sum(shares * CLOSES[symbol][day] for symbol, shares in held.items())
-        growth *= (value + received) / (before + paid) if before + paid else 1
+        days.append((before + paid, value + received))
         shadow += (paid - received) * CLOSES["SPY"][END] / CLOSES["SPY"][day]
         before, flows[day] = value, received - paid
+    usual = sum(start**2 for start, _ in days) / sum(start for start, _ in days)
+    growth = np.prod([end / start for start, end in days if start >= usual / 100])
     portfolio = priced(tmp_path, events, CLOSES)
     returns, pnl = measure_returns(portfolio)[0], measure_pnl(portfolio)
     assert (returns.twr, returns.index_gap) == approx((growth - 1, value - shadow))
@@ -59,6 +61,14 @@ def test_a_random_book_against_plain_arithmetic(tmp_path, seed):
     assert len(returns.gain_curve) == len(portfolio.chart_rows)
     years = {day: (date.fromisoformat(END) - date.fromisoformat(day)).days / 365 for day in DAYS}
     assert sum(-flows[day] * (1 + returns.xirr) ** years[day] for day in DAYS) == approx(value)
+
+
+def test_a_leftover_does_not_decide_the_return(tmp_path):
+    closes = {"QZ": flat(100) | flat(130, "2023-07-03") | flat(91, "2024-01-02"), "SPY": flat(400)}
+    events = [fill("QZ", 100.05, 100, DAYS[0]), fill("QZ", -100, 130, "2023-07-03")]
+    returns, _ = measure_returns(priced(tmp_path, events, closes))
+    assert (returns.twr, str(returns.last_day)) == (approx(0.3), "2023-07-03")
+    assert returns.index_gap == approx(100 * 30 - 0.05 * 9)
 
 
 def test_a_stock_that_moves_with_its_sector_has_no_picking(tmp_path):

@@ -60,3 +60,25 @@ def test_the_page_charts_behaviour_money_and_days(coach):
         "2025-03-17": "-$1,500",
         "2025-03-31": "-$1,500",
     }
+
+
+def test_a_rule_keeps_the_breaches_of_all_the_time_that_it_was_watched(coach):
+    rules = (
+        "no_averaging_down",
+        "max_adds:9",
+        "max_weekly_trades:20",
+        "max_position:90",
+        "min_hold:2",
+    )
+    days = FIRST, "2025-03-05", "2025-03-07", SECOND, THIRD
+    for rule, day in zip(rules, days, strict=True):
+        coach.review([*WEEK_ONE, THIRD_BUY], day, rule)
+    said = " ".join(coach.product.text("history", "--as-of", THIRD).split())
+    assert "Since the rule: once in 4 weeks" in said
+
+
+def test_the_record_of_past_buys_goes_by_their_fills_and_partial_sales(coach):
+    coach.review(["QZLO,BUY,100,98,2025-01-06", "QZLO,SELL,99,103,2025-01-13"], THIRD)
+    answer = coach.ask("consider", THIRD, "buy", 1, "QZNW")
+    # 99 shares made 5 each, and one lost 48.
+    assert "1 of 1 did better than the index, +$447" in str(answer)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from support.coach import CALM, FIRST, SECOND, THIRD, THIRD_BUY, WEEK_ONE
+from support.prices import flat, price_text
 
 RULE = "no_averaging_down"
 NEW_NAME = "QZNW,BUY,10,100,2025-03-11"
@@ -97,7 +98,7 @@ def test_a_buy_under_the_stop_is_said_to_be_under_it(coach):
     coach.review(WEEK_ONE, FIRST, **thesis("QZLO", stop=62, size=250))
     card = coach.review([*WEEK_ONE, THIRD_BUY], SECOND)
     assert coach.plan["stops_passed"] == ["QZLO"]
-    assert "down 33%: that makes 2 adds" in card  # 60 against an average cost of 90
+    assert "down 33% on its average price of $90.00: that makes 2 adds" in card
     assert "past your stop of $62.00. It makes 300 shares, where you had set 250" in card
     assert "QZLO passed your stop of $62.00 on 2025-03-10. It is at $55.00" in card
     assert "QZLO is still past your stop of $62.00, now at $50.00" in coach.review([], THIRD)
@@ -226,3 +227,14 @@ def test_a_week_says_when_it_catches_up_on_trades_that_were_unseen(coach):
     coach.finalize("skip")
     coach.prepare([*WEEK_ONE, NEW_NAME], THIRD)
     assert "The list goes back to 2025-03-11" in coach.preview()["private_card"]
+
+
+def test_a_trade_before_a_split_is_told_as_it_was_made(product):
+    closes, splits = {"QZSP": flat(25), "SPY": flat(100)}, {"QZSP": {"2024-06-10": 4}}
+    prices = "--prices", product.write("prices.csv", price_text(closes, splits))
+    rows = "QZSP,BUY,10,100,2024-02-01", "QZSP,BUY,3,100,2024-06-05"
+    product.text(
+        "review", product.trades(*rows), *prices, "--as-of", "2024-06-03", "--rule", "skip"
+    )
+    screen = product.text("review", product.trades(*rows), "--as-of", "2024-06-17")
+    assert "bought 3 QZSP at $100.00" in screen

@@ -1,12 +1,9 @@
-"""What happened after a day: to a stock that was sold, or to trades of one kind."""
+"""What happened to a stock after it was sold."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
 from datetime import date, timedelta
 from math import isfinite
 from operator import attrgetter
-
-from msgspec import Struct
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.book import Step
@@ -15,12 +12,6 @@ from fomo_kernel.model.thesis import ExitFollowUp
 
 _DAYS_TO_REPLACE = 5
 _DAY = attrgetter("day")
-
-
-class TrackRecord(Struct, frozen=True):
-    trades: int
-    ahead: int  # of the index
-    gain: float  # against the index, in the currency of totals
 
 
 def returns_between(
@@ -67,16 +58,3 @@ def _replacement(portfolio: Portfolio, sale: Step) -> str | None:
         and size(step) >= size(sale) / 2
     ]
     return max(buys, key=size).symbol if buys else None
-
-
-def track_record(portfolio: Portfolio, steps: Iterable[Step]) -> TrackRecord:
-    """A trade that grows a position is followed until it closed, any other until today."""
-    book, gains = portfolio.book, []
-    for step in steps:
-        until = (book.cycles[step.cycle].closed if step.grows else None) or book.as_of
-        if until > step.day and (
-            returns := returns_between(portfolio, step.symbol, step.day, until)
-        ):
-            money = step.shares * step.price * (portfolio.rate_at(step) or 0.0)
-            gains.append(money * (returns[0] - returns[1]))
-    return TrackRecord(len(gains), sum(gain > 0 for gain in gains), sum(gains))

@@ -35,9 +35,12 @@ def stretch_since(portfolio: Portfolio, since: date) -> Stretch | None:
         if (rate := portfolio.rate(symbol)) is None or not _is_quoted(portfolio, symbol, since):
             continue
         marked.add(symbol)
-        gain, overnight = (own * rate[first:] for own in _daily(portfolio, numbers, first))
-        gains += gain
-        by_symbol[symbol] = float(gain.sum())
+        *own, on_paper = _daily(portfolio, numbers, first)
+        gain, overnight = (each * rate[first:] for each in own)
+        # The card's total converts a paper gain at the latest rate.
+        revalued = gain + on_paper * np.diff(rate, prepend=rate[0])[first:]
+        gains += revalued
+        by_symbol[symbol] = float(revalued.sum())
         index = portfolio.market.benchmarks.get(symbol, "")
         if index and _is_quoted(portfolio, index, since):
             indexes.add(index)
@@ -84,8 +87,8 @@ def _is_quoted(portfolio: Portfolio, symbol: str, since: date) -> bool:
     return series is not None and series.quoted[1] >= needed
 
 
-def _daily(portfolio: Portfolio, numbers: Ints, first: int) -> tuple[Floats, Floats]:
-    """For each row from `first`: one symbol's gain, and the money that it held overnight."""
+def _daily(portfolio: Portfolio, numbers: Ints, first: int) -> tuple[Floats, Floats, Floats]:
+    """For each row from `first`: one symbol's gain, and the money and paper gain held overnight."""
     tape = tape_of(portfolio)
     close = np.nan_to_num(portfolio.grid.close[tape.steps[numbers[0]].symbol])
     rows, before = tape.rows[numbers], np.arange(first - 1, len(close))
@@ -94,7 +97,11 @@ def _daily(portfolio: Portfolio, numbers: Ints, first: int) -> tuple[Floats, Flo
     # A transfer moves shares at the day's close, whatever they cost.
     prices = np.where(tape.transferred[numbers], close[rows], tape.prices[numbers])
     paid = np.bincount(rows, tape.shares[numbers] * prices + tape.fees[numbers], len(close))
-    return np.diff(value) - paid[first:], np.abs(value[:-1])
+    cost = np.cumsum(
+        tape.shares[numbers] * tape.prices[numbers] + tape.fees[numbers] + tape.realized[numbers]
+    )
+    on_paper = value - np.where(latest < 0, 0.0, cost[latest])
+    return np.diff(value) - paid[first:], np.abs(value[:-1]), on_paper[:-1]
 
 
 def _returns(level: Floats, first: int) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
@@ -13,6 +14,7 @@ from fomo_kernel.model.book import Step
 from fomo_kernel.model.instrument import InstrumentKind
 from fomo_kernel.model.market import STALE_DAYS, Floats, Ints
 
+_LEFTOVER = 0.01  # of the capital, averaged with each day weighted by its own
 _SHORT_MARGIN = 0.5  # a short that has gone wrong still ties up this share of what it owes
 
 
@@ -98,9 +100,17 @@ class Invested:
         self.is_measured = np.zeros(len(portfolio.book.steps), dtype=bool)  # by step number
         self._add_sleeves()
 
-    @property
+    @cached_property
     def capital(self) -> Floats:
-        return self.overnight + self.added
+        """Zero on days with only a leftover or a free share, whose moves say nothing of anyone."""
+        at_work = self.overnight + self.added
+        usual = float(at_work @ at_work) / (float(at_work.sum()) or 1.0)
+        return np.where(at_work < _LEFTOVER * usual, 0.0, at_work)
+
+    @property
+    def nights(self) -> int:
+        """How many of the days that count began with something held."""
+        return int(np.count_nonzero(self.overnight * self.capital))
 
     def index_gain(self) -> Floats:
         """Gain so far of the same cash flows, put into each holding's benchmark."""

@@ -13,6 +13,7 @@ from fomo_kernel.analytics.campaigns import campaigns_of
 from fomo_kernel.analytics.columns import Columns, added_up, column, sums_by
 from fomo_kernel.analytics.contract_tape import contract_tape_of
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.analytics.tape import tape_of
 from fomo_kernel.model.book import Origin
 from fomo_kernel.model.contracts import Asset
@@ -45,6 +46,7 @@ class _Closes(Columns, frozen=True):
         return not np.isnan(self.results).any()
 
 
+@worked_out_once
 def measure_pnl(portfolio: Portfolio) -> ProfitAndLoss:
     book, closes = portfolio.book, _closes(portfolio)
     results = closes.results if closes.are_converted else None

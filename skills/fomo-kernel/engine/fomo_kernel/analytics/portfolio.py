@@ -11,7 +11,7 @@ from fomo_kernel.analytics.grid import Grid, build_grid
 from fomo_kernel.analytics.obligations import open_contracts
 from fomo_kernel.model.book import Book, Holding, Step
 from fomo_kernel.model.market import Floats, Ints, MarketData
-from fomo_kernel.model.performance import Evidence, Obligation, OpenContract, Position
+from fomo_kernel.model.performance import Evidence, Obligation, OpenContract, Position, TradedFill
 from fomo_kernel.model.rule import Recalled
 
 CHART_POINTS = 160
@@ -176,7 +176,11 @@ class Portfolio:
         terms = self.book.contracts.terms.get(step.symbol)
         price = step.price / float(terms.multiplier) if terms else step.price
         currency = self.currency_of(step.symbol)
-        return Evidence(step.day, step.symbol, step.shares, price, currency, step.source, effect)
+        split = self.book.split_since(step.symbol, step.day)
+        traded = (TradedFill(step.shares / split, price * split, step.source),) * (split != 1)
+        return Evidence(
+            step.day, step.symbol, step.shares, price, currency, step.source, effect, traded
+        )
 
     def _value(self, holding: Holding) -> float | None:
         price, rate = self.last_price(holding.symbol), self.rate(holding.symbol)

@@ -105,6 +105,7 @@ def _share_beside_contracts(portfolio: Portfolio, invested: Invested) -> float:
 def _alone(portfolio: Portfolio, invested: Invested, daily: Floats, covered: float) -> Returns:
     grid, rows = portfolio.grid, np.flatnonzero(invested.capital)
     first_day, last_day = grid.day(rows.item(0)), grid.day(rows.item(-1))
+    flows = np.flatnonzero(invested.overnight + invested.added)
     lasted_a_year = (last_day - first_day).days >= 365
     return Returns(
         first_day=first_day,
@@ -113,7 +114,7 @@ def _alone(portfolio: Portfolio, invested: Invested, daily: Floats, covered: flo
         covered=covered,
         twr=compounded(daily),
         benchmark=None,
-        xirr=xirr(grid.days[rows], -invested.paid[rows]) if lasted_a_year else None,
+        xirr=xirr(grid.days[flows], -invested.paid[flows]) if lasted_a_year else None,
         index_gap=None,
         beta=None,
         alpha=None,
@@ -133,7 +134,6 @@ def _against_the_market(
     benchmark, sector = compounded(market), linked(sectors - market, daily, market)
     gaps = sorted(invested.gap_by_symbol.items(), key=lambda item: (-abs(item[1]), item[0]))
     flows = invested.paid_by_benchmark
-    held = invested.overnight > 0
     returns = replace(
         returns,
         benchmarks=tuple(sorted(flows, key=lambda name: -np.abs(flows[name]).sum())),
@@ -145,7 +145,7 @@ def _against_the_market(
         index_curve=tuple(invested.index_gain()[portfolio.chart_rows].tolist()),
         gap_by_symbol=tuple(gaps[:LARGEST_GAPS]),
     )
-    if held.sum() < LEAST_DAYS_FOR_BETA:
+    if invested.nights < LEAST_DAYS_FOR_BETA:
         return returns
     # Cash earns its yield only on the capital that was there overnight, as the benchmark does.
     cash = period_returns(invested.overnight * _daily_cash_yield(portfolio), invested.capital)
@@ -190,10 +190,9 @@ def _notes(
         notes.append(message(key, share=coverage.share, symbols=some_of(coverage.left_out)))
     if returns.benchmark is None:
         return (*notes, message("market.returns.no_benchmark"))
-    held_days = int(np.count_nonzero(invested.overnight))
-    if held_days < LEAST_DAYS_FOR_BETA:
+    if invested.nights < LEAST_DAYS_FOR_BETA:
         notes.append(message("market.returns.too_short", least=LEAST_DAYS_FOR_BETA))
-    if held_days and 1 - returns.sector_known >= _WORTH_A_NOTE:
+    if invested.nights and 1 - returns.sector_known >= _WORTH_A_NOTE:
         notes.append(message("market.returns.unknown_sectors", share=1 - returns.sector_known))
     if price_only := [name for name in returns.benchmarks if not series[name].dividends]:
         notes.append(message("market.returns.no_dividends", symbols=some_of(price_only)))

@@ -10,6 +10,7 @@ from itertools import islice
 import numpy as np
 
 from fomo_kernel.analytics.columns import added_up
+from fomo_kernel.analytics.pnl import measure_pnl
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.contract_strengths import contract_strengths
 from fomo_kernel.diagnoses.findings import averaging_down, chasing, diversification, exits, sizing
@@ -131,10 +132,14 @@ def _patience(conduct: Conduct) -> Iterator[Strength]:
 
 
 def _wins_outweigh(conduct: Conduct) -> Iterator[Strength]:
-    """Open positions count too, or selling only the winners would earn this."""
+    """Open positions count too, or selling only the winners would earn this. It must also hold
+    of the whole account, whose plans, options and delivered shares are no picks."""
     bets = conduct.outcomes.among(conduct.bets)
     net = added_up(np.sort(bets.results)[:-1])
-    if bets.known.all() and len(bets) >= _FEWEST and conduct.share(net) >= MATERIAL:
+    if not (bets.known.all() and len(bets) >= _FEWEST and conduct.share(net) >= MATERIAL):
+        return
+    total = measure_pnl(conduct.portfolio).whole
+    if (total.total_realized or 0.0) + (total.total_unrealized or 0.0) > bets.results.max():
         wins = int((bets.results > 0).sum())
         yield Strength.of("broad_gains", None, wins=wins, count=len(bets), net=conduct.money(net))
 

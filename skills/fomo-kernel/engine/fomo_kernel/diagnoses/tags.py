@@ -7,6 +7,7 @@ from fomo_kernel.diagnoses.findings.exits import DEEP_LOSS
 from fomo_kernel.diagnoses.findings.sizing import oversized
 from fomo_kernel.model.book import Cycle, Origin
 from fomo_kernel.model.finding import Pattern, Tag
+from fomo_kernel.model.performance import Position
 
 _LONG_HOLD = 90  # days
 _ABOUT_EVEN = 0.05
@@ -31,16 +32,23 @@ def tags(
         elif position.instrument.exempt:
             own = own or [Tag.BROAD_FUND]
         elif cycle and symbol in conduct.judged and pattern not in _OF_PATTERN:
-            own += _of_holding(conduct, cycle, is_clean=not own)
+            own += _of_holding(conduct, cycle, position, is_clean=not own)
         if own:
             found[symbol] = tuple(own)
     return found
 
 
-def _of_holding(conduct: Conduct, cycle: Cycle, is_clean: bool) -> Iterator[Tag]:
+def _of_holding(
+    conduct: Conduct, cycle: Cycle, position: Position, is_clean: bool
+) -> Iterator[Tag]:
     """Sitting on a loss, or on a result that is not known, is not called discipline."""
     is_priced, gain = conduct.portfolio.is_priced(cycle.symbol), conduct.gain_now(cycle)
-    if is_priced and gain < -DEEP_LOSS:
+    is_deep = gain < -DEEP_LOSS
+    if position.unrealized is not None and position.cost:
+        # The row beside it shows the lots that are left, which may have cost more or less.
+        shown = position.unrealized / abs(position.cost)
+        is_deep, gain = max(gain, shown) < -DEEP_LOSS, min(gain, shown)
+    if is_priced and is_deep:
         yield Tag.DEEP_LOSS
     elif is_clean and cycle.steps[0].is_decision:
         if any(conduct.adds[step.number] and step.gain_before < 0 for step in cycle.steps):

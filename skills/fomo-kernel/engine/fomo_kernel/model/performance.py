@@ -93,7 +93,7 @@ class Evidence(Struct, frozen=True):
     currency: str
     source: Source
     effect: float | None = None  # its part in the figure, in the currency of totals
-    fills: tuple[TradedFill, ...] = ()  # of a breach, unless its one fill says the same
+    fills: tuple[TradedFill, ...] = ()  # before a later split, or the several of a breach
 
     @property
     def importance(self) -> tuple[float, float]:

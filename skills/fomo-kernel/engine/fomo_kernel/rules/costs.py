@@ -107,6 +107,16 @@ class Costs(Struct, frozen=True, dict=True):
             pending = pending[ahead[pending] >= 0]
         return kept
 
+    def gains(self, numbers: Ints, shares: Floats) -> Floats:
+        """Of trading so many shares at each of these steps."""
+        worth = self._ends(numbers) - self.at_steps[numbers]
+        return np.asarray(shares * worth * self.index[self.tape.symbol_numbers[numbers], -1])
+
+    def _ends(self, numbers: Ints) -> Floats:
+        """A buy matters until the real sales, and a sale until today."""
+        today = self.charted[self.tape.symbol_numbers[numbers], -1]
+        return np.where(self.tape.grows[numbers], self.kept[numbers], today)
+
     def appraise(self, objected: Objected) -> Changes:
         """A change is worth its shares times what one gained from its start to its undoing."""
         tape, (numbers, shares, exits, resumptions) = self.tape, objected
@@ -115,8 +125,8 @@ class Costs(Struct, frozen=True, dict=True):
 
         start, money = self.at_steps[numbers], tape.prices[numbers] * tape.rates[numbers]
         start[forced.places], money[forced.places] = forced.worth, forced.money
-        # A cut buy or a forced exit matters until the real sales; a delayed sale until its day.
-        end = np.where(tape.grows[numbers], self.kept[numbers], self.charted[symbols, -1])
+        end = self._ends(numbers)
+        # A forced exit matters until the real sales, and a delayed sale until its day.
         end[forced.places], end[resumed.places] = self.kept[numbers[forced.places]], resumed.worth
 
         effects = shares * (end - start) * self.index[symbols, -1]
@@ -133,9 +143,11 @@ class Costs(Struct, frozen=True, dict=True):
         """Wealth under the rule minus real wealth, at each chart point."""
         tape = self.tape
         extra = np.copysign(traded, tape.shares) - tape.shares
-        of_steps = self._gains(np.arange(len(extra)), tape.rows, extra, self.at_steps)
+        of_steps = self._running_gains(np.arange(len(extra)), tape.rows, extra, self.at_steps)
         forced, resumed = (
-            self._gains(changes.numbers[c.places], c.rows, changes.shares[c.places], c.worth)
+            self._running_gains(
+                changes.numbers[c.places], c.rows, changes.shares[c.places], c.worth
+            )
             for c in (changes.forced, changes.resumed)
         )
         return of_steps + forced - resumed
@@ -160,7 +172,7 @@ class Costs(Struct, frozen=True, dict=True):
                 worth[own] = stock.worth(prices[own] * (1 - sides[own] * stock.fee_rate), rows[own])
         return _Closings(places, rows, worth, money)
 
-    def _gains(self, numbers: Ints, rows: Ints, shares: Floats, worth: Floats) -> Floats:
+    def _running_gains(self, numbers: Ints, rows: Ints, shares: Floats, worth: Floats) -> Floats:
         chosen = self.priced[numbers] & (shares != 0)
         if not chosen.any():
             return np.zeros(self.index.shape[1])

@@ -6,7 +6,6 @@ from decimal import Decimal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fomo_kernel.analytics.aftermath import track_record
 from fomo_kernel.analytics.intended import Shift, contract_shift, weight_shift
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.conduct import Conduct
@@ -22,6 +21,7 @@ from fomo_kernel.model.rule import Order
 from fomo_kernel.model.thesis import Thesis
 from fomo_kernel.rules.catalogue import describe
 from fomo_kernel.rules.sizes import is_partial
+from fomo_kernel.rules.track_record import track_record
 from fomo_kernel.rules.vet import is_only_about_shares, vet
 from fomo_kernel.workflow.intended_contract import as_fill, at_stake, record_with
 from fomo_kernel.workflow.memory import Memory, recall_some

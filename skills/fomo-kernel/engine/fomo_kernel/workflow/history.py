@@ -57,13 +57,23 @@ def _past_review(session: Session, memory: Memory) -> PastReview:
 
 
 def _each_rule(memory: Memory, portfolio: Portfolio) -> Iterator[RuleProgress]:
-    """A rule counts until the next was chosen, or for as long as it stays watched."""
+    """A rule counts until the next was chosen, or for as long as it was watched."""
     commitments, last = memory.commitments, memory.reviews[-1].as_of
     watched = watched_commitments(memory)
     for commitment, later in zip_longest(commitments, commitments[1:]):
-        until = last if later is None or commitment in watched else later.since
+        until = last
+        if later and commitment not in watched:
+            again = (
+                c.since for c in commitments if c.rule == commitment.rule and c.since > later.since
+            )
+            until = _watched_until(memory, commitment, later.since, min(again, default=last))
         if found := rule_progress(commitment, until, portfolio):
             yield found
+
+
+def _watched_until(memory: Memory, commitment: Commitment, first: date, last: date) -> date:
+    checked = (r.as_of for r in memory.reviews if any(w.rule == commitment.rule for w in r.watched))
+    return max((day for day in checked if first < day <= last), default=first)
 
 
 def rule_progress(commitment: Commitment, until: date, portfolio: Portfolio) -> RuleProgress | None:

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
-from fomo_kernel.analytics.aftermath import returns_between, track_record
+from fomo_kernel.analytics.aftermath import returns_between
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.questions import ADD_TO_LOSER, EXIT, RETREAT, SKIP
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.finding import LEAST_COST, Question, Reply
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.money import Money
+from fomo_kernel.rules.track_record import track_record
 
 SALES, ADDS = (EXIT.name, RETREAT.name), (ADD_TO_LOSER.name,)
 _RETREAT_LASTS = timedelta(days=14)

@@ -239,6 +239,9 @@ def _one_bet(conduct: Conduct, group: StockGroup, moves: CoMovement | None) -> E
     question = ONE_BET.ask(asked, NAME, at_risk, about=group.name, extent=group.weight)
     if moves and set(symbols) <= set(moves.symbols) and (bets := moves.bets(symbols)):
         fact = message("findings.diversification.with_bets", fact=fact, bets=bets)
+    costs = conduct.replay(RULE).cost_by_symbol
+    if sum(costs.values()) > 0 >= sum(costs.get(symbol, 0.0) for symbol in symbols):
+        fact = message("findings.diversification.earlier", fact=fact)
     mirror = message(
         "findings.diversification.mirror",
         count=len(portfolio.positions),

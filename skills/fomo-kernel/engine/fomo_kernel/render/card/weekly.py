@@ -86,8 +86,11 @@ def _watched_lines(watched: Sequence[Reconciliation], voice: Voice) -> Iterator[
             yield voice.words.say(
                 "week.watched_broken", rule=rule, count=count, symbols=some_of(symbols, 2)
             )
-    if kept := sum(earlier.check.verdict is RuleVerdict.KEPT for earlier in watched):
-        yield voice.words.say("week.watched_kept", count=kept)
+    if kept := [earlier for earlier in watched if earlier.check.verdict is RuleVerdict.KEPT]:
+        if len(kept) == len(watched):
+            yield voice.words.say("week.watched_kept", count=len(kept))
+        else:
+            yield from (voice.words.say("week.one_kept", rule=voice.rule(k.rule)) for k in kept)
 
 
 def news(review: Review, voice: Voice) -> Panel | None:

@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from fomo_kernel.analytics.aftermath import track_record
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.readings import RISE_DAYS, RUN_UP, run_up_scores
 from fomo_kernel.analytics.tape import tape_of
@@ -26,6 +25,7 @@ from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.review import DecisionLine
 from fomo_kernel.model.thesis import Thesis
+from fomo_kernel.rules.track_record import track_record
 from fomo_kernel.workflow import theses
 
 _MOST_LINES = 6
@@ -118,11 +118,12 @@ class NewDecisions(Struct, frozen=True, dict=True):
         if order.campaign:
             return _contract_line(order.steps, order.campaign)
         unit = _UNITS[self.portfolio.book.asset(step.symbol)]
+        split = self.portfolio.book.split_since(step.symbol, step.day)
         did = message(
             f"week.did.{'buy' if step.shares > 0 else 'sell'}{unit}",
-            shares=abs(step.shares),
+            shares=abs(step.shares) / split,
             symbol=step.symbol,
-            price=self._money(step.price, step),
+            price=self._money(step.price * split, step),
         )
         if step.origin is Origin.DELIVERY:
             did = message("week.did.delivered", trade=did)
@@ -147,7 +148,12 @@ class NewDecisions(Struct, frozen=True, dict=True):
         else:
             earlier = self.portfolio.book.cycles[step.cycle].steps
             count = sum(s.number <= step.number and self._adds_to_loser(s) for s in earlier)
-            yield message("week.remarks.added_behind", loss=-step.gain_before, count=count)
+            average = self._money(
+                step.cost_before * self.portfolio.book.split_since(step.symbol, step.day), step
+            )
+            yield message(
+                "week.remarks.added_behind", loss=-step.gain_before, count=count, average=average
+            )
 
     def _exit(self, step: Step) -> Iterator[Message]:
         cycle = self.portfolio.book.cycles[step.cycle]
