@@ -258,3 +258,9 @@ def test_a_file_of_nothing_but_bonds_is_refused_for_that_reason(product):
     bond = "01/06/2025,Buy,912797QZ1,US TREASURY BILL 25 DUE 06/26/25,10000,$98.00,,-$9800.00"
     done = product.run("prepare", product.write("t.csv", f"{SCHWAB_HEADER}\n{bond}\n"))
     assert done.returncode == 2 and "of a kind that cannot be reviewed" in done.stdout
+
+
+def test_a_sale_whose_cost_is_partly_known_is_not_said_to_add_nothing(product):
+    trades = product.trades("QZAA,BUY,33,10,2024-03-01", "QZAA,SELL,36,20,2024-06-03")
+    said = " ".join(product.text("pnl", trades).split())
+    assert "+$330" in said and "Part of a sale of QZAA has no known cost" in said

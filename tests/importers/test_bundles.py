@@ -125,3 +125,13 @@ def test_the_limits_hold_for_all_members_together(product, bundle, monkeypatch, 
     members = {"a.csv": BOUGHT.strip(), "b.gz": gzip.compress(SOLD.strip().encode())}
     refusal = product.refusal("prepare", bundle(members))
     assert (refusal["code"], refusal["error"].split()[0]) == (code, "exports")
+
+
+def test_a_year_with_only_a_disclaimer_does_not_block_its_folder(product):
+    (product.folder / "years").mkdir()
+    product.write(
+        "years/2024.csv", "Symbol,Action,Quantity,Price,TradeDate\nQZAA,BUY,1,5,2024-03-01"
+    )
+    prose = "\n\t\t".join(("Nothing happened.", "Ask us,", "or ask them,", "or nobody."))
+    product.write("years/2025.csv", f'Summary\nNo transactions.\n\n"{prose}"\n')
+    assert "2025.csv" in product.text("pnl", product.folder / "years")

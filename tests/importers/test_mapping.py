@@ -242,3 +242,17 @@ def test_a_mapping_that_leaves_out_the_value_is_still_held_against_it(read, mapp
     answer = mapping({"columns": columns, "side_from": "all_buys"})
     statement = read("Date,Symbol,Units,Price,Gross", "2025-01-06,QZAA,10,60,300", mapping=answer)
     assert statement.proof.verdict == "contradicted"
+
+
+def test_a_currency_in_doubt_is_left_open_and_asked_for_until_it_is_given(product):
+    trades = product.write(
+        "t.csv", "Fecha,Tipo,Ticker,Cantidad,Precio\n2025-01-14,Compra,QZAA,9,$5.00"
+    )
+    draft = product.refusal("read", trades, "--json")["draft_mapping"]
+    assert draft["currency"] is None
+    as_it_is = product.write("open.json", json.dumps(draft))
+    assert (
+        product.refusal("read", trades, "--mapping", as_it_is, "--json")["code"] == "needs_mapping"
+    )
+    settled = product.write("settled.json", json.dumps(draft | {"currency": "MXN"}))
+    assert "MXN" in product.text("read", trades, "--mapping", settled)

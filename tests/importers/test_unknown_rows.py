@@ -1,7 +1,10 @@
 """Rows of an unknown layout that look like ordinary trades or cash, and are something else."""
 
+from datetime import date
+
 import pytest
 
+from fomo_kernel.book.fold import fold
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import OtherTrade
 from support.statements import other_events_of, trades_of
@@ -268,3 +271,18 @@ def test_a_listed_chinese_money_fund_is_cash(read):
         "2025-01-15,Buy,511990,,华宝添益,100,100,-10000,CNY",
     )
     assert fills(statement) == [("2025-01-14", "buy", 100, 10, "CNY")]
+
+
+@pytest.mark.parametrize(("result", "realized", "held"), [("30", 30, {}), ("0", 0, {"QZAA": 10})])
+def test_a_buy_that_realizes_a_result_shows_that_the_sale_before_was_a_short(
+    read, result, realized, held
+):
+    statement = read(
+        "Date,Side,Ticker,Qty,Price,Currency,Realized Profit",
+        "2025-01-13,Sell,QZAA,4,51,USD,8",  # of older shares
+        "2025-01-14,Sell,QZAA,10,50,USD,0",
+        f"2025-01-15,Buy,QZAA,10,47,USD,{result}",
+    )
+    book = fold(statement.events, date(2025, 12, 31))
+    assert book.realized.get("USD", 0) == realized
+    assert {symbol: holding.shares for symbol, holding in book.holdings.items()} == held

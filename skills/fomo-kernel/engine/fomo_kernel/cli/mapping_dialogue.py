@@ -36,7 +36,7 @@ def complete_mapping(refusal: Refusal, words: Words) -> ColumnMapping:
             )
             for code, meant in codes.items()
         }
-    elif mapping.get("currency", "") is None:
+    elif "layout" in mapping and mapping.get("currency", "") is None:
         mapping["currency"] = _currency(asker, "account_currency", "")
     elif mapping.get("price_per", 1) is None:
         labels = {str(units): f"{units:,}" for units in (FUND_UNITS, 1)}
@@ -98,7 +98,7 @@ def _columns(asker: Asker, draft: ColumnMapping) -> ColumnMapping:
         labels = {order: asker.words.say(f"import.orders.{order}") for order in ("dmy", "mdy")}
         answers["date_order"] = _chosen(asker, asker.words.say("import.dialogue.order"), labels)
     if "currency" in draft:
-        answers["currency"] = _currency(asker, "currency", draft["currency"])
+        answers["currency"] = _currency(asker, "currency", draft["currency"] or "")
     return answers
 
 

@@ -106,6 +106,8 @@ def _swallows_rows(row: list[str], separator: str, width: int, spaced: bool) -> 
     """Whether a row of several lines comes from a stray quotation mark, not a long description."""
     if row[-1].endswith(_END):
         return True
+    if len(row) == width == 1:  # prose, and no table above it
+        return False
     for cell in row:
         if "\n" in cell:
             # A separator before a space is prose, unless the file spaces its cells that way.

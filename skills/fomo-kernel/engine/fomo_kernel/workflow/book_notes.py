@@ -92,7 +92,10 @@ def weight_notes(portfolio: Portfolio) -> Iterator[Message]:
 def _unknown_sales(book: Book) -> Message:
     sales = {id(sale.trade): sale.trade for sale in book.unknown_sales}.values()
     sold = list(dict.fromkeys(sale.symbol for sale in sales))
-    line = message("book.unknown_sales", count=len(sales), symbols=some_of(sold))
+    in_part = any(sale.quantity < sale.trade.quantity for sale in book.unknown_sales)
+    line = message(
+        f"book.{'partly_' * in_part}unknown_sales", count=len(sales), symbols=some_of(sold)
+    )
     gaps = _gaps_to_stated_results(sales, book)
     if not (count := sum(id(sale) in gaps for sale in sales)):
         return line

@@ -45,12 +45,14 @@ def fund_profile(category: str, name: str, quote_type: str) -> Instrument:
 
 _FUND = re.compile(
     r"\b(etf|ucits|fund|fd|index|idx|tracker|indexfonds?|indeks|vanguard|ishares|xtrackers|amundi"
-    r"|lyxor|spdr|invesco)\b|emaxis|インデックス|ファンド|指數|基金"
+    r"|lyxor|spdr|invesco|ishs[ivx]*|^is c|^x ie|xtr|lyx|vang)\b"
+    r"|emaxis|インデックス|ファンド|指數|基金"
 )
 _PACKAGING = re.compile(
     r"\b(fidelity|schwab|hsbc|ubs|legal general|l g|state street|blackrock|core|prime|slim|funds"
     r"|plc|trust|ftse|msci|crsp|class|shares?|units?|admiral|investor|inv|adm|institutional|premium"
     r"|acc|accumulation|accumulating|dist|dis|distributing|inc|income|usd|eur|gbp|chf|hedged|swap"
+    r"|m|mul|ais|u|uc|(dl|eo|ls)[ad]?|[ad](dl|eo)|enh(anced)?"  # as German banks cut them short
     r"|esg|sri|screened|equity|stock|[a-dipx]|[1-4][cd]|i{2,3}|iv|vi{0,2})\b"
     r"|楽天|ニッセイ|たわらノーロード|購入|換金手数料なし|sbi|株式"
 )
@@ -93,5 +95,5 @@ def named_region(name: str) -> str | None:
 def _index_in(name: str) -> str:
     """What is left of a fund's name without its issuer and share class."""
     text = re.sub(r"[\W_]+", " ", unicodedata.normalize("NFKC", name).lower().replace("s&p", "sp"))
-    text = text.replace("s p 500", "sp500")
+    text = re.sub(r"\bs p ?500", "sp500 ", text).replace("wld", "world")
     return _PACKAGING.sub("", _FUND.sub(" ", text)).replace(" ", "") if _FUND.search(text) else ""

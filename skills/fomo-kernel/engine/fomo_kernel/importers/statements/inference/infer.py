@@ -6,7 +6,11 @@ from fomo_kernel.importers.statements.assemble import Reading, read_bindings
 from fomo_kernel.importers.statements.inference.doubts import doubt_about, note_long_and_short
 from fomo_kernel.importers.statements.inference.guess import Guess, guess
 from fomo_kernel.importers.statements.layout import Field
-from fomo_kernel.importers.statements.mapping.draft import needs_mapping, unknown_unit
+from fomo_kernel.importers.statements.mapping.draft import (
+    needs_mapping,
+    unknown_currency,
+    unknown_unit,
+)
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.sheet import ReadOptions
 from fomo_kernel.model.errors import Refusal
@@ -31,7 +35,7 @@ def infer(sections: Sequence[Section], options: ReadOptions) -> Reading:
     if any(each.binding.section.names != first.binding.section.names for each, _ in trading):
         raise needs_mapping(first.binding, message("import.doubts.several_tables"))
     if first.currency_unknown:
-        raise needs_mapping(first.binding, message("import.doubts.no_currency"))
+        raise unknown_currency(first.binding, None)
     together = Outcome(first.binding.section.table.file)
     for each, outcome in trading:
         if not outcome.unknown_words and (doubt := doubt_about(each.binding, outcome)):

@@ -11,7 +11,7 @@ from fomo_kernel.importers.statements.inference.doubts import doubt_beyond_proof
 from fomo_kernel.importers.statements.inference.guess import guess
 from fomo_kernel.importers.statements.inference.infer import require_whole
 from fomo_kernel.importers.statements.layout import MAPPED, Columns, Field, Layout, Meaning
-from fomo_kernel.importers.statements.mapping.draft import unknown_unit
+from fomo_kernel.importers.statements.mapping.draft import unknown_currency, unknown_unit
 from fomo_kernel.importers.statements.mapping.masking import masked_header
 from fomo_kernel.importers.statements.recognise import Binding
 from fomo_kernel.importers.statements.sheet import ReadOptions
@@ -73,6 +73,8 @@ def read_mapped(
         unknown = guessed.date_order_unknown and not binding.layout.date_order
         guesses.append(replace(guessed, binding=binding, date_order_unknown=unknown))
         require_whole(guesses[-1])
+        if guessed.currency_unknown and mapping.get("currency", "") is None:
+            raise unknown_currency(binding, mapping)
     bindings = [each.binding for each in guesses]
     notes = tuple(note for key, note in guesses[0].assumed.items() if not mapping.get(key))
     saved = {**mapping, "header": sections[0].header}

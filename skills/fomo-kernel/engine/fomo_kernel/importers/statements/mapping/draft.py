@@ -94,6 +94,10 @@ def unknown_account_currency(binding: Binding, earlier: ColumnMapping | None) ->
     return _asking_for("currency", binding, message("import.doubts.account_currency"), earlier)
 
 
+def unknown_currency(binding: Binding, earlier: ColumnMapping | None) -> Refusal:
+    return _asking_for("currency", binding, message("import.doubts.no_currency"), earlier)
+
+
 def unknown_unit(binding: Binding, lines: Sequence[int], earlier: ColumnMapping | None) -> Refusal:
     doubt = message("import.doubts.price_per", lines=some_of([str(line) for line in lines]))
     return _asking_for("price_per", binding, doubt, earlier)

@@ -1,4 +1,4 @@
-"""Orders that open or close, whichever the holding calls for, so that a sale may be a short."""
+"""Sales that may open a short, though their rows do not say so."""
 
 from collections import defaultdict
 from decimal import Decimal
@@ -7,13 +7,27 @@ from msgspec.structs import replace
 
 from fomo_kernel.importers.statements.layout import Field
 from fomo_kernel.importers.statements.rows.outcome import Outcome
-from fomo_kernel.model.events import Trade, TradeKind
+from fomo_kernel.model.events import Side, Trade, TradeKind
+from fomo_kernel.model.money import ZERO
 
 _EITHER_WAY = "AUTO"
 
 
 def let_sales_go_short(outcome: Outcome) -> None:
-    """Unless the closing holding is more than the rows account for: then older shares were sold."""
+    shorts = _placed_either_way(outcome) | _covered_with_a_result(outcome)
+    for at, (entry, event) in enumerate(outcome.events if shorts else ()):
+        is_plain = (
+            isinstance(event, Trade) and event.kind is TradeKind.ORDINARY and not event.contract
+        )
+        if is_plain and id(entry) in shorts:
+            outcome.events[at] = entry, replace(event, kind=TradeKind.SIGNED)
+
+
+def _placed_either_way(outcome: Outcome) -> set[int]:
+    """Orders that open or close, whichever the holding calls for.
+
+    Unless the closing holding is more than the rows account for: then older shares were sold.
+    """
     either_way = {
         id(entry)
         for sheet, entries in outcome.sheets
@@ -22,7 +36,7 @@ def let_sales_go_short(outcome: Outcome) -> None:
         if effects[entry.row] == _EITHER_WAY
     }
     if not either_way:
-        return
+        return either_way
     older: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
     for sheet, entries in outcome.sheets:
         for entry in entries if sheet.layout.lists_holdings else ():
@@ -30,8 +44,34 @@ def let_sales_go_short(outcome: Outcome) -> None:
     for _, event in outcome.events:
         if isinstance(event, Trade):
             older[event.account, event.symbol] -= event.signed_quantity
-    for at, (entry, event) in enumerate(outcome.events):
-        if id(entry) in either_way and isinstance(event, Trade):
-            is_plain = event.kind is TradeKind.ORDINARY and not event.contract
-            if is_plain and older[event.account, event.symbol] <= 0:
-                outcome.events[at] = entry, replace(event, kind=TradeKind.SIGNED)
+    trades = ((id(entry), e) for entry, e in outcome.events if isinstance(e, Trade))
+    return {row for row, e in trades if row in either_way and older[e.account, e.symbol] <= 0}
+
+
+def _covered_with_a_result(outcome: Outcome) -> set[int]:
+    """Sales of more than was held, where it is the next buy that realizes a result."""
+    realizing = {
+        id(entry)
+        for sheet, entries in outcome.sheets
+        if sheet.has(Field.RESULT) and not sheet.layout.is_known
+        for results in [sheet.numbers(Field.RESULT)]
+        for entry in entries
+        if (result := results[entry.row]) and abs(result) != abs(entry.fees)
+    }
+    trades = [(id(row), e) for row, e in outcome.events if realizing and isinstance(e, Trade)]
+    held: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+    oversold: dict[tuple[str, str], list[int]] = defaultdict(list)
+    shorts: set[int] = set()
+    for row, trade in sorted(trades, key=lambda pair: (pair[1].day, pair[1].time)):
+        key = trade.account, trade.symbol
+        if trade.side is Side.BUY and (sales := oversold.pop(key, None)):
+            if row in realizing:
+                shorts.update(sales)
+            else:
+                held[key] = ZERO  # they were older shares
+        elif trade.side is Side.SELL and trade.quantity > held[key]:
+            if held[key] <= 0 and row in realizing:
+                continue  # so are these
+            oversold[key].append(row)
+        held[key] += trade.signed_quantity
+    return shorts
