@@ -286,3 +286,15 @@ def test_a_buy_that_realizes_a_result_shows_that_the_sale_before_was_a_short(
     book = fold(statement.events, date(2025, 12, 31))
     assert book.realized.get("USD", 0) == realized
     assert {symbol: holding.shares for symbol, holding in book.holdings.items()} == held
+
+
+@pytest.mark.parametrize("bought", ["U.S. DOLLARS", "EURO", "HONG KONG DOLLAR"])
+def test_foreign_cash_that_is_bought_like_a_stock_is_a_conversion(read, bought):
+    statement = read(
+        "Date,Symbol,Quantity,Price,Description,Debit,Credit",
+        "24/06/2025,QZA,100,£5.00,100 QUIZ DOLLAR Del 5.00,£500.00,n/a",
+        f"25/06/2025,n/a,1000,£0.80,1000 {bought} .80 S Date 27/06/25,£800.00,n/a",
+        "26/06/2025,QZA,100,£6.00,100 QUIZ DOLLAR Del 6.00,n/a,£600.00",
+    )
+    assert [trade["side"] for trade in trades_of(statement)] == ["buy", "sell"]
+    assert [e.asset for e in statement.events if isinstance(e, OtherTrade)] == ["currency"]

@@ -107,6 +107,7 @@ _COIN_PAIR = re.compile(
 )
 _COIN = re.compile(rf"{_COINS}|BITCOIN|ETHEREUM|XF000\w{{7}}")
 _CURRENCY_PAIR = re.compile(r"([A-Z]{3})[./]?([A-Z]{3})(=X)?")
+_FOREIGN_CASH = re.compile(r"[\d.,]+ (EUROS?|\S+ (\S+ )?(DOLLARS?|FRANCS?|YEN|KRON[AE]R?))\b")
 _MONEY_FUND = re.compile(r"[A-Z]{3}XX|QACDS|MMDA\d*|#\d+")
 _MONEY_TEXT = re.compile(
     r"MONEY (MARKET|MKT|FUND)|\bMMF\b|CASH FUND|FDIC INSURED|DEPOSIT SWEEP|SWEEP +DEPOSIT|\bMRF\b"
@@ -144,6 +145,8 @@ def other_asset(symbol: str, text: str) -> OtherAsset | None:
     if _COIN_PAIR.fullmatch(symbol):
         return OtherAsset.CRYPTO
     if (pair := _CURRENCY_PAIR.fullmatch(symbol)) and {pair[1], pair[2]} <= CURRENCY_CODES:
+        return OtherAsset.CURRENCY
+    if not symbol and _FOREIGN_CASH.match(text):
         return OtherAsset.CURRENCY
     if names_a_fund(text) and not text.startswith(("CALL ", "PUT ")):
         return None
