@@ -201,3 +201,22 @@ def test_a_replay_is_the_history_lived_by_hand_and_passes_its_own_check(text, se
     assert result.cost_from_fills == approx(sum(r for _, r in taken) - sum(r for _, r in trips))
     assert check(rule, real, date.min).verdict == "broken"
     assert check(rule, ruled, date.min).breaches == ()
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_pause_is_not_judged_by_the_order_of_untimed_rows(way):
+    rows = ["- SELL 1 OLD 5", "- BUY 1 NEW 10"][::way]
+    assert outcome("pause_after_loss:3", *rows) == ("unknown", [])
+    assert outcome("pause_after_loss:3", "10:00 SELL 1 OLD 5", "11:00 BUY 1 NEW 10")[0] == "broken"
+
+
+def test_a_partial_close_that_shows_the_whole_past_the_limit_is_not_praised():
+    bought = "10:00 BUY 5 C50/30 6"
+    assert outcome("max_contract_loss:500", bought, "11:00 SELL 1 C50/30 2")[0] == "unknown"
+    assert outcome("max_contract_loss:500", bought, "11:00 SELL 1 C50/30 5.5")[0] == "kept"
+
+
+@pytest.mark.parametrize(("price", "answer"), [(2, "breaks"), (5.5, "keeps")])
+def test_a_close_is_vetted_against_the_limit_on_a_loss(price, answer):
+    order = Order(TODAY, "C50/30", -5, price, call("C50/30"))
+    assert vet(parse_rule("max_contract_loss:500"), book("10:00 BUY 5 C50/30 6"), order) == answer

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from datetime import date, timedelta
-from math import isfinite
+from math import isfinite, nan
 from operator import attrgetter
 
 from fomo_kernel.analytics.portfolio import Portfolio
@@ -14,34 +14,34 @@ _DAYS_TO_REPLACE = 5
 _DAY = attrgetter("day")
 
 
-def returns_between(
-    portfolio: Portfolio, symbol: str, first: date, last: date
-) -> tuple[float, float] | None:
-    """Total returns of the stock and of its index, in the currency of totals."""
+def returns_since(portfolio: Portfolio, trade: Step, last: date) -> tuple[float, float] | None:
+    """Total returns of the stock, from the trade's price, and of its index."""
+    symbol = trade.symbol
     grid, rate = portfolio.grid, portfolio.rate(symbol)
     if not portfolio.is_priced(symbol) or symbol not in grid.index or rate is None:
         return None
-    start, end = grid.row(first), grid.row(last)
+    start, end = grid.row(trade.day), grid.row(last)
     total, index = grid.total[symbol], grid.index[symbol]
-    stock = total.item(end) * rate.item(end) / (total.item(start) * rate.item(start)) - 1
+    growth = total.item(end) * rate.item(end) / (total.item(start) * rate.item(start))
+    stock = growth * grid.close[symbol].item(start) / (trade.price or nan) - 1
     market = index.item(end) / index.item(start) - 1
     return (stock, market) if isfinite(stock + market) else None
 
 
 def follow_exit(portfolio: Portfolio, sale: Step, days: int, reason: str) -> ExitFollowUp | None:
     until = sale.day + timedelta(days=days)
-    returns = returns_between(portfolio, sale.symbol, sale.day, until)
+    returns = returns_since(portfolio, sale, until)
     if returns is None:
         return None
     if portfolio.market.series[sale.symbol].quoted[1] < until.toordinal() - STALE_DAYS:
         return None
     bought = _replacement(portfolio, sale)
-    theirs = returns_between(portfolio, bought, sale.day, until) if bought else None
-    replacement = (bought, theirs[0]) if theirs else (None, None)
+    theirs = bought and returns_since(portfolio, bought, until)
+    replacement = (bought.symbol, theirs[0]) if bought and theirs else (None, None)
     return ExitFollowUp(sale.symbol, sale.day, days, reason, *returns, *replacement)
 
 
-def _replacement(portfolio: Portfolio, sale: Step) -> str | None:
+def _replacement(portfolio: Portfolio, sale: Step) -> Step | None:
     """The largest other buy within days of the sale, if it took at least half of the money."""
 
     def size(step: Step) -> float:
@@ -57,4 +57,4 @@ def _replacement(portfolio: Portfolio, sale: Step) -> str | None:
         and step.symbol != sale.symbol
         and size(step) >= size(sale) / 2
     ]
-    return max(buys, key=size).symbol if buys else None
+    return max(buys, key=size, default=None)

@@ -158,7 +158,13 @@ class Conduct(Struct, frozen=True, dict=True):
     def adds(self) -> Flags:
         """Among the picks."""
         tape = self.tape
-        return self.picked & tape.entries & (tape.costs_before > 0) & ~tape.buybacks
+        return (
+            self.picked
+            & tape.entries
+            & (tape.costs_before > 0)
+            & ~tape.buybacks
+            & ~tape.fresh_starts
+        )
 
     @cached_property
     def savings(self) -> Flags:

@@ -87,7 +87,7 @@ class MarketFlags(Struct, frozen=True, omit_defaults=True):
 
 
 class RevisedVerdict(Struct, frozen=True):
-    """An earlier review's check, as it stands now that a later export has shown a breach."""
+    """An earlier review's check, as it stands now that a later export has shown more."""
 
     session_id: str
     reconciliation: Reconciliation

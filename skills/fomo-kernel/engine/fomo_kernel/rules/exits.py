@@ -38,7 +38,7 @@ class ExitPolicy(Policy):
         self.loss = loss + SAME_PRICE
         # An unpriced stock has no closes, so -inf makes `exit_after` look at its next trade.
         worst = np.where(tape.priced, worst_closes(self.portfolio), -np.inf)
-        self.worst = np.where(tape.exempt | tape.mistyped, np.inf, worst)
+        self.worst = np.where(tape.exempt | tape.mistyped | tape.leftovers, np.inf, worst)
         self.last_days = days[np.minimum(tape.until_rows, len(days) - 1)]
 
     def watched(self) -> Flags:
@@ -87,9 +87,12 @@ class ExitPolicy(Policy):
         quote, following = next_open(self.portfolio, step.symbol, decided + 1), self._next(step)
         if following and (quote is None or following.day.toordinal() < quote[0]):
             quote = (following.day.toordinal(), following.price) if following.is_decision else None
-        closed = self.portfolio.book.cycles[step.cycle].closed
         # Whoever closed the position that very day did what the rule asks.
-        return None if quote and closed and closed.toordinal() <= quote[0] else quote
+        while quote and following and following.day.toordinal() <= quote[0]:
+            if not following.held_after or self.tape.leftovers.item(following.number):
+                return None
+            following = self._next(following)
+        return quote
 
     def _exit_shown_by_next_trade(
         self, step: Step, side: float, stop: float, first_day: int
@@ -125,7 +128,7 @@ def held_a_loser(portfolio: Portfolio, since: date, among: Flags) -> bool:
     tape = tape_of(portfolio)
     first = tape.row_after(since)
     for step in tape.held_after_day(since):
-        if among[number := step.number]:
+        if among[number := step.number] and not tape.leftovers[number]:
             rows = slice(max(first, tape.rows[number]), tape.until_rows[number])
             prices = portfolio.grid.close[step.symbol][rows]
             if (following := tape.following[number]) >= 0 and tape.decided[following]:

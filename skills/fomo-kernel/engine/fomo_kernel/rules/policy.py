@@ -31,6 +31,7 @@ class Policy:
     """A kind overrides what it needs. An instance serves one walk, so it may keep count."""
 
     sees_contracts = False  # if so, it is also given the orders in options and futures
+    accuses = False  # in a check, which has to be sure of what a replay may take as listed
 
     def __init__(self, value: float, portfolio: Portfolio, planned: Flags) -> None:
         self.value, self.portfolio, self.tape = value, portfolio, tape_of(portfolio)

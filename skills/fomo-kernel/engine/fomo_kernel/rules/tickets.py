@@ -75,7 +75,13 @@ def considered(portfolio: Portfolio, order: Order, contract: Contract) -> Ticket
     )
     currency = book.contracts.currencies.get(order.symbol, portfolio.market.currency)
     premium = order.shares * order.price * float(contract.multiplier) if contract.right else 0.0
-    paid = premium * portfolio.grid.rate_on(currency, order.day)
+    rate = portfolio.grid.rate_on(currency, order.day)
+    paid = premium * rate
+    grows, realized = holding is None or order.shares * float(holding.shares) > 0, 0.0
+    if holding and not grows:
+        part = min(1.0, -order.shares / float(holding.shares))
+        worth = float(holding.shares) * order.price * float(contract.multiplier)
+        realized = part * (worth - float(holding.cost)) * rate
     return Ticket(
         number=-1,
         day=order.day,
@@ -84,11 +90,12 @@ def considered(portfolio: Portfolio, order: Order, contract: Contract) -> Ticket
         position=next(positions, len(book.campaigns)),
         legs=(),
         size=abs(order.shares),
-        grows=holding is None or order.shares * float(holding.shares) > 0,
+        grows=grows,
         opens=holding is None,
         paid=paid,
         tied_up=paid,
         days_left=(contract.expiry - order.day).days if contract.expiry else nan,
+        realized=realized,
     )
 
 

@@ -12,6 +12,7 @@ from fomo_kernel.model.rule import CUSTOM, Order, Rule
 from fomo_kernel.rules.check import is_proven, judge
 from fomo_kernel.rules.exits import ExitPolicy
 from fomo_kernel.rules.kinds import policy_for
+from fomo_kernel.rules.policy import Policy
 from fomo_kernel.rules.tickets import Ticket, considered
 from fomo_kernel.rules.walk import Walk
 
@@ -44,8 +45,16 @@ def _vet_contracts(rule: Rule, portfolio: Portfolio, ticket: Ticket) -> Vetting:
     policy, _ = judge(rule, portfolio, ticket.day)
     if not policy.sees_contracts:
         return "unknown"
-    admitted = policy.admits(ticket, ticket.opens) if ticket.grows else 1.0
+    admitted = policy.admits(ticket, ticket.opens) if ticket.grows else _in_time(policy, ticket)
     return "unknown" if admitted is None else "breaks" if admitted < 1 else "keeps"
+
+
+def _in_time(policy: Policy, ticket: Ticket) -> bool | None:
+    """One leg's loss says little of a position with several."""
+    tolerated = policy.tolerates(ticket)
+    campaigns = policy.portfolio.book.campaigns[ticket.position : ticket.position + 1]
+    legs = sum(not cycle.closed for campaign in campaigns for cycle in campaign.cycles)
+    return tolerated if tolerated or legs < 2 else None
 
 
 def _blaming(walked: Walk, step: Step, book: Book) -> list[int]:

@@ -31,8 +31,10 @@ class Walk(Struct):
 def walk(policy: Policy, since: date | None = None) -> Walk:
     """Live the history under the policy; or, given `since`, only judge the real trades after it."""
     tape, obeys = policy.tape, since is None
+    policy.accuses = not obeys
     result = Walk(np.abs(tape.shares), np.zeros(len(tape.steps)))
     traded, refused = in_place(result.traded), in_place(result.refused)
+    fresh_starts = in_place(tape.fresh_starts)
     exits = _Exits(policy, since, result) if isinstance(policy, ExitPolicy) else None
     contracts = ContractWalk(policy, since)
     watched = policy.watched() & tape.after(since or date.min)
@@ -73,7 +75,7 @@ def walk(policy: Policy, since: date | None = None) -> Walk:
         elif shares:
             stake.held = held + shares
             stake.cost = (held * stake.cost + shares * step.price) / stake.held
-            if not held:
+            if not held or fresh_starts[number]:
                 stake.opened = step.day.toordinal()
         if exits and stake.held:
             exits.look_after(step, stake)
@@ -110,6 +112,8 @@ class _Exits:
         self.overdue: set[int] = set()
 
     def look_after(self, step: Step, stake: Stake) -> None:
+        if self.policy.tape.fresh_starts.item(step.number):
+            self.overdue.discard(step.cycle)
         if step.cycle in self.overdue:
             return
         if quote := self.policy.exit_after(step, stake, self.not_before):

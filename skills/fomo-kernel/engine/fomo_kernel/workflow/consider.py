@@ -27,6 +27,7 @@ from fomo_kernel.workflow.intended_contract import as_fill, at_stake, record_wit
 from fomo_kernel.workflow.memory import Memory, recall_some
 from fomo_kernel.workflow.names import known_names
 from fomo_kernel.workflow.portfolio import load_portfolio
+from fomo_kernel.workflow.review.next_rule import watched_commitments
 from fomo_kernel.workflow.settings import Settings
 from fomo_kernel.workflow.theses import open_theses, quoted
 
@@ -92,11 +93,17 @@ def _against_promises(
     rule, thesis = memory.rule, open_theses(portfolio.book, memory.theses).get(symbol)
     verdict = vet(rule, portfolio, order) if rule else "unknown"
     is_apart = rule and order.contract and is_only_about_shares(rule, portfolio)
+    on_rules = message("memory.consider.no_rule")
+    if rule:
+        key = "only_shares" if is_apart else verdict
+        on_rules = message(f"memory.consider.{key}", rule=describe(rule))
+    for earlier in watched_commitments(memory):
+        if vet(earlier.rule, portfolio, order) == "breaks":
+            broken = describe(earlier.rule)
+            on_rules = message("memory.consider.breaks_earlier", line=on_rules, rule=broken)
     lines = (
         *opening,
-        message(f"memory.consider.{'only_shares' if is_apart else verdict}", rule=describe(rule))
-        if rule
-        else message("memory.consider.no_rule"),
+        on_rules,
         _thesis_line(thesis, order, portfolio)
         if thesis
         else message("memory.consider.no_thesis", symbol=symbol),

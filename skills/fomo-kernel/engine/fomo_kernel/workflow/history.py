@@ -43,7 +43,8 @@ def progress(memory: Memory, portfolio: Portfolio) -> Progress:
 
 def _past_review(session: Session, memory: Memory) -> PastReview:
     past = memory.reconciliation_of(session)
-    are_late = [breach.day <= past.since for breach in past.check.breaches] if past else []
+    trades = past.check.breaches if past and not past.check.missed_exits else ()
+    are_late = [breach.day <= past.since for breach in trades] if past else []
     return PastReview(
         session_id=session.id,
         as_of=session.as_of,

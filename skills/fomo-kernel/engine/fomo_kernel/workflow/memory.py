@@ -122,7 +122,7 @@ class Memory(Struct, frozen=True, dict=True):
         return [reply for session in self.sessions for reply in session.replies]
 
     def reconciliation_of(self, review: Session) -> Reconciliation | None:
-        """As it stands now: a later export may have shown a breach in its period."""
+        """As it stands now: a later export may have shown more of its period."""
         return self._revised.get(review.id, review.reconciliation)
 
     @cached_property

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
-from fomo_kernel.analytics.aftermath import returns_between
+from fomo_kernel.analytics.aftermath import returns_since
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.questions import ADD_TO_LOSER, EXIT, RETREAT, SKIP
 from fomo_kernel.model.book import Step
@@ -71,7 +71,7 @@ def _gain_of_sale(sale: Step, own: Sequence[Step], portfolio: Portfolio) -> floa
         if (missing := missing - abs(later.shares)) <= 0:
             until = later.day
             break
-    returns = returns_between(portfolio, sale.symbol, sale.day, until)
+    returns = returns_since(portfolio, sale, until)
     if returns is None or until <= sale.day:
         return None
     money = sale.shares * sale.price * (portfolio.rate_at(sale) or 0.0)

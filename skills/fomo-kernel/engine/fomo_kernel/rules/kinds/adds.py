@@ -10,7 +10,8 @@ from fomo_kernel.rules.policy import Policy, Stake
 
 class _AboutAdds(Policy):
     def watched(self) -> Flags:
-        return super().watched() & ~self.tape.exempt & ~self.tape.buybacks
+        tape = self.tape
+        return super().watched() & ~(tape.exempt | tape.buybacks | tape.fresh_starts)
 
 
 class NoAveragingDown(_AboutAdds):

@@ -42,7 +42,8 @@ class EntryFilter(Policy):
         return np.equal(self.refused, 1)
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
-        refused = 0 if stake.held and self.only_new_positions else self.refused[step.number]
+        passes = self.only_new_positions and stake.held and not self.tape.fresh_starts[step.number]
+        refused = 0 if passes else self.refused[step.number]
         return shares if refused == 0 else 0.0 if refused == 1 else None
 
 
@@ -89,7 +90,7 @@ class NoBigMover(NoChasing):
 
 
 class NoCounterTrend(ChartFilter):
-    """No new long below the 200-day average, and no new short above it."""
+    """No new long below the 200-day exponential average, and no new short above it."""
 
     def refuses(self, readings: Readings, side: int) -> Floats:
         return against_trend(readings.trend, side)

@@ -46,9 +46,8 @@ class MinHold(Policy):
 
     def had_chance(self, since: date) -> bool:
         """A position was still too young to sell."""
-        cycles = self.portfolio.book.cycles
         return any(
             self.age_is_known[step.cycle]
-            and (since - cycles[step.cycle].opened).days + 1 < self.value
+            and (since - step.day).days + self.tape.ages[step.number] + 1 < self.value
             for step in self.tape.held_after_day(since)
         )

@@ -133,7 +133,11 @@ class MaxContractLoss(_AboutLosers):
     def tolerates(self, ticket: Ticket) -> bool | None:
         before = self.realized[ticket.position]
         room = self.value * (1 + SAME_PRICE) + before + ticket.realized
-        return None if isnan(room) else room >= 0 or ticket.realized >= 0 or -before > self.value
+        if ticket.realized >= 0 or -before > self.value:
+            return True
+        # At the price of a partial close, what is still held may be past the limit.
+        kept = -ticket.legs[0].held_after / ticket.legs[0].shares if ticket.legs else 0.0
+        return None if isnan(room) or room >= 0 > room + kept * ticket.realized else room >= 0
 
     def note(self, ticket: Ticket, share: float) -> None:
         self.realized[ticket.position] += ticket.realized

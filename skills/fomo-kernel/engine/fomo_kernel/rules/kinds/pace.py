@@ -81,6 +81,14 @@ class _AfterLoss(_Pace):
     def lost(self, order: AnyOrder) -> None:
         raise NotImplementedError
 
+    @cached_property
+    def _losing_days(self) -> set[date]:
+        return {order.day for order, result in self.real_results() if result < 0}
+
+    def may_follow_a_loss(self, order: AnyOrder) -> bool:
+        """On its own day, in an order that the statement does not show."""
+        return self.is_unordered(order) and order.day in self._losing_days
+
     def recorded(self) -> Flags:
         return self.counted & ~self.tape.grows
 
@@ -97,12 +105,20 @@ class PauseAfterLoss(_AfterLoss):
     """After a loss is taken, nothing is opened or added to for some days."""
 
     def set_up(self) -> None:
-        self.pause, self.resumes = timedelta(days=self.value), date.min
+        self.pause = timedelta(days=self.value)
+        self.resumes = self.last_loss = self.resumed_before = date.min
 
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
+        began_earlier = order.day < (
+            self.resumed_before if order.day == self.last_loss else self.resumes
+        )
+        if self.accuses and not began_earlier and self.may_follow_a_loss(order):
+            return None
         return order.day >= self.resumes
 
     def lost(self, order: AnyOrder) -> None:
+        if order.day > self.last_loss:
+            self.last_loss, self.resumed_before = order.day, self.resumes
         self.resumes = order.day + self.pause
 
     def had_chance(self, since: date) -> bool:
@@ -115,7 +131,6 @@ class CoolOff(_AfterLoss):
 
     def set_up(self) -> None:
         self.last_loss: AnyOrder | None = None
-        self.losing_days = {order.day for order, result in self.real_results() if result < 0}
 
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
         loss = self.last_loss
@@ -125,7 +140,7 @@ class CoolOff(_AfterLoss):
                 return False
         elif loss and loss.day == order.day:
             return None
-        return None if self.is_unordered(order) and order.day in self.losing_days else True
+        return None if self.may_follow_a_loss(order) else True
 
     def lost(self, order: AnyOrder) -> None:
         self.last_loss = order

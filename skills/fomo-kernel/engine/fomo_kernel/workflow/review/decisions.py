@@ -139,7 +139,8 @@ class NewDecisions(Struct, frozen=True, dict=True):
         return DecisionLine(step.day, did, remarks[:_MOST_REMARKS])
 
     def _entry(self, step: Step) -> Iterator[Message]:
-        if step.opens and step.symbol not in self._unsure:
+        is_new = step.opens or tape_of(self.portfolio).fresh_starts[step.number]
+        if is_new and step.symbol not in self._unsure:
             yield message("week.remarks.opened" if step.shares > 0 else "week.remarks.shorted")
         elif step.symbol in self._unsure or abs(step.gain_before) < _LEAST_MOVE:
             return
@@ -204,7 +205,8 @@ class NewDecisions(Struct, frozen=True, dict=True):
     def _adds_to_loser(self, step: Step) -> bool:
         tape = tape_of(self.portfolio)
         is_add = step.grows and step.gain_before < 0 and step.is_decision
-        return is_add and not tape.planned[step.number] and step.symbol not in self._unsure
+        is_apart = tape.planned[step.number] or tape.fresh_starts[step.number]
+        return is_add and not is_apart and step.symbol not in self._unsure
 
     def _run_up(self, step: Step) -> float | None:
         series = self.portfolio.market.series.get(step.symbol)
