@@ -162,3 +162,29 @@ def test_indicators_are_only_for_short_trades(product, bought, is_short):
 def test_someone_who_is_up_is_not_told_that_they_are_losing(product):
     answer = Coach(product).ask("losses", THIRD, product.trades("QZUP,BUY,10,100,2025-01-06"))
     assert answer["verdict"][0] == "You are not losing: you are up $500 in all."
+
+
+def test_shares_that_a_holdings_file_drops_leave_the_total_partial(coach, product):
+    coach.review(["QZUP,BUY,10,100,2025-01-06", "QZLO,BUY,100,100,2025-01-06"], "2025-03-03")
+    held = product.write("held.csv", "Symbol,Shares\nQZUP,10")
+    coach.ask("review", "2025-03-17", "--snapshot", held, "--rule", "skip")
+    said = " ".join(product.text("losses", "--as-of", "2025-03-17").split())
+    assert "fewer shares of QZLO" in said
+    assert "not losing" not in said and "No holding has lost" not in said
+
+
+def test_a_loss_in_a_currency_with_no_rate_is_told_beside_the_gain(product):
+    rows = (
+        "QZAA,BUY,10,100,2025-01-06,USD", "QZAA,SELL,10,130,2025-02-06,USD",
+        "QZAB,BUY,10,100,2025-01-06,USD", "QZAB,SELL,10,110,2025-02-06,USD",
+        "QZBB.DE,BUY,100,100,2025-01-06,EUR", "QZBB.DE,SELL,100,40,2025-02-06,EUR",
+    )  # fmt: skip
+    trades = product.trades(*rows, header="Symbol,Action,Quantity,Price,TradeDate,Currency")
+    said = product.text("losses", trades, "--brief")
+    assert "-€6,000" in said and "not losing" not in said
+
+
+def test_a_position_that_was_added_to_has_no_worst_point_by_its_first_price(coach, product):
+    rows = "QZLO,BUY,1,100,2025-01-06", "QZLO,BUY,100,80,2025-02-03", "QZLO,SELL,101,55,2025-03-18"
+    (worst,) = coach.ask("losses", "2025-03-31", product.trades(*rows))["worst"]
+    assert worst["mae"] is None

@@ -35,6 +35,7 @@ from fomo_kernel.model.money import ZERO
 
 _DAY, _TIME = attrgetter("event.day"), attrgetter("event.time")
 _CLOSED = attrgetter("closing.day")
+_NEARLY_ALL = Decimal("0.99")  # a holdings file may round its shares
 
 
 def fold(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:
@@ -96,6 +97,7 @@ class _Fold:
         self.cash_day = date.max
         self.notes: list[Message] = []
         self.snapshot_note: Message | None = None
+        self.vanished: dict[str, None] = {}
 
     def run_day(self, events: Iterable[Event]) -> None:
         late: list[Trade] = []
@@ -163,6 +165,8 @@ class _Fold:
     def _holdings(self, snapshot: Snapshot) -> None:
         had_history = bool(self.inventory.currencies)
         differing = transfers.apply_snapshot(self.inventory, snapshot)
+        fewer = (s for s, (old, new) in differing.items() if abs(new) < abs(old) * _NEARLY_ALL)
+        self.vanished |= dict.fromkeys(fewer)
         if had_history:
             key = "book.snapshot_differs" if differing else "book.snapshot_agrees"
             differences = [
@@ -201,6 +205,7 @@ class _Fold:
             unseen=tuple(inventory.unseen),
             other_trades=tuple(self.other_trades),
             notes=(*self.notes, *filter(None, [self.snapshot_note])),
+            vanished=tuple(self.vanished),
             splits=inventory.splits,
             renamed=renamed,
             assets=assets,

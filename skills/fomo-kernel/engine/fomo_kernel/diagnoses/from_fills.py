@@ -68,7 +68,8 @@ def report_losses(
         extent=len(losses),
     )
     found = report(conduct, name, level, wording, rules, cases, question=question)
-    largest = nlargest(MOST_EVIDENCE, losses, key=lambda loss: loss.amount)
+    way = -1 if total(losses) < 0 else 1
+    largest = nlargest(MOST_EVIDENCE, losses, key=lambda loss: way * loss.amount)
     largest.sort(key=lambda loss: loss.step.day)
     finding = replace(
         found.finding,

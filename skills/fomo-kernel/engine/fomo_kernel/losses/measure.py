@@ -83,6 +83,7 @@ def _result(
         id=sighting.id,
         wording=sighting.wording,
         measured=int(judged.sum()),
+        worst_measured=int((~np.isnan(sighting.flags[worst])).sum()),
         in_worst=len(among_worst),
         average_in_worst=float(among_worst.mean()) if len(among_worst) else None,
         in_losers=float(flagged[judged & (entries.outcome < 0)].mean()),

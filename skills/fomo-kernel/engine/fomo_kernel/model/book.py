@@ -271,6 +271,7 @@ class Book(Struct, frozen=True, dict=True):
     unseen: tuple[str, ...]  # held before the history begins, in a size that it does not show
     other_trades: tuple[OtherTrade, ...]
     notes: tuple[Message, ...]
+    vanished: tuple[str, ...] = ()  # of which a holdings file showed fewer, with no sale
     splits: dict[str, list[tuple[date, float]]] = {}  # by symbol: each one's day and ratio
     renamed: dict[str, str] = {}  # a former symbol, and the latest
     contracts: Contracts = Contracts()

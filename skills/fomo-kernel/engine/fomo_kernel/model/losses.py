@@ -93,6 +93,7 @@ class PatternResult(Struct, frozen=True, kw_only=True):
     id: str
     wording: str  # its block in copy/, which depends on what was measured
     measured: int
+    worst_measured: int  # how many of the worst trades it could be looked for in
     in_worst: int
     average_in_worst: float | None
     in_losers: float

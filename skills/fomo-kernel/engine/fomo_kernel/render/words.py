@@ -115,3 +115,7 @@ class Words:
         root, year, month, day, right, strike = option.groups()
         terms = {"root": root, "strike": int(strike) / 1000, "expiry": f"20{year}-{month}-{day}"}
         return self.say("common.call" if right == "C" else "common.put", **terms)
+
+
+def is_option(symbol: str) -> bool:
+    return _OPTION.fullmatch(symbol) is not None

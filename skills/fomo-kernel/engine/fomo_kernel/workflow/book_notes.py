@@ -62,6 +62,8 @@ def left_out(book: Book) -> Iterator[Message]:
         yield message("book.other_trades", kinds=tuple(map(_one_kind, by_asset.values())))
     if book.unknown_sales:
         yield _unknown_sales(book)
+    if book.vanished:
+        yield message("book.vanished", symbols=some_of(book.vanished))
     if closes := book.contracts.unknown_closes:
         closed = list(dict.fromkeys(close.trade.symbol for close in closes))
         yield message("contracts.unknown_closes", count=len(closes), symbols=some_of(closed, 2))

@@ -9,7 +9,7 @@ from fomo_kernel.model.performance import Evidence
 from fomo_kernel.model.review import Review
 from fomo_kernel.model.rule import CUSTOM, Rule
 from fomo_kernel.render.document import Aside, Cell, Fold, Paragraph, TextTable, signed
-from fomo_kernel.render.words import Words
+from fomo_kernel.render.words import Words, is_option
 from fomo_kernel.rules.catalogue import describe
 
 # These bound the page's size, however large the book and however long a user's text.
@@ -109,8 +109,11 @@ class Voice:
         return TextTable(self.headers(*columns), rows, (2,) if effect in columns else ())
 
     def trade(self, trade: Evidence, due: bool = False) -> str:
+        key = "due" if due else "buy" if trade.shares > 0 else "sell"
+        if is_option(trade.symbol) and not due:
+            key = f"option_{key if trade.price else 'ended'}"
         return self.say(
-            "trade.due" if due else "trade.buy" if trade.shares > 0 else "trade.sell",
+            f"trade.{key}",
             shares=abs(trade.shares),
             symbol=self.name(trade.symbol),
             price=Money.of(trade.price, trade.currency),

@@ -11,7 +11,7 @@ from fomo_kernel.model.review import Card
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.render import svg
 from fomo_kernel.render.card.holdings import position_name, positions_of
-from fomo_kernel.render.card.voice import LONGEST_NAME, Voice
+from fomo_kernel.render.card.voice import LEAST_MONEY, LONGEST_NAME, Voice
 from fomo_kernel.render.document import Drawing, Panel, Paragraph
 from fomo_kernel.rules.catalogue import parse_rule
 
@@ -36,7 +36,7 @@ def _size(position: Position) -> float:
 
 def weights_chart(card: Card, voice: Voice) -> Panel | None:
     held = sorted(filter(_size, positions_of(card.review)), key=_size, reverse=True)
-    if not held:
+    if sum(abs(position.value or 0.0) for position in held) < LEAST_MONEY:
         return None
     rule, is_yours = _cap(card)
     cap = (rule.value or 0) / 100

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from fomo_kernel.model.losses import Whereabouts
+from fomo_kernel.model.money import Money
 from fomo_kernel.render.card.findings import verdict_in_brief
 from fomo_kernel.render.card.market import returns_of
 from fomo_kernel.render.card.profit import leads, profit
@@ -26,6 +27,7 @@ def money_summary(money: Whereabouts, words: Words) -> list[str]:
     lines = [
         _headline(money, voice),
         whole.text if whole and (leads(card.review) or not money.is_whole) else "",
+        _other_currencies(money, voice),
         _positions(money, voice),
         *_fees_and_index(money, voice),
         verdict_in_brief(card, voice),
@@ -37,22 +39,35 @@ def _headline(money: Whereabouts, voice: Voice) -> str:
     if (total := money.total) is None:
         return voice.words.say("losses.money.unknown")
     side = "even" if abs(total) < LEAST_MONEY else "down" if total < 0 else "up"
+    if side == "up" and not money.is_whole:
+        side = "up_in_part"
     scope = voice.words.say(f"losses.money.{'whole' if money.is_whole else 'part'}")
     return voice.words.say(f"losses.money.{side}", total=voice.money(total), scope=scope)
+
+
+def _other_currencies(money: Whereabouts, voice: Voice) -> str:
+    gains = money.card.review.pnl.whole
+    if gains.total_realized is not None:
+        return ""
+    amounts = tuple(Money.of(float(n), currency) for currency, n in gains.realized.items())
+    return voice.words.say("losses.money.apart", amounts=amounts)
 
 
 def _positions(money: Whereabouts, voice: Voice) -> str:
     losers = money.losers
     if not losers:
-        return voice.words.say("losses.money.no_losers") if money.by_symbol else ""
+        return (
+            voice.words.say("losses.money.no_losers") if money.by_symbol and money.is_whole else ""
+        )
     named = dict(islice(losers.items(), _NAMED))
     parts = tuple(
         voice.say("leak.origin.part", symbol=voice.name(symbol), amount=voice.money(result))
         for symbol, result in named.items()
     )
     lost, rest = sum(named.values()), sum(money.by_symbol.values()) - sum(named.values())
+    key = "worst" if money.is_whole or len(named) > 1 else "only_known"
     said = voice.words.say(
-        "losses.money.worst", count=len(named), parts=parts, lost=voice.money(lost)
+        f"losses.money.{key}", count=len(named), parts=parts, lost=voice.money(lost)
     )
     if len(money.by_symbol) == len(named):
         return said

@@ -124,6 +124,8 @@ def _patterns_table(report: LossReport, words: Words) -> TextTable:
 
 def _in_worst(pattern: PatternResult, report: LossReport, words: Words) -> str:
     values = {"count": pattern.in_worst, "worst": len(report.worst)}
+    if pattern.worst_measured < len(report.worst):
+        return words.say("losses.compare.in_measured", measured=pattern.worst_measured, **values)
     if len(report.worst) == 1:
         return words.say(f"losses.compare.{'in_the_one' if pattern.in_worst else 'not_in_the_one'}")
     if pattern.average_in_worst is None:

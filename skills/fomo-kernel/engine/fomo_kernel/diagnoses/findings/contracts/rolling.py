@@ -1,11 +1,13 @@
 """A losing option replaced by a later one, so that the position goes on."""
 
+from collections.abc import Sequence
 from math import isnan
 
 import numpy as np
 from msgspec.structs import replace
 
 from fomo_kernel.analytics.chance import label_evidence
+from fomo_kernel.analytics.contract_tape import contract_tape_of
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.contract_positions import Stance, loss_in_a_fall
 from fomo_kernel.diagnoses.from_fills import OrderLoss, report_losses, total
@@ -70,6 +72,8 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     if unknown < len(rolls):
         key = "findings.rolling.so_far" if unknown else "findings.rolling.since"
         fact = message(key, fact=fact, result=conduct.money(-lost), count=unknown)
+        if _counts_an_assignment(conduct, rolls):
+            fact = message("findings.rolling.assigned", fact=fact)
     mirror = message("findings.rolling.mirror", count=len(losing), lost=conduct.money(lost))
     if habit := outcome.habit:
         mirror = habit.mirror
@@ -81,6 +85,12 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     if unknown < len(rolls):
         return found
     return found._replace(finding=replace(found.finding, cost_from_fills=None))
+
+
+def _counts_an_assignment(conduct: Conduct, rolls: Sequence[Ticket]) -> bool:
+    legs = contract_tape_of(conduct.portfolio)
+    rolled_into = [leg.cycle for roll in rolls for leg in roll.legs]
+    return bool(np.isin(legs.cycles[legs.delivered & (legs.values > 0)], rolled_into).any())
 
 
 def _at_risk(conduct: Conduct, roll: Ticket) -> float:
