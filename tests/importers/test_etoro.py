@@ -65,13 +65,15 @@ COPYING = (
     "06/01/2025 15:00:00,Open Position,BIRC/USD,100,10,0,600,2,Stocks",  # 400 went to the copy
     "07/01/2025 15:00:00,Open Position,BIRC/USD,80,10,0,600,3,Stocks",
     "08/01/2025 15:00:00,Position closed,BIRC/USD,110,10,10,600,2,Stocks",
+    "08/01/2025 16:00:00,Position closed,BIRC/USD,80,10,0,600,3,Stocks",
+    "08/01/2025 17:00:00,Open Position,BIRC/USD,80,10,0,600,4,Stocks",
     "09/01/2025 15:00:00,Position closed,ALDR/USD,1050,500,50,1650,1,Stocks",
 )
 
 
 def test_trades_that_do_not_move_the_balance_are_copied_and_no_fault(read):
     statement = read(HEADER, *COPYING)
-    assert [e.source.line for e in statement.events[1:] if e.copied] == [4, 5, 6]
+    assert [e.source.line for e in statement.events[1:] if e.copied] == [4, 5, 6, 7, 8]
     assert statement.proof.verdict != "contradicted"
 
 
@@ -105,3 +107,15 @@ def test_a_spanish_statement_is_read_with_its_markets(read):
         ("sell", "ALDR.AS", 53),
     ]
     assert statement.proof.verdict == "proved"
+
+
+def test_own_trades_of_one_second_may_share_their_balance(read):
+    rows = (f"03/01/2025 15:00:00,Open Position,ALDR/USD,500,50,0,1000,{n},Stocks" for n in (1, 2))
+    assert not any(trade.copied for trade in read(HEADER, DEPOSIT, *rows).events[1:])
+
+
+def test_a_misread_own_trade_is_doubted_beside_a_copied_one(read):
+    copied = "06/01/2025 15:00:00,Open Position,BIRC/USD,100,10,0,1000,2,Stocks"
+    misread = "07/01/2025 15:00:00,Open Position,CEDR/USD,200,10,0,600,3,Stocks"
+    trades = read(HEADER, DEPOSIT, OWN, copied, misread).events[1:]
+    assert [(t.copied, t.doubted) for t in trades] == [(False, False), (True, False), (False, True)]

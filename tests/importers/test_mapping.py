@@ -256,3 +256,8 @@ def test_a_currency_in_doubt_is_left_open_and_asked_for_until_it_is_given(produc
     )
     settled = product.write("settled.json", json.dumps(draft | {"currency": "MXN"}))
     assert "MXN" in product.text("read", trades, "--mapping", settled)
+
+
+def test_a_currency_in_doubt_is_left_open_beside_another_doubt(product):
+    trades = product.write("t.csv", "Date,Symbol,Qty,Price,Currency\n2025-01-14,QZAA,9,5,Rupees")
+    assert product.refusal("read", trades, "--json")["draft_mapping"]["currency"] is None

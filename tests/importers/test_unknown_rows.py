@@ -298,3 +298,15 @@ def test_foreign_cash_that_is_bought_like_a_stock_is_a_conversion(read, bought):
     )
     assert [trade["side"] for trade in trades_of(statement)] == ["buy", "sell"]
     assert [e.asset for e in statement.events if isinstance(e, OtherTrade)] == ["currency"]
+
+
+def test_only_the_sales_that_a_cover_accounts_for_are_shorts(read):
+    statement = read(
+        "Date,Side,Ticker,Qty,Price,Currency,Realized Profit",
+        "2025-01-10,Buy,QZAA,10,40,USD,0",
+        "2025-01-13,Sell,QZAA,100,51,USD,900",
+        "2025-01-14,Sell,QZAA,100,50,USD,0",
+        "2025-01-15,Buy,QZAA,100,47,USD,300",
+    )
+    book = fold(statement.events, date(2025, 12, 31))
+    assert (book.realized["USD"], book.holdings) == (110 + 300, {})

@@ -49,8 +49,10 @@ def test_a_random_book_against_plain_arithmetic(tmp_path, seed):
         days.append((before + paid, value + received))
         shadow += (paid - received) * CLOSES["SPY"][END] / CLOSES["SPY"][day]
         before, flows[day] = value, received - paid
-    usual = sum(start**2 for start, _ in days) / sum(start for start, _ in days)
-    growth = np.prod([end / start for start, end in days if start >= usual / 100])
+    peaks = np.maximum.accumulate([start for start, _ in days])
+    growth = np.prod(
+        [b / a for (a, b), peak in zip(days, peaks, strict=True) if a and a >= peak / 100]
+    )
     portfolio = priced(tmp_path, events, CLOSES)
     returns, pnl = measure_returns(portfolio)[0], measure_pnl(portfolio)
     assert (returns.twr, returns.index_gap) == approx((growth - 1, value - shadow))
@@ -69,6 +71,12 @@ def test_a_leftover_does_not_decide_the_return(tmp_path):
     returns, _ = measure_returns(priced(tmp_path, events, closes))
     assert (returns.twr, str(returns.last_day)) == (approx(0.3), "2023-07-03")
     assert returns.index_gap == approx(100 * 30 - 0.05 * 9)
+
+
+def test_a_small_start_counts_though_the_account_later_grew(tmp_path):
+    closes = {"QZ": flat(100) | flat(70, "2023-07-03"), "KO": flat(100), "SPY": flat(400)}
+    events = [fill("QZ", 10, 100, DAYS[0]), fill("KO", 5000, 100, "2024-10-01")]
+    assert measure_returns(priced(tmp_path, events, closes))[0].twr == approx(-0.3)
 
 
 def test_a_stock_that_moves_with_its_sector_has_no_picking(tmp_path):

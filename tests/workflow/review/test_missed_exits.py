@@ -4,6 +4,7 @@ QZLO closes at 65 on 3 March, at 60 on the 10th, at 55 on the 17th and at 50 on 
 """
 
 from support.coach import CALM, FIRST, SECOND, THIRD
+from support.prices import flat, price_text
 
 START = "2025-02-24"
 HELD = [*CALM, "QZLO,BUY,100,100,2025-01-06"]
@@ -75,3 +76,42 @@ def test_what_a_sale_cost_goes_by_its_price_and_not_by_that_days_close(coach):
     rows = [*CALM, "QZUP,BUY,100,100,2025-01-06", "QZUP,SELL,100,115,2025-03-04"]
     coach.review(rows, SECOND)
     assert "it returned +30%" in coach.review(rows, "2025-04-07")  # 150 against 115
+
+
+def test_a_stop_that_is_passed_again_is_a_new_breach(product):
+    levels = flat(100) | flat(70, "2024-03-01") | flat(95, "2024-04-01") | flat(72, "2024-06-03")
+    prices = product.write("p.csv", price_text({"QZLO": levels, "SPY": flat(100)}))
+    trades = product.trades("QZLO,BUY,100,100,2024-02-01")
+    for day, rule in (("02-15", "loss_limit:20"), ("03-15", "skip"), ("05-15", "skip")):
+        product.text("review", trades, "--prices", prices, "--as-of", f"2024-{day}", "--rule", rule)
+    card = product.text("review", trades, "--as-of", "2024-06-14").split("New since")[0]
+    assert "2024-06-04" in card and "2024-03-04" not in card
+
+
+def test_an_exit_missed_in_an_account_is_told_once_its_export_comes(coach, product):
+    def review(day, rule, *rows):
+        trades = product.trades(*rows, header="Symbol,Action,Quantity,Price,TradeDate,Account")
+        coach.ask("review", day, trades, "--rule", rule)
+
+    taxable, pension = [f"{row},taxable" for row in CALM], f"{HELD[-1]},pension"
+    review(START, STOP, *taxable, pension)
+    review(SECOND, "skip", *taxable)
+    review(THIRD, "skip", *taxable, pension, f"{LATE},pension")
+    assert verdicts(coach, THIRD)[1:] == ["unknown", "broken"]
+
+
+def test_a_late_sale_withdraws_only_the_repeats_of_its_breach(coach):
+    coach.review(HELD, START, STOP)
+    for day in (SECOND, "2025-03-24"):
+        coach.review(HELD, day)
+    coach.review([*HELD, LATE], THIRD)
+    assert verdicts(coach, THIRD)[1:3] == ["broken", "untested"]
+
+
+def test_a_small_position_after_a_leftover_has_its_own_stop_and_adds(coach):
+    earlier = "QZLO,BUY,500.05,100,2025-01-06", "QZLO,BUY,500,100,2025-01-07"
+    rows = [*CALM, *earlier, "QZLO,SELL,1000,100,2025-01-08", "QZLO,BUY,8,100,2025-01-20"]
+    coach.review(rows, "2025-01-21", "max_adds:1")
+    rows += ["QZLO,BUY,2,100,2025-01-22", "QZLO,SELL,1,100,2025-01-27"]
+    assert "Kept" in coach.review(rows, START, STOP)
+    assert "Broken" in coach.review(rows, SECOND)

@@ -9,12 +9,11 @@ from msgspec import Struct
 
 from fomo_kernel.analytics.compounding import daily_returns
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import tape_of
+from fomo_kernel.analytics.tape import LEFTOVER, tape_of
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.instrument import InstrumentKind
 from fomo_kernel.model.market import STALE_DAYS, Floats, Ints
 
-_LEFTOVER = 0.01  # of the capital, averaged with each day weighted by its own
 _SHORT_MARGIN = 0.5  # a short that has gone wrong still ties up this share of what it owes
 
 
@@ -102,10 +101,9 @@ class Invested:
 
     @cached_property
     def capital(self) -> Floats:
-        """Zero on days with only a leftover or a free share, whose moves say nothing of anyone."""
+        """Zero on days with only a leftover, whose moves say nothing of anyone."""
         at_work = self.overnight + self.added
-        usual = float(at_work @ at_work) / (float(at_work.sum()) or 1.0)
-        return np.where(at_work < _LEFTOVER * usual, 0.0, at_work)
+        return np.where(at_work < LEFTOVER * np.maximum.accumulate(at_work), 0.0, at_work)
 
     @property
     def nights(self) -> int:

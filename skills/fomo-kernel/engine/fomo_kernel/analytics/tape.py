@@ -16,8 +16,8 @@ from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 
 _NEAR_PRICE = 0.002
-_LEFTOVER = 0.01  # of the most that was held
-_BESIDE_A_FRESH_START = 0.1  # of the shares bought
+LEFTOVER = 0.01  # of the most that was held
+_BESIDE_A_FRESH_START = 0.05  # the leftover's cost over the entry's, so it hardly moves the average
 
 
 def in_place(values: Floats | Ints | Flags) -> "memoryview[Any]":
@@ -68,19 +68,34 @@ class Tape(StepArrays, frozen=True):
     @cached_property
     def leftovers(self) -> Flags:
         """What they leave is next to nothing, such as the fraction that a dividend bought."""
-        held, order = np.abs(self.held_after), self.by_cycle
-        # Each cycle is lifted above those before it, so that one running maximum serves them all.
-        sizes = (np.log(np.maximum(held, 1e-15)) + 100 * self.cycles)[order]
-        is_small = np.empty(len(held), dtype=bool)
-        is_small[order] = sizes <= np.maximum.accumulate(sizes) + np.log(_LEFTOVER)
-        return np.asarray(is_small & (held > 0) & ~self.entries)
+        return self._leave_little(self.opens | self.fresh_starts)
 
     @cached_property
     def fresh_starts(self) -> Flags:
         """Entries beside a leftover. To whoever makes one, it is a new position and no add."""
-        after = self.following[self.leftovers & (self.following >= 0)]
-        is_large = np.abs(self.held_before) <= _BESIDE_A_FRESH_START * np.abs(self.shares)
-        return self.flags(after.tolist()) & self.entries & is_large
+        after = self.following[self._leave_little(self.opens) & (self.following >= 0)]
+        left, bought = (
+            np.abs(self.held_before * self.costs_before),
+            np.abs(self.shares * self.prices),
+        )
+        return self.flags(after.tolist()) & self.entries & (left <= _BESIDE_A_FRESH_START * bought)
+
+    def _leave_little(self, starts: Flags) -> Flags:
+        """Against the most that was held since the latest of those steps."""
+        held, order = np.abs(self.held_after), self.by_cycle
+        # Each stretch is lifted above those before it, so that one running maximum serves them all.
+        sizes = np.log(np.maximum(held[order], 1e-15)) + 100 * starts[order].cumsum()
+        is_small = np.empty(len(held), dtype=bool)
+        is_small[order] = sizes <= np.maximum.accumulate(sizes) + np.log(LEFTOVER)
+        return np.asarray(is_small & (held > 0) & ~self.entries)
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The number of the step that opened each one's position, or last started it afresh."""
+        order, starts = self.by_cycle, np.empty_like(self.cycles)
+        places = np.arange(len(order)) * (self.opens | self.fresh_starts)[order]
+        starts[order] = order[np.maximum.accumulate(places)]
+        return starts
 
     @cached_property
     def in_proportion(self) -> Flags:
@@ -101,10 +116,7 @@ class Tape(StepArrays, frozen=True):
     @cached_property
     def ages(self) -> Ints:
         """Days since the position was opened, or started afresh."""
-        order, ages = self.by_cycle, np.empty_like(self.days)
-        starts = np.arange(len(order)) * (self.opens | self.fresh_starts)[order]
-        ages[order] = self.days[order] - self.days[order[np.maximum.accumulate(starts)]]
-        return ages
+        return self.days - self.days[self.starts]
 
     @cached_property
     def priced(self) -> Flags:

@@ -97,7 +97,7 @@ class _Fold:
         self.cash_day = date.max
         self.notes: list[Message] = []
         self.snapshot_note: Message | None = None
-        self.vanished: dict[str, None] = {}
+        self.vanished: dict[str, Decimal] = {}  # with how many there were
 
     def run_day(self, events: Iterable[Event]) -> None:
         late: list[Trade] = []
@@ -166,7 +166,10 @@ class _Fold:
         had_history = bool(self.inventory.currencies)
         differing = transfers.apply_snapshot(self.inventory, snapshot)
         fewer = (s for s, (old, new) in differing.items() if abs(new) < abs(old) * _NEARLY_ALL)
-        self.vanished |= dict.fromkeys(fewer)
+        self.vanished |= {s: differing[s][0] for s in fewer if s not in self.vanished}
+        for symbol, (_, new) in differing.items():
+            if abs(new) >= abs(self.vanished.get(symbol, ZERO)):
+                self.vanished.pop(symbol, None)
         if had_history:
             key = "book.snapshot_differs" if differing else "book.snapshot_agrees"
             differences = [

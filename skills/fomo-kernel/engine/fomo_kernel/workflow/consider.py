@@ -213,7 +213,8 @@ def _similar_decisions(portfolio: Portfolio, order: Order) -> tuple[str, list[St
     cycle = next(
         (c for c in portfolio.book.cycles if c.symbol == order.symbol and not c.closed), None
     )
-    if cycle is None and order.shares > 0:
+    is_leftover = cycle and not cycle.short and conduct.tape.leftovers[cycle.steps[-1].number]
+    if (cycle is None or is_leftover) and order.shares > 0:
         return "new_position", conduct.steps(conduct.picked & conduct.tape.opens)
     side = -1 if cycle and cycle.short else 1
     is_add = cycle is not None and side * order.shares > 0

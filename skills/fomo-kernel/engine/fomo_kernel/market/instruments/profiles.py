@@ -52,7 +52,7 @@ _PACKAGING = re.compile(
     r"\b(fidelity|schwab|hsbc|ubs|legal general|l g|state street|blackrock|core|prime|slim|funds"
     r"|plc|trust|ftse|msci|crsp|class|shares?|units?|admiral|investor|inv|adm|institutional|premium"
     r"|acc|accumulation|accumulating|dist|dis|distributing|inc|income|usd|eur|gbp|chf|hedged|swap"
-    r"|m|mul|ais|u|uc|(dl|eo|ls)[ad]?|[ad](dl|eo)|enh(anced)?"  # as German banks cut them short
+    r"|mul|ais|u(?! [sk]\b)|uc|(dl|eo|ls)[ad]?|[ad](dl|eo)"  # as German banks cut them short
     r"|esg|sri|screened|equity|stock|[a-dipx]|[1-4][cd]|i{2,3}|iv|vi{0,2})\b"
     r"|楽天|ニッセイ|たわらノーロード|購入|換金手数料なし|sbi|株式"
 )
@@ -74,6 +74,7 @@ _OF_BONDS = re.compile(
     r"\b(bonds?|bd|treasury|treasuries|gilts?|govt|aggregate|(staats|unternehmens)?anleihen)\b|債",
     re.I,
 )
+_CUT_SHORT = re.compile(r"INV\.D|D\.INV|\bC\.D\.")  # inverse daily; consumer discretionary
 _NOT_PLAIN = re.compile(r"convertible|daily|proshares|bitcoin|crypto|option|buywrite|正2|反1", re.I)
 
 
@@ -84,7 +85,7 @@ def named_fund(name: str) -> Instrument | None:
     if index and is_plain and _OF_BONDS.search(name):
         return Instrument(InstrumentKind.BOND_ETF)
     kind = next((kind for kind, known in _INDEXES.items() if known.fullmatch(index)), None)
-    return Instrument(kind) if kind else None
+    return Instrument(kind) if kind and not _CUT_SHORT.search(name) else None
 
 
 def named_region(name: str) -> str | None:

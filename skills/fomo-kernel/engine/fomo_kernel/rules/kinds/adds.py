@@ -36,7 +36,8 @@ class MaxAdds(_AboutAdds):
     """One position may be added to only so many times, apart from plans and broad funds."""
 
     def set_up(self) -> None:
-        self.adds = self.tape.count_so_far(self.watched() & ~self.tape.opens)
+        so_far = self.tape.count_so_far(self.watched() & ~self.tape.opens)
+        self.adds = so_far - so_far[self.tape.starts]
 
     def may_bind(self) -> Flags:
         return self.adds > self.value

@@ -148,7 +148,8 @@ class NewDecisions(Struct, frozen=True, dict=True):
             yield message("week.remarks.added_ahead", gain=step.gain_before)
         else:
             earlier = self.portfolio.book.cycles[step.cycle].steps
-            count = sum(s.number <= step.number and self._adds_to_loser(s) for s in earlier)
+            start = tape_of(self.portfolio).starts.item(step.number)
+            count = sum(start < s.number <= step.number and self._adds_to_loser(s) for s in earlier)
             average = self._money(
                 step.cost_before * self.portfolio.book.split_since(step.symbol, step.day), step
             )

@@ -1,6 +1,5 @@
 """Was the standing rule kept since the last review?"""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 from heapq import nlargest
@@ -17,6 +16,11 @@ from fomo_kernel.model.session import RevisedVerdict
 from fomo_kernel.rules.check import check
 from fomo_kernel.workflow.lookup import account_names
 from fomo_kernel.workflow.memory import Commitment, Memory
+from fomo_kernel.workflow.review.missed_exits import (
+    with_first_due_days,
+    with_late_exits,
+    without_unseen_exits,
+)
 from fomo_kernel.workflow.review.rule_questions import self_reported
 
 _MOST_BREACHES = 10
@@ -41,8 +45,8 @@ def reconcile(
     else:
         result = check(commitment.rule, portfolio, since)
         if result.missed_exits:
-            result = _with_first_due_days(result, portfolio, memory, commitment)
-            result = _without_unseen_exits(result, portfolio, uncovered)
+            result = with_first_due_days(result, portfolio, memory, commitment, since)
+            result = without_unseen_exits(result, portfolio, uncovered)
         elif late := _late_breaches(
             portfolio, memory, commitment.rule, commitment.since, since, added
         ):
@@ -66,39 +70,6 @@ def _uncovered(known: set[str], exported: frozenset[str]) -> set[str]:
     """The remembered accounts with trades that none of the exports can be of."""
     new_names = exported - known  # this review may have learnt a fuller one
     return {a for a in known - exported if not any(may_be_one(a, new) for new in new_names)}
-
-
-def _with_first_due_days(
-    result: RuleCheck, portfolio: Portfolio, memory: Memory, commitment: Commitment
-) -> RuleCheck:
-    """An exit that is still overdue keeps the day and price at which it was first due.
-
-    One that fell due while no review had an export is told now, even if it has since been made.
-    """
-    checked = (r.as_of for r in memory.reviews if r.reconciliation and r.reconciliation.exported)
-    checked_until = max([commitment.since, *checked])
-    missed = check(commitment.rule, portfolio, commitment.since).breaches
-    days: dict[str, list[date]] = defaultdict(list)
-    for breach in missed:
-        days[breach.symbol].append(breach.day)
-    overdue = {
-        (now.symbol, max((day for day in days[now.symbol] if day <= now.day), default=None))
-        for now in result.breaches
-    }
-    breaches = tuple(b for b in missed if b.day > checked_until or (b.symbol, b.day) in overdue)
-    return replace(result, verdict=RuleVerdict.BROKEN, breaches=breaches) if breaches else result
-
-
-def _without_unseen_exits(
-    result: RuleCheck, portfolio: Portfolio, uncovered: set[str]
-) -> RuleCheck:
-    """Shares in an account that no export shows may have been sold in time."""
-    holdings = portfolio.book.holdings.values()
-    unseen = {held.symbol for held in holdings if held.by_account.keys() <= uncovered}
-    seen = tuple(breach for breach in result.breaches if breach.symbol not in unseen)
-    if result.breaches and not seen:
-        result = replace(result, verdict=RuleVerdict.UNKNOWN)
-    return replace(result, breaches=seen)
 
 
 def _late_breaches(
@@ -128,12 +99,15 @@ def overturned(
     portfolio: Portfolio, memory: Memory, added: Sequence[Event]
 ) -> Iterator[RevisedVerdict]:
     """The earlier reviews in whose period the new fills show a breach, or an exit made in time."""
+    told: set[tuple[str, date]] = set()
     for review in memory.reviews:
         past = memory.reconciliation_of(review)
         if past is None or past.rule.kind == CUSTOM:
             continue
         if past.check.missed_exits:
-            if (revised := _with_late_exits(past, review.as_of, portfolio, added)) is not past:
+            revised = with_late_exits(past, review.as_of, told, portfolio, added)
+            told |= {(breach.symbol, breach.day) for breach in past.check.breaches}
+            if revised is not past:
                 yield RevisedVerdict(review.id, revised)
         elif late := _late_breaches(portfolio, memory, past.rule, past.since, review.as_of, added):
             breaches = (*past.check.breaches, *late)[:_MOST_BREACHES]
@@ -141,23 +115,6 @@ def overturned(
             count = past.breach_count + len(late)
             revised = replace(past, check=result, breach_count=count, breach_cost=None, streak=0)
             yield RevisedVerdict(review.id, revised)
-
-
-def _with_late_exits(
-    past: Reconciliation, until: date, portfolio: Portfolio, added: Sequence[Event]
-) -> Reconciliation:
-    """A missed exit rests on a sale that no export showed, so a later one can disprove it."""
-    traded = {e.symbol for e in added if isinstance(e, Trade) and e.day <= until}
-    if not (in_doubt := traded & {breach.symbol for breach in past.check.breaches}):
-        return past
-    now = check(past.rule, portfolio, past.since).breaches
-    if not (made := in_doubt - {breach.symbol for breach in now if breach.day <= until}):
-        return past
-    left = tuple(breach for breach in past.check.breaches if breach.symbol not in made)
-    count = past.breach_count - len(past.check.breaches) + len(left)
-    verdict = RuleVerdict.BROKEN if count else RuleVerdict.KEPT
-    result = replace(past.check, verdict=verdict, breaches=left)
-    return replace(past, check=result, breach_count=count, breach_cost=None)
 
 
 def _streak(memory: Memory, commitment: Commitment) -> int:

@@ -7,6 +7,7 @@ from fomo_kernel.importers.statements.inference.doubts import doubt_about, note_
 from fomo_kernel.importers.statements.inference.guess import Guess, guess
 from fomo_kernel.importers.statements.layout import Field
 from fomo_kernel.importers.statements.mapping.draft import (
+    leaving_open,
     needs_mapping,
     unknown_currency,
     unknown_unit,
@@ -65,7 +66,8 @@ def require_whole(guessed: Guess) -> None:
 def _incomplete(guessed: Guess, doubt: Message) -> Refusal:
     """Everything that is open is asked at once."""
     missing = guessed.missing if has_sides(guessed) else (*guessed.missing, Field.ACTION)
-    return needs_mapping(guessed.binding, doubt, missing, ask_order=guessed.date_order_unknown)
+    refusal = needs_mapping(guessed.binding, doubt, missing, ask_order=guessed.date_order_unknown)
+    return leaving_open("currency", refusal) if guessed.currency_unknown else refusal
 
 
 def _has_trades(outcome: Outcome) -> bool:

@@ -112,6 +112,11 @@ def _asking_for(
     return refusal.with_details(draft_mapping=draft | {key: None})
 
 
+def leaving_open(key: str, refusal: Refusal) -> Refusal:
+    draft = cast(ColumnMapping, refusal.details["draft_mapping"])
+    return refusal.with_details(draft_mapping=draft | {key: None})
+
+
 def needs_mapping(
     binding: Binding,
     doubt: Message,

@@ -60,18 +60,23 @@ def _covered_with_a_result(outcome: Outcome) -> set[int]:
     }
     trades = [(id(row), e) for row, e in outcome.events if realizing and isinstance(e, Trade)]
     held: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
-    oversold: dict[tuple[str, str], list[int]] = defaultdict(list)
+    oversold: dict[tuple[str, str], list[tuple[int, Decimal]]] = defaultdict(list)
     shorts: set[int] = set()
     for row, trade in sorted(trades, key=lambda pair: (pair[1].day, pair[1].time)):
-        key = trade.account, trade.symbol
-        if trade.side is Side.BUY and (sales := oversold.pop(key, None)):
-            if row in realizing:
-                shorts.update(sales)
-            else:
-                held[key] = ZERO  # they were older shares
-        elif trade.side is Side.SELL and trade.quantity > held[key]:
-            if held[key] <= 0 and row in realizing:
-                continue  # so are these
-            oversold[key].append(row)
-        held[key] += trade.signed_quantity
+        key, left = (trade.account, trade.symbol), trade.quantity
+        sales = oversold[key]
+        if trade.side is Side.SELL:
+            if left > held[key] and (held[key] or row not in realizing):
+                sales.append((row, left - held[key]))
+            held[key] = max(ZERO, held[key] - left)
+            continue
+        if row not in realizing:
+            sales.clear()  # they were older shares
+        while sales and left > 0:  # the latest first, since the others may be older shares too
+            sale, excess = sales.pop()
+            shorts.add(sale)
+            if excess > left:
+                sales.append((sale, excess - left))
+            left -= excess
+        held[key] += max(ZERO, left)
     return shorts

@@ -1,0 +1,99 @@
+"""A stop is broken by a sale that is absent, so its verdict depends on what the exports showed."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from msgspec.structs import replace
+
+from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import LEFTOVER
+from fomo_kernel.model.events import Event, Trade
+from fomo_kernel.model.performance import Evidence
+from fomo_kernel.model.review import Reconciliation
+from fomo_kernel.model.rule import Rule, RuleCheck, RuleVerdict
+from fomo_kernel.rules.check import check
+from fomo_kernel.workflow.memory import Commitment, Memory
+
+
+def with_first_due_days(
+    result: RuleCheck, portfolio: Portfolio, memory: Memory, commitment: Commitment, since: date
+) -> RuleCheck:
+    """An exit that is still overdue keeps the day and price at which it fell due.
+
+    One that fell due while no export showed its account is told now, even if it has been made.
+    """
+    rule, seen_until, told, last = commitment.rule, commitment.since, set[str](), dict[str, date]()
+    for review in memory.reviews:
+        checks = filter(None, (memory.reconciliation_of(review), *review.watched))
+        past = next((each for each in checks if each.rule == rule and each.exported), None)
+        if past and review.as_of > commitment.since:
+            last = {breach.symbol: breach.day for breach in past.check.breaches}
+            told = {*told, *last} if past.uncovered else set(last)
+            seen_until = seen_until if past.uncovered else review.as_of
+    unseen = check(rule, portfolio, seen_until).breaches if seen_until < since else ()
+    untold = [breach for breach in unseen if breach.day <= since and breach.symbol not in told]
+    breaches, rows = list(untold), portfolio.grid.days
+    next_day = min(rows[rows > since.toordinal()].tolist(), default=0)
+    for breach in result.breaches:
+        was_overdue = breach.day.toordinal() <= next_day
+        if was_overdue and breach.symbol in last:
+            breaches.append(
+                _due_from(last[breach.symbol], breach.symbol, rule, portfolio) or breach
+            )
+        elif not (was_overdue and any(each.symbol == breach.symbol for each in untold)):
+            breaches.append(breach)
+    return (
+        replace(result, verdict=RuleVerdict.BROKEN, breaches=tuple(breaches))
+        if breaches
+        else result
+    )
+
+
+def without_unseen_exits(result: RuleCheck, portfolio: Portfolio, uncovered: set[str]) -> RuleCheck:
+    """Shares in an account that no export shows may have been sold in time."""
+    unseen = set()
+    for held in portfolio.book.holdings.values() if uncovered else ():
+        shown = sum(float(n) for name, (n, _) in held.by_account.items() if name not in uncovered)
+        if abs(shown) < LEFTOVER * float(abs(held.costed_shares)):
+            unseen.add(held.symbol)
+    seen = tuple(breach for breach in result.breaches if breach.symbol not in unseen)
+    if result.breaches and not seen:
+        result = replace(result, verdict=RuleVerdict.UNKNOWN)
+    return replace(result, breaches=seen)
+
+
+def with_late_exits(
+    past: Reconciliation,
+    until: date,
+    told: set[tuple[str, date]],
+    portfolio: Portfolio,
+    added: Sequence[Event],
+) -> Reconciliation:
+    """A missed exit rests on a sale that no export showed, so a later one can disprove it.
+
+    One that an earlier review `told` stands here only if it was still overdue in this period.
+    """
+    traded = {e.symbol for e in added if isinstance(e, Trade) and e.day <= until}
+
+    def is_repeated(breach: Evidence) -> bool:
+        return (breach.symbol, breach.day) in told
+
+    def stands(breach: Evidence) -> bool:
+        first = past.since + timedelta(days=1) if is_repeated(breach) else breach.day
+        missed = _due_from(first, breach.symbol, past.rule, portfolio)
+        return missed is not None and missed.day <= until
+
+    breaches = past.check.breaches
+    left = tuple(breach for breach in breaches if breach.symbol not in traded or stands(breach))
+    if left == breaches:
+        return past
+    count = past.breach_count - len(breaches) + len(left)
+    verdict = RuleVerdict.UNTESTED if all(map(is_repeated, breaches)) else RuleVerdict.KEPT
+    result = replace(past.check, verdict=RuleVerdict.BROKEN if count else verdict, breaches=left)
+    return replace(past, check=result, breach_count=count, breach_cost=None)
+
+
+def _due_from(day: date, symbol: str, rule: Rule, portfolio: Portfolio) -> Evidence | None:
+    """The first exit from that stock that was missed on or after the day."""
+    missed = check(rule, portfolio, day - timedelta(days=1)).breaches
+    return next((breach for breach in missed if breach.symbol == symbol), None)
