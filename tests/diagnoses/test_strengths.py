@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.stories import diagnosed, monday, said
+from support.rule_books import FUND, series
+from support.stories import diagnosed, monday, said, wandering
 
 
 def facts(weeks, shares=(10,) * 6, fee=0):
@@ -35,3 +36,42 @@ def test_broad_gains_are_not_praised_where_the_account_lost(end, praised):
     ends = {f"P{n}": 130 for n in range(5)} | {"FUND": end}
     found = diagnosed(picks + plan, ends).strengths
     assert ("broad_gains" in {strength.id for strength in found}) is praised
+
+
+def praised_for(rows, ends=None, **options):
+    return {strength.id for strength in diagnosed(rows, ends, **options).strengths}
+
+
+SMALL_LOSSES = [
+    row for n in range(5) for row in (f"01-06 BUY 10 L{n} 100", f"06-02 SELL 10 L{n} 95")
+]
+
+
+def test_small_losses_are_not_praised_beside_a_large_one_in_a_fund():
+    fund = ["01-06 BUY 10 FF 100", "06-02 SELL 10 FF 60"]
+    assert "small_losses" in praised_for(SMALL_LOSSES)
+    assert "small_losses" not in praised_for(SMALL_LOSSES + fund, kinds={"FF": FUND})
+
+
+def test_sitting_through_a_deep_fall_is_not_keeping_losses_small():
+    dive = series(wandering("L0", {"01-06": 100, "03-03": 50, "06-02": 95, "12-31": 95}))
+    assert "small_losses" not in praised_for(SMALL_LOSSES, prices={"L0": dive})
+
+
+def test_a_plan_that_was_given_up_is_not_praised():
+    plan = [f"{month:02}-03 BUY 10 AA 100" for month in range(2, 8)]
+    assert "steady_plan" in praised_for(plan)
+    assert "steady_plan" not in praised_for([*plan, "08-04 SELL 60 AA 100"])
+    assert "steady_plan" not in praised_for([*plan, "12-15 BUY 1 BB 100"])
+
+
+def test_gains_that_all_come_from_one_stock_hang_on_one_pick():
+    def trips(*winners):
+        return [
+            row
+            for n, name in enumerate(winners, 2)
+            for row in (f"{n:02}-03 BUY 10 {name} 100", f"{n:02}-20 SELL 10 {name} 130")
+        ]
+
+    assert "broad_gains" in praised_for(trips("AA", "BB", "CC", "DD", "EE"))
+    assert "broad_gains" not in praised_for(trips("AA", "AA", "AA", "AA", "AA"))

@@ -24,7 +24,8 @@ FEWEST_BUYS = 4
 _FEWEST_DAILY_BUYS = 10
 _YEARLY, _FEWEST_YEARLY_BUYS = 365.25, 3
 _YEARLY_SLACK = 50.0  # days: a retirement contribution has a season, not a date
-_PERIODS = (7.0, 14.0, 30.44, 91.3, _YEARLY)
+_MONTHLY, _MONTHLY_SLACK = 30.44, 4.0
+_PERIODS = (7.0, 14.0, _MONTHLY, 91.3, _YEARLY)
 _DAILY = 1
 _MOST_PERIODS_APART = 3
 _MOST_SIZES = 12  # a saver may change the amount now and then
@@ -78,6 +79,7 @@ def find_plans(tape: StepArrays) -> Plans:
             declared.update(_going_on(buys, since))
     for buys, likenesses in _candidates(tape):
         if planned := _planned_among(buys, likenesses):
+            planned |= _on_its_calendar(buys, planned)
             in_hindsight |= planned
             own = [step for step in buys if step.number in planned]
             is_yearly = (own[1].day - own[0].day).days > _YEARLY - _YEARLY_SLACK
@@ -151,6 +153,31 @@ def _planned_among(buys: list[Step], likenesses: Iterable[_Likeness]) -> set[int
             )
             planned |= max(readings, key=len, default=set())
     return planned
+
+
+def _on_its_calendar(buys: list[Step], planned: set[int]) -> set[int]:
+    """A monthly plan's other buys, in a stretch with too many skipped dates to show by itself."""
+    days = [step.day for step in buys if step.number in planned]
+    if abs(median((b - a).days for a, b in pairwise(days)) - _MONTHLY) > _MONTHLY_SLACK:
+        return set()
+    found: set[int] = set()
+    for way in (buys, buys[::-1]):
+        last = None
+        for step in way:
+            if step.number in planned or (last and _is_next_month(last, step, days)):
+                found.add((last := step).number)
+    return found
+
+
+def _is_next_month(last: Step, step: Step, planned: list[date]) -> bool:
+    months, off = divmod(abs(step.day - last.day).days + _MONTHLY_SLACK, _MONTHLY)
+    is_due = 1 <= months <= _MOST_PERIODS_APART + 1 and off <= 2 * _MONTHLY_SLACK
+    is_free = all(abs(step.day - day).days > _MONTHLY / 2 for day in planned)
+    return (
+        is_due
+        and is_free
+        and 1 / _ROUGHLY_ALIKE <= step.amount / (last.amount or inf) <= _ROUGHLY_ALIKE
+    )
 
 
 def _same_size(buys: list[Step], likeness: _Likeness, fewest: int) -> Iterator[list[Step]]:

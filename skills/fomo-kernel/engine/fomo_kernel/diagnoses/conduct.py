@@ -28,6 +28,8 @@ from fomo_kernel.model.rule import Replay, Rule
 from fomo_kernel.rules.replay import replay
 from fomo_kernel.rules.ticket_tape import TicketTape, ticket_tape_of
 
+_CRUMB = 0.02  # of the holding
+_LIKE_THE_OPENING, _NEAR_THE_OPENING = 1.25, 0.1
 MATERIAL = 0.02  # of the book
 _PART_OF_LOSSES = 0.05
 _ROUND_FIGURES = (1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10)
@@ -156,15 +158,19 @@ class Conduct(Struct, frozen=True, dict=True):
 
     @cached_property
     def adds(self) -> Flags:
-        """Among the picks."""
+        """Among the picks. A small fraction is taken for a reinvestment that is not marked."""
         tape = self.tape
-        return (
-            self.picked
-            & tape.entries
-            & (tape.costs_before > 0)
-            & ~tape.buybacks
-            & ~tape.fresh_starts
-        )
+        is_crumb = (tape.shares < _CRUMB * tape.held_before) & (tape.shares > 0)
+        is_no_add = tape.buybacks | tape.fresh_starts | (is_crumb & (tape.shares % 1 > 0))
+        return self.picked & tape.entries & (tape.costs_before > 0) & ~is_no_add
+
+    @cached_property
+    def instalments(self) -> Flags:
+        """Adds that only finish an entry: in its first week, of its size, and near its price."""
+        tape = self.tape
+        sizes = np.abs(tape.shares) * tape.prices
+        is_alike = sizes <= _LIKE_THE_OPENING * sizes[tape.starts]
+        return self.adds & (tape.ages < 7) & is_alike & (self.gains > -_NEAR_THE_OPENING)
 
     @cached_property
     def savings(self) -> Flags:

@@ -87,7 +87,9 @@ def _even_sizes(conduct: Conduct) -> Iterator[Strength]:
     if len(paid) >= _FEWEST and (most := float(paid.max())) <= _ALIKE * median(paid):
         rule = Rule("max_premium", round_figure(most))
         yield Strength.of("even_premiums", rule, count=len(paid), most=conduct.money(most))
-    sizes = _of(conduct, Stance.FUTURE).at_work
+    futures, tickets = _of(conduct, Stance.FUTURE), conduct.tickets
+    entered = np.bincount(tickets.positions, tickets.sizes * tickets.grows)[futures.campaigns]
+    sizes = futures.at_work * entered / tickets.sizes[futures.openings]  # with its adds
     if len(sizes) >= _FEWEST and sizes.max() <= _ALIKE * median(sizes):
         yield Strength.of("even_futures", None, count=len(sizes), times=_ALIKE)
 

@@ -15,11 +15,13 @@ _MOST_CELLS = 1_000_000
 _SMALL_CHANGE = 0.4  # of the holding
 _EVEN = 0.1  # this close to the average holding
 _FEWEST_TO_BALANCE = 3
+_SETTLING_ROWS, _QUIET_ROWS = 4, 10
 
 
 class Mornings(Struct, frozen=True):
     """Tables of day by symbol, and the steps that changed a position held that morning."""
 
+    rows: Ints  # of the days
     cycle: Ints  # -1 where nothing was held
     age: Ints  # in trading days
     value: Floats  # in the currency of totals; 0 where unknown
@@ -63,6 +65,7 @@ def morning_holdings(portfolio: Portfolio) -> Mornings:
     gain[np.isnan(gain)] = price[np.isnan(price)] = 0
     opened = after_latest(tape.rows[tape.firsts][tape.cycles].astype(np.int32), 0)
     return Mornings(
+        rows=rows,
         cycle=held,
         age=np.subtract(rows[:, None], opened, out=opened),
         value=price,
@@ -87,10 +90,14 @@ def rebalancing_steps(holdings: Mornings) -> Ints:
     count = (holdings.cycle >= 0).sum(axis=1)[day]
     small = (np.abs(holdings.change) <= _SMALL_CHANGE) & (count >= _FEWEST_TO_BALANCE)
 
-    def that_day(flags: Flags) -> Floats:
-        return np.bincount(day, weights=flags)[day].astype(np.float64)
+    sitting = _sittings(holdings.rows)[day]
 
-    trims, top_ups = (that_day(small & side) for side in (holdings.change < 0, holdings.change > 0))
+    def in_one_go(flags: Flags) -> Floats:
+        return np.bincount(sitting, weights=flags)[sitting].astype(np.float64)
+
+    trims, top_ups = (
+        in_one_go(small & side) for side in (holdings.change < 0, holdings.change > 0)
+    )
     touched = trims + top_ups
     all_round = (trims > 0) & (top_ups > 0) & (touched >= np.maximum(count / 2, _FEWEST_TO_BALANCE))
 
@@ -99,3 +106,12 @@ def rebalancing_steps(holdings: Mornings) -> Ints:
     distance = np.abs(was * (1 + holdings.change) - average)
     evened = (distance < _EVEN * average) & (2 * distance < np.abs(was - average))
     return np.extract(all_round | (small & evened), holdings.steps)
+
+
+def _sittings(rows: Ints) -> Ints:
+    """Each day's own number, or the first of a few that stand alone, as when sales must settle."""
+    days = np.arange(len(rows))
+    begins = np.diff(rows, prepend=-_QUIET_ROWS) >= _QUIET_ROWS
+    firsts = np.maximum.accumulate(days * begins)
+    lasts = np.searchsorted(firsts, firsts, side="right") - 1
+    return np.where(rows[lasts] - rows[firsts] <= _SETTLING_ROWS, firsts, days)

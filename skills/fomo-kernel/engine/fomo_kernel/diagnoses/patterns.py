@@ -26,7 +26,8 @@ def _pattern(conduct: Conduct, cycle: Cycle) -> Pattern | None:
     lower = [step for step in extras if step.gain_before < -ROUNDING]
     if conduct.savings[cycle.number] and _sum(lower) <= _EXTRAS_OUTWEIGH * _sum(planned):
         return Pattern.DCA
-    chosen = [step for step in lower if conduct.picked[step.number]]
+    added = (step for step in lower if conduct.adds[step.number])
+    chosen = [step for step in added if not conduct.instalments[step.number]]
     if _sum(chosen) >= _MOSTLY * _sum(extras) and _goes_deep(chosen):
         return Pattern.AVERAGING_LOSER
     is_fund = conduct.portfolio.market.instrument(cycle.symbol).exempt

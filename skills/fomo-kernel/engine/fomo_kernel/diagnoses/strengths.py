@@ -5,21 +5,26 @@ is a plain fact that took some doing. Nothing is praised that a finding contradi
 """
 
 from collections.abc import Callable, Iterator, Mapping, Set
-from itertools import islice
+from datetime import date, timedelta
+from itertools import islice, pairwise
 
 import numpy as np
 
-from fomo_kernel.analytics.columns import added_up
+from fomo_kernel.analytics.columns import added_up, median
 from fomo_kernel.analytics.pnl import measure_pnl
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.contract_strengths import contract_strengths
 from fomo_kernel.diagnoses.findings import averaging_down, chasing, diversification, exits, sizing
 from fomo_kernel.diagnoses.findings.sizing import single_bets, weight_of, whole, why_untrusted
 from fomo_kernel.diagnoses.habits import good_habits
+from fomo_kernel.diagnoses.report import by_symbol
 from fomo_kernel.diagnoses.tendency import HabitResult
+from fomo_kernel.model.book import Step
 from fomo_kernel.model.finding import FEWEST_POSITIONS, Strength
+from fomo_kernel.model.instrument import InstrumentKind
 from fomo_kernel.model.message import Value, some_of
 from fomo_kernel.model.rule import Rule
+from fomo_kernel.rules.exits import worst_closes
 
 _MOST = 3
 _FEWEST = 5  # positions, adds or losses before their sameness says anything
@@ -29,6 +34,8 @@ _TEMPTING_LOSS = 0.1
 _LOW_TURNOVER = 0.25  # of the book, a year
 _ALIKE = 1.5  # the largest opening over the smallest
 _FEWEST_MONTHS, _CALM_MONTH = 6, 2  # trades a month
+_MISSED_DATES = 3  # after which a plan has stopped
+_PATIENT_DAYS = 90  # the usual age at a sale
 _LOW_FEES = 0.001  # of the money traded
 _GOOD_HABITS = {
     exits.NAME: ("cuts_losers", exits.RULE),
@@ -58,7 +65,13 @@ def strengths(
 
 
 def _steady_plan(conduct: Conduct) -> Iterator[Strength]:
-    planned = conduct.steps(conduct.tape.planned & conduct.savings[conduct.tape.cycles])
+    tape = conduct.tape
+    in_plans = conduct.steps(
+        tape.planned & (conduct.savings & ~conduct.outcomes.closed)[tape.cycles]
+    )
+    plans = by_symbol(in_plans).values()
+    running = {own[0].symbol for own in plans if _is_running(own, tape.steps[-1].day)}
+    planned = [step for step in in_plans if step.symbol in running]
     is_deliberate = len(planned) > _PLAN_AMONG_BUYS * conduct.tape.entries.sum()
     if is_deliberate and conduct.share(conduct.amount(planned)) >= MATERIAL:
         yield Strength.of(
@@ -70,13 +83,27 @@ def _steady_plan(conduct: Conduct) -> Iterator[Strength]:
         )
 
 
+def _is_running(buys: list[Step], last_trade: date) -> bool:
+    gaps = [later.day - earlier.day for earlier, later in pairwise(buys)]
+    return bool(gaps) and last_trade - buys[-1].day <= _MISSED_DATES * max(
+        *gaps, timedelta(weeks=1)
+    )
+
+
 def _small_losses(conduct: Conduct) -> Iterator[Strength]:
-    """A day's move is small anyway, so losses taken within a day do not earn this."""
-    at_a_loss = conduct.sales & (conduct.gains < 0)
-    taken, overnight = (-conduct.gains[at_a_loss]).tolist(), conduct.tape.ages[at_a_loss] > 0
+    """A day's move is small anyway, so losses taken within a day do not earn this.
+
+    Nor does sitting through a deep fall and selling near the cost.
+    """
+    tape = conduct.tape
+    at_a_loss = tape.decided & ~tape.grows & (conduct.gains < 0)
+    taken, overnight = (-conduct.gains[at_a_loss]).tolist(), tape.ages[at_a_loss] > 0
     still_open = conduct.outcomes.among(conduct.bets & ~conduct.outcomes.closed)
     worst = max([*taken, *(-still_open.gains).tolist()], default=0.0)
-    if overnight.sum() >= _FEWEST and still_open.known.all() and worst <= _SMALL_LOSS:
+    if overnight.sum() < _FEWEST or not still_open.known.all() or worst > _SMALL_LOSS:
+        return
+    deep = tape.costs_after * (tape.sides - exits.DEEP_LOSS)
+    if not (conduct.bets[tape.cycles] & (worst_closes(conduct.portfolio) < deep)).any():
         rule = Rule("loss_limit", 100 * _SMALL_LOSS)
         yield Strength.of("small_losses", rule, count=len(taken), worst=max(taken))
 
@@ -95,7 +122,10 @@ def _never_averaged_down(conduct: Conduct) -> Iterator[Strength]:
 
 def _broad_core(conduct: Conduct) -> Iterator[Strength]:
     portfolio = conduct.portfolio
-    weight = sum(weight_of(p) for p in portfolio.positions if p.instrument.exempt and p.shares > 0)
+    funds = (p for p in portfolio.positions if p.instrument.exempt and p.shares > 0)
+    weight = sum(
+        weight_of(p) for p in funds if p.instrument.kind is not InstrumentKind.COMMODITY_ETF
+    )
     if weight >= 0.5 and not why_untrusted(portfolio):
         yield Strength.of("broad_core", sizing.RULE, weight=weight, whole=whole(portfolio))
 
@@ -126,7 +156,8 @@ def _patience(conduct: Conduct) -> Iterator[Strength]:
     # An old export says nothing of the months since its last row.
     is_current = (book.as_of - last).days <= days / 2
     sold = conduct.share(float(np.nansum(tape.amounts[sales])))
-    if days >= 365 and is_current and sold <= _LOW_TURNOVER * days / 365:
+    were_old = not sales.any() or median(tape.ages[sales].astype(np.float64)) >= _PATIENT_DAYS
+    if days >= 365 and is_current and were_old and sold <= _LOW_TURNOVER * days / 365:
         rule = Rule("max_weekly_trades", 3)
         yield Strength.of("patience", rule, months=days * 12 // 365, count=int(sales.sum()))
 
@@ -139,7 +170,10 @@ def _wins_outweigh(conduct: Conduct) -> Iterator[Strength]:
     if not (bets.known.all() and len(bets) >= _FEWEST and conduct.share(net) >= MATERIAL):
         return
     total = measure_pnl(conduct.portfolio).whole
-    if (total.total_realized or 0.0) + (total.total_unrealized or 0.0) > bets.results.max():
+    symbols = conduct.tape.symbol_numbers[conduct.tape.firsts][conduct.bets]
+    best_stock = np.bincount(symbols, bets.results).max()
+    in_all = (total.total_realized or 0.0) + (total.total_unrealized or 0.0)
+    if min(in_all, added_up(bets.results)) > best_stock:
         wins = int((bets.results > 0).sum())
         yield Strength.of("broad_gains", None, wins=wins, count=len(bets), net=conduct.money(net))
 
@@ -181,9 +215,9 @@ _FACTS: tuple[tuple[Callable[[Conduct], Iterator[Strength]], tuple[str, ...]], .
     (_even_sizes, ("sizing",)),
     (_patience, ("overtrading", "exits", "holding", "averaging_down")),
     (_wins_outweigh, ("diversification",)),
-    (_even_entries, ("revenge",)),
+    (_even_entries, ("revenge", "sizing")),
     (_few_trades, ("overtrading",)),
     (_low_fees, ("overtrading",)),
 )
 # These would be untrue of someone with trades in contracts, which they do not count.
-_OF_ALL_TRADING = _patience, _even_entries, _few_trades, _low_fees
+_OF_ALL_TRADING = _small_losses, _patience, _even_entries, _few_trades, _low_fees

@@ -67,7 +67,8 @@ def _cases(conduct: Conduct) -> list[SymbolCase]:
     since = tape.prices - conduct.outcomes.final_prices[tape.cycles]
     losses = tape.shares * since * conduct.rates
     for symbol, adds in tape.by_symbol_among(adds_to_losers(conduct)).items():
-        lost, gains = added_up(losses[adds]), conduct.gains[adds]
+        lost = added_up(losses[adds])
+        gains = conduct.gains[adds] * ~conduct.instalments[adds]  # these make no event
         case = SymbolCase(symbol, tape.steps_of(adds), FALL * added_up(values[adds]), lost)
         cost = costs.get(symbol, lost) if gains.min() <= -DIP else 0.0
         held = added_up(values[adds[gains <= -DEEP]])
