@@ -29,7 +29,7 @@ from fomo_kernel.diagnoses.report import (
     untested,
 )
 from fomo_kernel.diagnoses.tendency import HabitResult
-from fomo_kernel.model.finding import FALL, Exposure, Level
+from fomo_kernel.model.finding import FALL, LEAST_COST, Exposure, Level
 from fomo_kernel.model.market import Floats
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.rule import Rule
@@ -240,7 +240,7 @@ def _one_bet(conduct: Conduct, group: StockGroup, moves: CoMovement | None) -> E
     if moves and set(symbols) <= set(moves.symbols) and (bets := moves.bets(symbols)):
         fact = message("findings.diversification.with_bets", fact=fact, bets=bets)
     costs = conduct.replay(RULE).cost_by_symbol
-    if sum(costs.values()) > 0 >= sum(costs.get(symbol, 0.0) for symbol in symbols):
+    if sum(costs.values()) >= LEAST_COST > sum(costs.get(symbol, 0.0) for symbol in symbols):
         fact = message("findings.diversification.earlier", fact=fact)
     mirror = message(
         "findings.diversification.mirror",
