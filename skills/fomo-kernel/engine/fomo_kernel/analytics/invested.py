@@ -99,10 +99,14 @@ class Invested:
         self.is_measured = np.zeros(len(portfolio.book.steps), dtype=bool)  # by step number
         self._add_sleeves()
 
+    @property
+    def at_work(self) -> Floats:
+        return self.overnight + self.added
+
     @cached_property
     def capital(self) -> Floats:
         """Zero on days with only a leftover, whose moves say nothing of anyone."""
-        at_work = self.overnight + self.added
+        at_work = self.at_work
         return np.where(at_work < LEFTOVER * np.maximum.accumulate(at_work), 0.0, at_work)
 
     @property

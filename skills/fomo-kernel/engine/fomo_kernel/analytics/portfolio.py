@@ -177,7 +177,9 @@ class Portfolio:
         price = step.price / float(terms.multiplier) if terms else step.price
         currency = self.currency_of(step.symbol)
         split = self.book.split_since(step.symbol, step.day)
-        traded = (TradedFill(step.shares / split, price * split, step.source),) * (split != 1)
+        traded = (
+            () if split == 1 else (TradedFill(step.shares / split, price * split, step.source),)
+        )
         return Evidence(
             step.day, step.symbol, step.shares, price, currency, step.source, effect, traded
         )

@@ -105,7 +105,7 @@ def _share_beside_contracts(portfolio: Portfolio, invested: Invested) -> float:
 def _alone(portfolio: Portfolio, invested: Invested, daily: Floats, covered: float) -> Returns:
     grid, rows = portfolio.grid, np.flatnonzero(invested.capital)
     first_day, last_day = grid.day(rows.item(0)), grid.day(rows.item(-1))
-    flows = np.flatnonzero(invested.overnight + invested.added)
+    flows = np.flatnonzero(invested.at_work)
     lasted_a_year = (last_day - first_day).days >= 365
     return Returns(
         first_day=first_day,

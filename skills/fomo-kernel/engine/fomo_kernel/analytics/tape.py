@@ -68,7 +68,7 @@ class Tape(StepArrays, frozen=True):
     @cached_property
     def leftovers(self) -> Flags:
         """What they leave is next to nothing, such as the fraction that a dividend bought."""
-        return self._leave_little(self.opens | self.fresh_starts)
+        return self._leave_little(self.begins)
 
     @cached_property
     def fresh_starts(self) -> Flags:
@@ -79,6 +79,11 @@ class Tape(StepArrays, frozen=True):
             np.abs(self.shares * self.prices),
         )
         return self.flags(after.tolist()) & self.entries & (left <= _BESIDE_A_FRESH_START * bought)
+
+    @cached_property
+    def begins(self) -> Flags:
+        """A position, as its owner sees it."""
+        return self.opens | self.fresh_starts
 
     def _leave_little(self, starts: Flags) -> Flags:
         """Against the most that was held since the latest of those steps."""
@@ -93,7 +98,7 @@ class Tape(StepArrays, frozen=True):
     def starts(self) -> Ints:
         """The number of the step that opened each one's position, or last started it afresh."""
         order, starts = self.by_cycle, np.empty_like(self.cycles)
-        places = np.arange(len(order)) * (self.opens | self.fresh_starts)[order]
+        places = np.arange(len(order)) * self.begins[order]
         starts[order] = order[np.maximum.accumulate(places)]
         return starts
 

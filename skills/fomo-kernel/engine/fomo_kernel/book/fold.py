@@ -165,9 +165,9 @@ class _Fold:
     def _holdings(self, snapshot: Snapshot) -> None:
         had_history = bool(self.inventory.currencies)
         differing = transfers.apply_snapshot(self.inventory, snapshot)
-        fewer = (s for s, (old, new) in differing.items() if abs(new) < abs(old) * _NEARLY_ALL)
-        self.vanished |= {s: differing[s][0] for s in fewer if s not in self.vanished}
-        for symbol, (_, new) in differing.items():
+        for symbol, (old, new) in differing.items():
+            if abs(new) < abs(old) * _NEARLY_ALL:
+                self.vanished.setdefault(symbol, old)
             if abs(new) >= abs(self.vanished.get(symbol, ZERO)):
                 self.vanished.pop(symbol, None)
         if had_history:

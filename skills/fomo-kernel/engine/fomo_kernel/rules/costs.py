@@ -107,10 +107,12 @@ class Costs(Struct, frozen=True, dict=True):
             pending = pending[ahead[pending] >= 0]
         return kept
 
-    def gains(self, numbers: Ints, shares: Floats) -> Floats:
-        """Of trading so many shares at each of these steps."""
-        worth = self._ends(numbers) - self.at_steps[numbers]
-        return np.asarray(shares * worth * self.index[self.tape.symbol_numbers[numbers], -1])
+    def gains(self, numbers: Ints) -> Floats:
+        """What these steps made against the index."""
+        tape, worth = self.tape, self._ends(numbers) - self.at_steps[numbers]
+        return np.asarray(
+            tape.shares[numbers] * worth * self.index[tape.symbol_numbers[numbers], -1]
+        )
 
     def _ends(self, numbers: Ints) -> Floats:
         """A buy matters until the real sales, and a sale until today."""

@@ -18,8 +18,7 @@ class TrackRecord(Struct, frozen=True):
 
 def track_record(portfolio: Portfolio, steps: Iterable[Step]) -> TrackRecord:
     """An opening or an add is followed through the real sales, and a sale until today."""
-    costs = costs_of(portfolio)
     numbers = np.array([s.number for s in steps if s.day < portfolio.book.as_of], dtype=np.int64)
-    gains = costs.gains(numbers, costs.tape.shares[numbers])
+    gains = costs_of(portfolio).gains(numbers)
     gains = gains[~np.isnan(gains)]
     return TrackRecord(len(gains), int((gains > 0).sum()), float(gains.sum()))

@@ -56,7 +56,7 @@ def analyse(
             *return_notes,
             *notes,
         ),
-        left_out=tuple(left_out(book)),
+        left_out=left_out(book),
         contracts=portfolio.contracts,
         reinvestments=sum(trade.kind is TradeKind.REINVESTMENT for trade in book.trades),
         account_fees=_paid(book, CashKind.FEE),

@@ -6,6 +6,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.model.book import Book, Lapse
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import Ending, OtherAsset, OtherTrade, Trade
@@ -45,8 +46,13 @@ def _sold_at_unknown_cost(book: Book) -> dict[str, Decimal]:
     return sold
 
 
-def left_out(book: Book) -> Iterator[Message]:
+@worked_out_once
+def left_out(book: Book) -> tuple[Message, ...]:
     """What the total does not count, or may count wrongly. The card names it beside the total."""
+    return tuple(_gaps_in_the_total(book))
+
+
+def _gaps_in_the_total(book: Book) -> Iterator[Message]:
     fills = book.doubted_fills
     misread = {fill.symbol for fill in fills if fill.doubted}
     copied = {fill.symbol for fill in fills if fill.copied}
@@ -95,9 +101,8 @@ def _unknown_sales(book: Book) -> Message:
     sales = {id(sale.trade): sale.trade for sale in book.unknown_sales}.values()
     sold = list(dict.fromkeys(sale.symbol for sale in sales))
     in_part = any(sale.quantity < sale.trade.quantity for sale in book.unknown_sales)
-    line = message(
-        f"book.{'partly_' * in_part}unknown_sales", count=len(sales), symbols=some_of(sold)
-    )
+    wording = "book.partly_unknown_sales" if in_part else "book.unknown_sales"
+    line = message(wording, count=len(sales), symbols=some_of(sold))
     gaps = _gaps_to_stated_results(sales, book)
     if not (count := sum(id(sale) in gaps for sale in sales)):
         return line

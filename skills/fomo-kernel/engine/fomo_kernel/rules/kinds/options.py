@@ -135,9 +135,13 @@ class MaxContractLoss(_AboutLosers):
         room = self.value * (1 + SAME_PRICE) + before + ticket.realized
         if ticket.realized >= 0 or -before > self.value:
             return True
+        if isnan(room):
+            return None
+        if room < 0:
+            return False
         # At the price of a partial close, what is still held may be past the limit.
         kept = -ticket.legs[0].held_after / ticket.legs[0].shares if ticket.legs else 0.0
-        return None if isnan(room) or room >= 0 > room + kept * ticket.realized else room >= 0
+        return None if room + kept * ticket.realized < 0 else True
 
     def note(self, ticket: Ticket, share: float) -> None:
         self.realized[ticket.position] += ticket.realized

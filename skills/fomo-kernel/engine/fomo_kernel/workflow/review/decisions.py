@@ -139,8 +139,8 @@ class NewDecisions(Struct, frozen=True, dict=True):
         return DecisionLine(step.day, did, remarks[:_MOST_REMARKS])
 
     def _entry(self, step: Step) -> Iterator[Message]:
-        is_new = step.opens or tape_of(self.portfolio).fresh_starts[step.number]
-        if is_new and step.symbol not in self._unsure:
+        tape = tape_of(self.portfolio)
+        if tape.begins[step.number] and step.symbol not in self._unsure:
             yield message("week.remarks.opened" if step.shares > 0 else "week.remarks.shorted")
         elif step.symbol in self._unsure or abs(step.gain_before) < _LEAST_MOVE:
             return
@@ -148,7 +148,7 @@ class NewDecisions(Struct, frozen=True, dict=True):
             yield message("week.remarks.added_ahead", gain=step.gain_before)
         else:
             earlier = self.portfolio.book.cycles[step.cycle].steps
-            start = tape_of(self.portfolio).starts.item(step.number)
+            start = tape.starts.item(step.number)
             count = sum(start < s.number <= step.number and self._adds_to_loser(s) for s in earlier)
             average = self._money(
                 step.cost_before * self.portfolio.book.split_since(step.symbol, step.day), step

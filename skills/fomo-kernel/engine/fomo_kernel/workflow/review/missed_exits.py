@@ -1,7 +1,8 @@
 """A stop is broken by a sale that is absent, so its verdict depends on what the exports showed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -34,12 +35,11 @@ def with_first_due_days(
     untold = [breach for breach in unseen if breach.day <= since and breach.symbol not in told]
     breaches, rows = list(untold), portfolio.grid.days
     next_day = min(rows[rows > since.toordinal()].tolist(), default=0)
+    missed_from = _first_missed(rule, portfolio)
     for breach in result.breaches:
         was_overdue = breach.day.toordinal() <= next_day
         if was_overdue and breach.symbol in last:
-            breaches.append(
-                _due_from(last[breach.symbol], breach.symbol, rule, portfolio) or breach
-            )
+            breaches.append(missed_from(last[breach.symbol]).get(breach.symbol, breach))
         elif not (was_overdue and any(each.symbol == breach.symbol for each in untold)):
             breaches.append(breach)
     return (
@@ -73,17 +73,20 @@ def with_late_exits(
 
     One that an earlier review `told` stands here only if it was still overdue in this period.
     """
+    breaches = past.check.breaches
+    if not breaches:
+        return past
     traded = {e.symbol for e in added if isinstance(e, Trade) and e.day <= until}
+    missed_from = _first_missed(past.rule, portfolio)
 
     def is_repeated(breach: Evidence) -> bool:
         return (breach.symbol, breach.day) in told
 
     def stands(breach: Evidence) -> bool:
         first = past.since + timedelta(days=1) if is_repeated(breach) else breach.day
-        missed = _due_from(first, breach.symbol, past.rule, portfolio)
+        missed = missed_from(first).get(breach.symbol)
         return missed is not None and missed.day <= until
 
-    breaches = past.check.breaches
     left = tuple(breach for breach in breaches if breach.symbol not in traded or stands(breach))
     if left == breaches:
         return past
@@ -93,7 +96,15 @@ def with_late_exits(
     return replace(past, check=result, breach_count=count, breach_cost=None)
 
 
-def _due_from(day: date, symbol: str, rule: Rule, portfolio: Portfolio) -> Evidence | None:
-    """The first exit from that stock that was missed on or after the day."""
-    missed = check(rule, portfolio, day - timedelta(days=1)).breaches
-    return next((breach for breach in missed if breach.symbol == symbol), None)
+def _first_missed(rule: Rule, portfolio: Portfolio) -> Callable[[date], dict[str, Evidence]]:
+    """For a day: each stock's first exit that was missed on or after it.
+
+    A fall makes many exits due on one day, and a check walks the whole book.
+    """
+
+    @cache
+    def from_day(day: date) -> dict[str, Evidence]:
+        missed = check(rule, portfolio, day - timedelta(days=1)).breaches
+        return {breach.symbol: breach for breach in reversed(missed)}
+
+    return from_day

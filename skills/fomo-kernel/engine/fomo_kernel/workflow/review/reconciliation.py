@@ -91,6 +91,7 @@ def _late_breaches(
     orders = [step for step in steps if any(e.id in ids for e in step.events)]
     told = {(b.day, b.symbol) for b in memory.recalled.breaches if b.kind == rule.kind}
     result = check(rule, portfolio, since, among=orders)
+    # A stop comes here from a review with no export. `missed_exits` tells those breaches.
     breaches = () if result.missed_exits else result.breaches
     return [breach for breach in breaches if (breach.day, breach.symbol) not in told]
 

@@ -109,7 +109,7 @@ def _asking_for(
     """The reading is whole but for one key of the mapping."""
     refusal = needs_mapping(binding, doubt)
     draft = earlier or cast(ColumnMapping, refusal.details["draft_mapping"]) | {"actions": {}}
-    return refusal.with_details(draft_mapping=draft | {key: None})
+    return leaving_open(key, refusal.with_details(draft_mapping=draft))
 
 
 def leaving_open(key: str, refusal: Refusal) -> Refusal:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import groupby, takewhile
+from itertools import takewhile
 from operator import attrgetter
 
 from fomo_kernel.importers.statements.layout import BUYS, FILLS, SIDE_FIELDS, Field, Meaning
+from fomo_kernel.importers.statements.proof.copied import take_out_copied
 from fomo_kernel.importers.statements.proof.stated import (
-    ABOUT_A_CENT,
     Stated,
     StatedHolding,
     StatedRow,
@@ -55,39 +55,8 @@ def gather(outcome: Outcome) -> Stated:
             if sheet.layout.is_known and sheet.has(Field.RESULT):
                 stated.results |= _results_of_sales(stated.tables[-1])
             if sheet.layout.copies_trades:
-                stated.copied |= _take_out_copied(stated.tables[-1])
+                stated.copied |= take_out_copied(stated.tables[-1])
     return stated
-
-
-def _take_out_copied(rows: Sequence[StatedRow]) -> set[int]:
-    """The trades that leave the balance as it was. They are not held against it.
-
-    No row shows the cash that goes to a copy. So where most trades are copied the balance proves
-    nothing, and only a trade that accounts for its change is the investor's own.
-    """
-    still: list[StatedRow] = []
-    unexplained: list[StatedRow] = []
-    before, count = None, 0
-    for _, grouped in groupby(rows, _moment):
-        together = list(grouped)
-        cash = [row.event.cash for row in together if isinstance(row.event, Trade)]
-        after, count = together[-1].balance, count + len(cash)
-        moved = None if before is None or after is None else after - before
-        if cash and moved is not None and abs(moved - sum(cash)) > ABOUT_A_CENT * len(cash):
-            (unexplained if moved else still).extend(together)
-        before = after
-    for row in still:
-        row.net_is_unchecked = True
-    if 2 * len(still) <= count:
-        return {id(row.event) for row in still}
-    for row in rows:
-        row.balance = None
-    return {id(row.event) for row in (*still, *unexplained)}
-
-
-def _moment(row: StatedRow) -> object:
-    """The trades of one second may all show the balance after the last."""
-    return (row.day, row.event.time) if isinstance(row.event, Trade) else id(row)
 
 
 def _results_of_sales(rows: Sequence[StatedRow]) -> dict[int, Money]:

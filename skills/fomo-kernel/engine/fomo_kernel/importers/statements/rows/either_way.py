@@ -58,7 +58,9 @@ def _covered_with_a_result(outcome: Outcome) -> set[int]:
         for entry in entries
         if (result := results[entry.row]) and abs(result) != abs(entry.fees)
     }
-    trades = [(id(row), e) for row, e in outcome.events if realizing and isinstance(e, Trade)]
+    if not realizing:
+        return realizing
+    trades = [(id(row), e) for row, e in outcome.events if isinstance(e, Trade)]
     held: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
     oversold: dict[tuple[str, str], list[tuple[int, Decimal]]] = defaultdict(list)
     shorts: set[int] = set()
