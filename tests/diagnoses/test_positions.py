@@ -53,7 +53,7 @@ def sold(price_later, *others):
 def test_a_winner_sold_too_soon_is_told_beside_what_the_other_sales_saved():
     diagnosis = sold(180, "01-06 BUY 100 BB 100", "03-03 SELL 100 BB 90")
     assert diagnosis.sold_early.missed == pytest.approx(60 * (180 - 120))
-    assert "one other lasting exit saved you $2,000" in said(diagnosis.sold_early.fact)
+    assert "exit that you did not buy back saved you $2,000" in said(diagnosis.sold_early.fact)
     assert diagnosis.tags["AA"] == ("sold_early",)
     assert diagnosis.questions[0].id == "exit-AA" and "$3,600" in said(diagnosis.questions[0].text)
     assert flagged(diagnosis) == {}

@@ -25,7 +25,11 @@ from fomo_kernel.render.words import Words, languages
 from support.cards import NAMES
 
 # A message's key chooses a sentence of the copy, and is never the investor's text.
-ALLOWED = {Message: {"key"}, Finding: {"id"}, Returns: {"twr", "benchmark", "beta", "covered"}}
+ALLOWED = {
+    Message: {"key"},
+    Finding: {"id"},
+    Returns: {"twr", "benchmark", "beta", "covered", "index_gap"},
+}
 SECRETS = st.fixed_dictionaries(
     {
         str: st.text(min_size=1),
@@ -70,18 +74,23 @@ def test_no_private_value_changes_the_card_or_its_image(gallery, name, language,
     assert public_image(other, words) == public_image(card, words)
 
 
-@given(twr=st.floats(), benchmark=st.floats(), beta=st.floats())
-def test_its_only_figures_are_whole_points_and_a_rounded_beta(gallery, twr, benchmark, beta):
-    card = with_returns(gallery["first"], twr=twr, benchmark=benchmark, beta=beta)
+@given(twr=st.floats(), benchmark=st.floats(), beta=st.floats(), gap=st.floats())
+def test_its_only_figures_are_whole_points_and_a_rounded_beta(gallery, twr, benchmark, beta, gap):
+    card = with_returns(gallery["first"], twr=twr, benchmark=benchmark, beta=beta, index_gap=gap)
     text = public_card(card, Words())
     assert not re.search(r"\d|nan|inf\b", re.sub(r"[-+*]\d{1,3} points?|[-*]\d\.\d×", "", text))
 
 
 def test_it_shows_what_is_allowed(gallery):
-    card = with_returns(gallery["first"], twr=0.1234, benchmark=0.2, beta=1.567)
+    card = with_returns(gallery["first"], twr=0.1234, benchmark=0.2, beta=1.567, index_gap=-900.0)
     text = public_card(card, Words())
     assert "Buying more as the price falls." in text and "invented" in text
     assert "**-8 points**" in text and "**1.6×**" in text
+
+
+def test_it_claims_no_lead_that_the_money_does_not_bear_out(gallery):
+    card = with_returns(gallery["first"], twr=0.25, benchmark=0.2, index_gap=-900.0)
+    assert "point" not in public_card(card, Words())
 
 
 @pytest.mark.parametrize("name", NAMES)

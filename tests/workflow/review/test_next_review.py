@@ -92,7 +92,7 @@ def test_an_exit_is_followed_up_once_at_each_milestone(coach):
         "QZUP,SELL,100,120,2025-02-24",
         "QZNW,BUY,100,100,2025-02-25",
     ]
-    coach.review([*CALM, *swap], FIRST, choices={"exit": "nerves"})
+    coach.review([*CALM, *swap], FIRST, choices={"exit": "swap"})
     assert "days after you sold" not in coach.review([], SECOND)
     card = coach.review([], THIRD, choices={"exit_reason": "no_longer"})
     assert "30 days after you sold QZUP" in card and "+25%" in card and "QZNW, which" in card
@@ -102,6 +102,13 @@ def test_an_exit_is_followed_up_once_at_each_milestone(coach):
     )
     # 100 shares sold at 120 are now at 180, and the index is flat.
     assert "cost $6,000" in coach.ask("history", "2025-04-28")["exit_reasons"][0]
+
+
+def test_nobody_is_asked_whether_their_nerves_still_hold(coach):
+    sold = ["QZUP,BUY,100,100,2025-01-06", "QZUP,SELL,100,120,2025-02-24"]
+    coach.review([*CALM, *sold], FIRST, choices={"exit": "nerves"})
+    assert "30 days after you sold QZUP" in coach.review([], THIRD)
+    assert "exit_reason" not in kinds(coach.plan)
 
 
 def test_the_profile_is_offered_once_and_set_beside_its_finding(coach, product):

@@ -16,6 +16,8 @@ from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 
 _NEAR_PRICE = 0.002
+_CRUMB = 0.02  # of the holding
+_OFF_A_ROUND_SUM = 0.02  # of five, since a broker rounds the fraction and the price
 LEFTOVER = 0.01  # of the most that was held
 _BESIDE_A_FRESH_START = 0.05  # the leftover's cost over the entry's, so it hardly moves the average
 
@@ -64,6 +66,21 @@ class Tape(StepArrays, frozen=True):
             & (np.abs(self.prices[buys] - self.prices[sales]) <= _NEAR_PRICE * self.prices[sales])
         )
         return self.flags(buys[undoes].tolist())
+
+    @cached_property
+    def crumbs(self) -> Flags:
+        """Buys that look like a reinvested dividend: a small fraction, for a sum nobody picks."""
+        is_small = (self.shares > 0) & (self.shares < _CRUMB * self.held_before)
+        numbers = np.flatnonzero(is_small & self.decided)
+        shares = self.shares[numbers]
+        fives = shares * self.prices[numbers] / 5
+        is_round = (fives > 0.5) & (np.abs(fives - fives.round()) <= _OFF_A_ROUND_SUM)
+        return self.flags(numbers[(np.abs(shares - shares.round()) > 1e-9) & ~is_round].tolist())
+
+    @cached_property
+    def no_adds(self) -> Flags:
+        """Entries that grow a holding, and that whoever made them would not call adding to it."""
+        return self.buybacks | self.fresh_starts | self.crumbs
 
     @cached_property
     def leftovers(self) -> Flags:

@@ -28,8 +28,8 @@ from fomo_kernel.model.rule import Replay, Rule
 from fomo_kernel.rules.replay import replay
 from fomo_kernel.rules.ticket_tape import TicketTape, ticket_tape_of
 
-_CRUMB = 0.02  # of the holding
 _LIKE_THE_OPENING, _NEAR_THE_OPENING = 1.25, 0.1
+_FEWEST_SAVED = 3  # a dividend or two may come to a round sum
 MATERIAL = 0.02  # of the book
 _PART_OF_LOSSES = 0.05
 _ROUND_FIGURES = (1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10)
@@ -158,11 +158,9 @@ class Conduct(Struct, frozen=True, dict=True):
 
     @cached_property
     def adds(self) -> Flags:
-        """Among the picks. A small fraction is taken for a reinvestment that is not marked."""
+        """Among the picks."""
         tape = self.tape
-        is_crumb = (tape.shares < _CRUMB * tape.held_before) & (tape.shares > 0)
-        is_no_add = tape.buybacks | tape.fresh_starts | (is_crumb & (tape.shares % 1 > 0))
-        return self.picked & tape.entries & (tape.costs_before > 0) & ~is_no_add
+        return self.picked & tape.entries & (tape.costs_before > 0) & ~tape.no_adds
 
     @cached_property
     def instalments(self) -> Flags:
@@ -174,10 +172,11 @@ class Conduct(Struct, frozen=True, dict=True):
 
     @cached_property
     def savings(self) -> Flags:
-        """The cycles that a regular plan mostly built."""
+        """The cycles that a regular plan mostly built. Dividends keep a schedule too."""
         tape = self.tape
         planned, buys = (np.bincount(tape.cycles, flags) for flags in (tape.planned, tape.entries))
-        return (planned > 0) & (2 * planned >= buys)
+        saved = np.bincount(tape.cycles, tape.planned & ~tape.crumbs)
+        return (saved >= planned.clip(1, _FEWEST_SAVED)) & (2 * planned >= buys)
 
     @cached_property
     def bets(self) -> Flags:

@@ -194,7 +194,7 @@ def _with_lean(found: Examination, outcome: HabitResult) -> Examination:
     finding = replace(found.finding, leans=True)
     if not finding.flagged:
         finding = replace(finding, level=Level.NONE, fact=message("findings.leans", fact=lean.fact))
-    return found._replace(finding=finding)
+    return found._replace(finding=finding, steps=found.steps or lean.behind)
 
 
 def _questions(
@@ -277,6 +277,7 @@ def _calm(
 ) -> tuple[Message, bool]:
     """The opening sentence when nothing is flagged, and whether enough could be tested."""
     tested = {finding.id for finding in findings if finding.level is not Level.UNTESTED}
+    leaning = tuple(message(f"findings.names.{f.id}") for f in findings if f.leans)
     count = conduct.choices + int((conduct.tape.decided & conduct.tape.planned).sum())
     if is_partial(conduct.portfolio) and count < _FEW_DECISIONS:
         key, searched = "partial", False
@@ -292,10 +293,10 @@ def _calm(
     elif not tested:
         key, searched = "too_little", False
     else:
-        key, searched = "leans" if any(finding.leans for finding in findings) else "nothing", True
+        key, searched = "leans" if leaning else "nothing", True
     if doubted and not searched and key != "unpriced":
         are_copied = 2 * sum(fill.copied for fill in doubted) > len(doubted)
         return message(f"import.proof.{'mostly_copied' if are_copied else 'nothing_left'}"), False
     # As overtrading counts them, without plans.
     chosen = conduct.choices if conduct.choices > 1 else count
-    return message(f"findings.mirrors.{key}", count=chosen), searched
+    return message(f"findings.mirrors.{key}", count=chosen, names=leaning), searched

@@ -21,6 +21,8 @@ def patterns(conduct: Conduct) -> dict[str, Pattern]:
 def _pattern(conduct: Conduct, cycle: Cycle) -> Pattern | None:
     """None where no add was planned or made at a loss: there is nothing to tell apart."""
     buys = [step for step in cycle.steps if step.is_decision and step.grows and step.price]
+    if not conduct.savings[cycle.number]:
+        buys = [step for step in buys if not conduct.tape.crumbs[step.number]]
     planned = [step for step in buys if conduct.tape.planned[step.number]]
     extras = [step for step in buys if not conduct.tape.planned[step.number] and not step.opens]
     lower = [step for step in extras if step.gain_before < -ROUNDING]

@@ -109,7 +109,7 @@ def _small_losses(conduct: Conduct) -> Iterator[Strength]:
 
 
 def _never_averaged_down(conduct: Conduct) -> Iterator[Strength]:
-    if (conduct.decided & conduct.tape.entries & (conduct.gains < 0)).any():
+    if (conduct.decided & conduct.tape.entries & ~conduct.tape.crumbs & (conduct.gains < 0)).any():
         return
     added = int(conduct.adds.sum())
     chosen = conduct.bets & conduct.tape.decided[conduct.tape.firsts]

@@ -57,7 +57,9 @@ def settle(diagnosis: Diagnosis, replies: Sequence[Reply]) -> Verdict:
             *diagnosis.later_trades,
         ),
         candidates=_candidates(
-            diagnosis, [f for f in ranked if focus or (f.cost_so_far or 0) >= 0]
+            diagnosis,
+            [f for f in ranked if focus or (f.cost_so_far or 0) >= 0],
+            [f for f in findings if f.only_leans and (f.cost or 0) > LEAST_COST],
         ),
         explained_adds=tuple(
             reply.question.symbol or ""
@@ -188,10 +190,12 @@ def _acknowledged(reply: Reply, diagnosis: Diagnosis) -> Message:
     return message(key, heard=heard, cost=Money.of(abs(cost), diagnosis.currency))
 
 
-def _candidates(diagnosis: Diagnosis, leaks: Sequence[Finding]) -> tuple[Replay, ...]:
-    """Rules that answer the leaks, largest first; with no leak, rules that keep a strength up."""
+def _candidates(
+    diagnosis: Diagnosis, leaks: Sequence[Finding], leaning: Sequence[Finding]
+) -> tuple[Replay, ...]:
+    """Rules that answer the leaks, largest first; with none, a lean or keep a strength up."""
     replays = diagnosis.replays
-    sources: Sequence[Finding | Strength] = leaks or diagnosis.strengths
+    sources: Sequence[Finding | Strength] = leaks or [*leaning, *diagnosis.strengths]
     rules = [source.rule for source in sources]
     if leaks:  # other rules for the focus are offered only if they would have changed a trade
         others = leaks[0].other_rules

@@ -122,6 +122,10 @@ class Finding(Struct, frozen=True):
         return (self.cost or 0.0) + unpriced
 
     @property
+    def only_leans(self) -> bool:
+        return self.leans and not (self.flagged or self.explained)
+
+    @property
     def is_unpriced_habit(self) -> bool:
         is_unknown = self.cost_so_far is None and self.cost_from_fills is None
         return self.level is Level.HABIT and is_unknown

@@ -70,7 +70,8 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     for variant, sales in (("early", at_a_gain), ("shaken_out", at_a_loss)):
         if early := early_sales(conduct, sales):
             return _sold_early(conduct, variant, early)
-    return report(conduct, NAME, outcome.level(), _quiet(conduct, outcome, sold, winners), [RULE])
+    found = report(conduct, NAME, outcome.level(), _quiet(conduct, outcome, sold, winners), [RULE])
+    return found._replace(steps=conduct.steps(at_a_gain)) if outcome.lean else found
 
 
 def _deep_losers(conduct: Conduct) -> list[Cycle]:

@@ -114,7 +114,7 @@ def _why_no_leak(card: Card, voice: Voice) -> tuple[str, str]:
 def _leans(card: Card, voice: Voice) -> Iterator[Paragraph]:
     """And the habits that have cost too little to be the focus."""
     for found in card.verdict.findings:
-        if found.level is Level.HABIT or (found.leans and not (found.flagged or found.explained)):
+        if found.level is Level.HABIT or found.only_leans:
             yield Paragraph(voice.say("leak.leans", name=name_of(found, voice), fact=found.fact))
 
 
@@ -241,11 +241,10 @@ def _rating(finding: Finding, card: Card, voice: Voice) -> Rating:
     if finding.beyond_luck:
         money.append(voice.say(f"leak.grounds.{Grounds.BEYOND_LUCK}"))
     said = Paragraph(voice.words.joined(*money)) if finding.flagged or finding.explained else None
-    only_leans = finding.leans and not (finding.flagged or finding.explained)
     return Rating(
         name_of(finding, voice),
         _DOTS[finding.level],
-        voice.words.say(f"findings.levels.{'leans' if only_leans else finding.level}"),
+        voice.words.say(f"findings.levels.{'leans' if finding.only_leans else finding.level}"),
         finding.flagged,
         voice.tell(finding.fact),
         (said, _principle(finding, card, voice)),

@@ -15,6 +15,14 @@ def returns_of(review: Review) -> Returns | None:
     return None if review.route is Route.SNAPSHOT else review.returns
 
 
+def money_disagrees(returns: Returns) -> bool:
+    """Time-weighted return ignores when money came in, so the two can point opposite ways."""
+    gap = returns.index_gap
+    if gap is None or returns.benchmark is None or abs(gap) < LEAST_MONEY:
+        return False
+    return (gap > 0) != (returns.twr > returns.benchmark)
+
+
 def against_market(review: Review, voice: Voice) -> Tile | None:
     if (returns := returns_of(review)) is None:
         return None
@@ -29,12 +37,11 @@ def against_market(review: Review, voice: Voice) -> Tile | None:
     figure = Figure(Cell(voice.say("market.points", points=lead.text), lead.tone))
     if (gap := returns.index_gap) is not None and abs(gap) >= LEAST_MONEY:
         side, money = "ahead" if gap > 0 else "behind", voice.money(gap)
-        # Time-weighted return ignores when money came in, so the two can point opposite ways.
-        if (gap > 0) == (returns.twr > returns.benchmark):
-            lines.append(voice.say(f"market.{side}", gap=money))
-        else:
+        if money_disagrees(returns):
             figure = Figure(voice.result(gap))
             lines = [voice.say(f"market.yet_{side}", gap=money, **figures)]
+        else:
+            lines.append(voice.say(f"market.{side}", gap=money))
     title = "market.partial" if is_partly_covered(returns) else "market.title"
     return Tile(
         voice.say(title, covered=returns.covered), voice.words.joined(*lines), figure, working

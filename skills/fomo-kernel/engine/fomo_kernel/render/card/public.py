@@ -7,6 +7,7 @@ from msgspec import Struct
 from fomo_kernel.model.finding import Level
 from fomo_kernel.model.review import Card, Route
 from fomo_kernel.render.card.findings import is_too_early, shown_findings
+from fomo_kernel.render.card.market import money_disagrees
 from fomo_kernel.render.card.private import is_demo
 from fomo_kernel.render.document import Cell, Document, Facts, Headline, Panel
 from fomo_kernel.render.words import Words
@@ -22,6 +23,7 @@ class PublicFacts(Struct, frozen=True):
 
     focus: str | None
     levels: dict[str, Level]
+    leaning: frozenset[str]
     beta: float | None  # to one decimal
     points: int | None  # against the benchmark
     too_early: bool
@@ -52,12 +54,14 @@ def allowed_facts(card: Card, words: Words) -> PublicFacts:
     beta = points = None
     if (returns := card.review.returns) and not snapshot and returns.covered >= _LEAST_COVERED:
         beta = _rounded(returns.beta, 1, _MOST_BETA)
-        if returns.benchmark is not None:
+        if returns.benchmark is not None and not money_disagrees(returns):
             points = _rounded((returns.twr - returns.benchmark) * 100, 0, _MOST_POINTS)
     whole_points = None if points is None else int(points)
     focus = focus if focus in levels else None
     too_early = focus is None and is_too_early(card)
-    return PublicFacts(focus, levels, beta, whole_points, too_early, snapshot, is_demo(card.review))
+    leaning = frozenset(f.id for f in card.verdict.findings if f.id in levels and f.only_leans)
+    demo = is_demo(card.review)
+    return PublicFacts(focus, levels, leaning, beta, whole_points, too_early, snapshot, demo)
 
 
 def _rounded(value: float | None, digits: int, most: float) -> float | None:
@@ -74,8 +78,9 @@ def public_text(facts: PublicFacts, words: Words) -> PublicText:
         figures.append((words.say("public.against_market"), points))
     if facts.beta is not None:
         figures.append((words.say("public.beta"), f"{facts.beta:.1f}×"))
+    said = facts.levels | dict.fromkeys(facts.leaning, "leans")
     findings = tuple(
-        (words.say(f"findings.names.{name}"), level, words.say(f"findings.levels.{level}"))
+        (words.say(f"findings.names.{name}"), level, words.say(f"findings.levels.{said[name]}"))
         for name, level in facts.levels.items()
     )
     return PublicText(

@@ -11,7 +11,7 @@ from fomo_kernel.rules.policy import Policy, Stake
 class _AboutAdds(Policy):
     def watched(self) -> Flags:
         tape = self.tape
-        return super().watched() & ~(tape.exempt | tape.buybacks | tape.fresh_starts)
+        return super().watched() & ~(tape.exempt | tape.no_adds)
 
 
 class NoAveragingDown(_AboutAdds):

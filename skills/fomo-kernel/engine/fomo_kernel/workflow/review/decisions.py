@@ -206,7 +206,7 @@ class NewDecisions(Struct, frozen=True, dict=True):
     def _adds_to_loser(self, step: Step) -> bool:
         tape = tape_of(self.portfolio)
         is_add = step.grows and step.gain_before < 0 and step.is_decision
-        is_apart = tape.planned[step.number] or tape.fresh_starts[step.number]
+        is_apart = tape.planned[step.number] or tape.no_adds[step.number]
         return is_add and not is_apart and step.symbol not in self._unsure
 
     def _run_up(self, step: Step) -> float | None:

@@ -19,6 +19,7 @@ from fomo_kernel.workflow.reasons import SALES, reasons_that_paid
 _MILESTONES = (90, 60, 30)
 _MOST_UNEXPLAINED = 1
 _MOST_SHOWN = 3
+_NO_REASON = "nerves"  # so it cannot hold or fail
 
 
 def due_follow_ups(portfolio: Portfolio, memory: Memory) -> tuple[ExitFollowUp, ...]:
@@ -101,7 +102,7 @@ def reason_question(due: Sequence[ExitFollowUp], replies: Sequence[Reply]) -> Qu
         if reply.question.kind == "exit_reason"
     }
     still_open = (past for past in due if said.get((past.symbol, past.day)) in (None, "too_early"))
-    past = next((past for past in still_open if past.reason), None)
+    past = next((past for past in still_open if past.reason not in ("", _NO_REASON)), None)
     if past is None:
         return None
     text = message(
