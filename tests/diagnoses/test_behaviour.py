@@ -201,3 +201,14 @@ def test_two_trades_are_too_few():
     verdict = settle(diagnosed(round_trip("AA", 0, 30, 90)), [])
     assert verdict.focus is None
     assert said(verdict.mirror).startswith("2 decisions to buy or sell are too few")
+
+
+def test_turnover_is_of_the_book_as_it_was_and_not_as_it_has_grown():
+    sides = ("BUY", "SELL")
+    rows = [
+        f"{monday(week)} {sides[week % 2]} {100 + week // 2} T{week // 2} 10" for week in range(50)
+    ]
+    rows = ["01-06 BUY 100 CORE 10", *rows, f"{monday(49)} BUY 10000 LATE 10"]
+    # 28,000 sold in 0.94 years. The book held 1,000 to 2,240 meanwhile, and 101,000 on one day.
+    times = float(said(finding(diagnosed(rows), "overtrading").fact).split("about ")[1].split()[0])
+    assert 12 < times < 17

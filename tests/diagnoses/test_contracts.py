@@ -249,3 +249,56 @@ def test_a_habit_of_rolling_whose_result_is_unknown_is_not_called_cheap():
     rows += [*last, *assigned(last[-1].contract), trade("12-01 SELL 100 BB 100")]
     verdict = settle(reviewed(rows), [])
     assert said(verdict.mirror).endswith("What that has come to is not known.")
+
+
+def test_an_assigned_option_is_a_loser_that_was_not_rolled():
+    rows = PREMIUMS + [row for n in range(7) for row in rolled(f"R{n}", 13 + n, 4, 1)]
+    puts = [option(f"G{n}", monday(n + 1), right=Right.PUT) for n in range(30)]
+    rows += [row for put in puts for row in (fill(monday(0), put, -1, 2), *assigned(put))]
+    assert finding(reviewed(rows), "rolling").level != "habit"
+
+
+def test_a_higher_premium_for_the_same_obligation_is_no_larger_bet():
+    rows, lost = [], False
+    for week in range(48):
+        premium, lost = 4 if lost else 2, week % 3 == 0
+        rows += position("AA", week, premium, premium + 1 if lost else 1, -1, right=Right.PUT)
+    found = finding(reviewed(rows), "revenge")
+    assert not found.flagged and "1.0 times" in said(found.fact)
+
+
+@pytest.mark.parametrize(
+    ("cover", "is_flagged"),
+    [
+        ([], True),
+        ([trade("01-06 BUY 100 AA 90")], False),
+        ([trade("01-06 BUY 50 AA 90")], True),
+        ([trade("01-06 BUY 100 AA 90"), trade("02-03 SELL 100 AA 90")], True),
+        ([fill(monday(0), option("AA", monday(50), 90), 1, 15)], False),
+        ([fill(monday(0), option("AA", monday(50), 90, Right.PUT), 1, 15)], True),
+    ],
+)
+def test_a_covered_call_bought_back_dear_is_no_outsized_loss(cover, is_flagged):
+    found = finding(reviewed([*cover, *PREMIUMS, *position("AA", 13, 2, 22, -1)]), "tail_loss")
+    assert found.flagged is is_flagged
+    assert ("leaves out one larger loss" in said(found.fact)) is not is_flagged
+
+
+@pytest.mark.parametrize(("second", "is_praised"), [(4, True), (2.5, False)])
+def test_fills_of_one_day_at_far_prices_may_be_an_add(second, is_praised):
+    rows = several("L", 8, 4, 0.5, life=3)
+    rows += [fill(monday(0), rows[0].contract, 1, second), fill("01-07", rows[0].contract, -1, 0.5)]
+    diagnosis = reviewed(rows)
+    assert ("No add went" in said(finding(diagnosis, "averaging_down").fact)) is is_praised
+    assert is_praised or "never_added" not in [strength.id for strength in diagnosis.strengths]
+
+
+def test_losses_are_not_called_alike_beside_a_larger_one_in_assigned_shares():
+    def is_praised(price_now):
+        put = option("AA", monday(16), right=Right.PUT)
+        rows = several("L", 3, 2, 2.5, quantity=-1) + several("W", 2, 2, 1, quantity=-1)
+        rows += [fill(monday(13), put, -1, 2), *assigned(put)]
+        strengths = diagnosed(rows, prices={"AA": {"06-02": price_now}}).strengths
+        return "no_outlier" in [strength.id for strength in strengths]
+
+    assert is_praised(100) and not is_praised(80)

@@ -10,7 +10,10 @@ from msgspec.structs import asdict
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.step_figures import StepFigures, figures_of
 from fomo_kernel.model.book import Book, Contracts
-from fomo_kernel.model.market import Floats, Ints
+from fomo_kernel.model.events import Trade
+from fomo_kernel.model.market import Flags, Floats, Ints
+
+_FAR_APART = 1.05
 
 
 class StepArrays(StepFigures, frozen=True):
@@ -34,6 +37,16 @@ class StepArrays(StepFigures, frozen=True):
     def amounts(self) -> Floats:
         """In the currency of totals."""
         return np.abs(self.shares) * self.prices * self.rates
+
+    @cached_property
+    def may_hide_adds(self) -> Flags:
+        """With no times a day's entries are one order, though at prices too far apart for one."""
+        hides = np.zeros(len(self.steps), dtype=bool)
+        for step in self.steps_of(np.flatnonzero(self.grows & np.isnan(self.times))):
+            if len(step.events) > 1:
+                prices = [float(each.price) for each in step.events if isinstance(each, Trade)]
+                hides[step.number] = max(prices, default=0) > _FAR_APART * min(prices, default=0)
+        return hides
 
     @classmethod
     def of(cls, book: Book | Contracts, portfolio: Portfolio) -> Self:

@@ -194,11 +194,19 @@ class Conduct(Struct, frozen=True, dict=True):
 
     @cached_property
     def lost_in_open_contracts(self) -> float:
-        """On legs and assigned shares that are gone. No position's result has it yet."""
-        held = self.contracts.among(self.contracts.closed == 0)
-        campaigns = self.portfolio.book.campaigns
-        realized = np.array([campaigns[place].realized for place in held.campaigns.tolist()])
-        return -added_up(np.nan_to_num(realized * held.rates).clip(max=0))
+        """On legs that are gone, and on assigned shares. No position's result has it yet."""
+        held, campaigns = (
+            self.contracts.among(self.contracts.closed == 0),
+            self.portfolio.book.campaigns,
+        )
+        so_far = [
+            sum(
+                leg.realized * rate if leg.contract else self.result(leg)
+                for leg in campaigns[place].cycles
+            )
+            for place, rate in zip(held.campaigns.tolist(), held.rates.tolist(), strict=True)
+        ]
+        return -added_up(np.nan_to_num(np.array(so_far)).clip(max=0))
 
     @cached_property
     def material_in_contracts(self) -> float:
@@ -259,13 +267,14 @@ class Conduct(Struct, frozen=True, dict=True):
         Without the second, someone who has just sold nearly everything would find every old
         trade material. Contracts count by their premium or margin, and not by what they are on.
         """
-        portfolio, at_work = self.portfolio, self._money_at_work()
+        portfolio, at_work = self.portfolio, self.money_at_work
         held = sum(abs(position.value or 0.0) for position in portfolio.positions)
         usual = float(np.median(at_work)) if len(at_work) else 0.0
         in_contracts = usually_at_work(self.contracts)
         return max(held + max(portfolio.cash or 0.0, in_contracts), usual + in_contracts)
 
-    def _money_at_work(self) -> Floats:
+    @cached_property
+    def money_at_work(self) -> Floats:
         """The most on each day with a trade, at cost. With no times, sales are taken to be last."""
         tape = self.tape
         cost = np.where(tape.grows, tape.prices, -tape.costs_before)

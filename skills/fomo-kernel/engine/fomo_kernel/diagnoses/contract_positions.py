@@ -80,7 +80,7 @@ def contract_positions(portfolio: Portfolio) -> ContractPositions:
     rates = tickets.rates[lasts[numbers]]
     is_future = column(campaigns, "asset", object) == Asset.FUTURE
     whole = (np.abs(legs.shares) * legs.prices)[tickets.leads[openings]]
-    margins, hedged = _margins(tickets)
+    margins, hedged = margins_of(tickets)
     kinds = [is_future, premiums > 0]
     return ContractPositions(
         campaigns=numbers,
@@ -121,7 +121,7 @@ def usually_at_work(positions: ContractPositions) -> float:
     return float(np.quantile(at_work_on(positions, positions.opened) + within_the_day, _BUSY))
 
 
-def _margins(tickets: TicketTape) -> tuple[Floats, Flags]:
+def margins_of(tickets: TicketTape) -> tuple[Floats, Flags]:
     """For the riskier side, a spread's width or a part of the strikes; and if both are hedged."""
     legs = tickets.legs
     needed, hedged = np.zeros(len(tickets)), np.ones(len(tickets), dtype=bool)

@@ -33,17 +33,17 @@ def contract_strengths(conduct: Conduct, flagged: Set[str]) -> Iterator[Strength
     is_known &= conduct.lost_in_open_contracts < conduct.material_in_contracts
     if is_known and "tail_loss" not in flagged:
         yield from _of_results(conduct, settled.results)
-    for look, contradiction in (
+    for look, *contradictions in (
         (_limited_risk, "tail_loss"),
         (_gave_time, "expiry"),
-        (_even_sizes, "sizing"),
+        (_even_sizes, "sizing", "revenge"),
         (_never_added, "averaging_down"),
         (_cut_before_expiry, "rolling"),
         (_flat_overnight, "tail_loss"),
-        (_no_outlier, "tail_loss"),
+        (_no_outlier, "tail_loss", "rolling"),
         (_mostly_won, "tail_loss"),
     ):
-        if contradiction not in flagged:
+        if flagged.isdisjoint(contradictions):
             yield from look(conduct)
 
 
@@ -96,9 +96,11 @@ def _even_sizes(conduct: Conduct) -> Iterator[Strength]:
 
 def _never_added(conduct: Conduct) -> Iterator[Strength]:
     tickets, losers = conduct.tickets, int((conduct.contracts.results < 0).sum())
-    adds = tickets.adds_to_a_loser & conduct.contracts.holds(tickets)
-    added = len(np.unique(tickets.positions[adds]))
-    if losers >= _FEWEST and added <= (1 - _MOSTLY) * losers:
+    added, at_most = (
+        len(np.unique(tickets.positions[adds & conduct.contracts.holds(tickets)]))
+        for adds in (tickets.adds_to_a_loser, tickets.may_add_to_a_loser)
+    )
+    if losers >= _FEWEST and at_most == added <= (1 - _MOSTLY) * losers:
         name = "seldom_added" if added else "never_added"
         yield Strength.of(name, Rule("no_averaging_contracts"), added=added, count=losers)
 
@@ -123,9 +125,9 @@ def _flat_overnight(conduct: Conduct) -> Iterator[Strength]:
 
 def _no_outlier(conduct: Conduct) -> Iterator[Strength]:
     losses = -conduct.contracts.results[conduct.contracts.results < 0]
-    if len(losses) >= FEWEST_POSITIONS and (most := float(losses.max())) <= _OUTLIER * median(
-        losses
-    ):
+    if len(losses) < FEWEST_POSITIONS:
+        return
+    if conduct.lost_in_open_contracts <= (most := float(losses.max())) <= _OUTLIER * median(losses):
         worst, usual = conduct.money(most), conduct.money(median(losses))
         rule = Rule("max_contract_loss", round_figure(most))
         yield Strength.of("no_outlier", rule, count=len(losses), worst=worst, usual=usual)

@@ -109,7 +109,8 @@ def _small_losses(conduct: Conduct) -> Iterator[Strength]:
 
 
 def _never_averaged_down(conduct: Conduct) -> Iterator[Strength]:
-    if (conduct.decided & conduct.tape.entries & ~conduct.tape.crumbs & (conduct.gains < 0)).any():
+    entries = conduct.decided & conduct.tape.entries & ~conduct.tape.crumbs
+    if (entries & (conduct.gains < 0)).any() or (entries & conduct.tape.may_hide_adds).any():
         return
     added = int(conduct.adds.sum())
     chosen = conduct.bets & conduct.tape.decided[conduct.tape.firsts]

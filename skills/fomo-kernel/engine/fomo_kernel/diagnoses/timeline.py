@@ -10,7 +10,7 @@ from fomo_kernel.analytics.columns import Columns
 from fomo_kernel.analytics.outcomes import outcomes_of
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import Tape
-from fomo_kernel.diagnoses.contract_positions import ContractPositions, Stance
+from fomo_kernel.diagnoses.contract_positions import ContractPositions, Stance, margins_of
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.rules.ticket_tape import END_OF_DAY, ticket_tape_of
@@ -83,13 +83,21 @@ def _of_shares(tape: Tape, gains: Floats) -> Timeline:
 
 
 def _of_contracts(portfolio: Portfolio, contracts: ContractPositions) -> Timeline:
-    """An opening's size is its premium, or a future's whole value."""
+    """An opening's size is the premium paid, a sold option's margin, or a future's whole value.
+
+    The premium received would not do: it rises after a fall, with no change in what is sold.
+    """
     tickets = ticket_tape_of(portfolio)
     legs, places = tickets.legs, contracts.places_of(tickets)
     stances = contracts.stances[places]
     whole = contracts.rates[places] * (np.abs(legs.shares) * legs.prices)[tickets.leads]
     sizes = np.where(stances == Stance.FUTURE, whole, np.abs(tickets.paid))
-    sizes = np.where(tickets.grows, sizes, sizes[contracts.openings[places]])
+    if (is_sold := (stances == Stance.SOLD) & (tickets.paid < 0)).any():
+        sizes = np.where(is_sold, np.maximum(sizes, tickets.rates * margins_of(tickets)[0]), sizes)
+    openings = contracts.openings[places]
+    legs_closed = np.minimum(1, tickets.leg_counts / tickets.leg_counts[openings])
+    closed = sizes[openings] * legs_closed * tickets.sizes / tickets.sizes[openings]
+    sizes = np.where(tickets.grows, sizes, closed)
     counts = np.where(tickets.grows, ~tickets.rolls, tickets.decided | (tickets.realized != 0))
     return Timeline(
         steps=np.fromiter(legs.steps, object)[tickets.leads],

@@ -143,6 +143,16 @@ class TicketTape(Struct, frozen=True, dict=True):
         return np.asarray(adds & (cost - paid > np.abs(cost) * dip))
 
     @cached_property
+    def may_add_to_a_loser(self) -> Flags:
+        """Or only some legs do, beside a new one, or within a day that has no times."""
+        legs = self.legs
+        worse = np.sign(legs.shares) * (legs.costs_before - legs.prices)
+        is_worse = (legs.held_before != 0) & (worse > _OPTION_DIP * legs.costs_before)
+        in_part = self.any_leg(is_worse) & self.any_leg(legs.held_before == 0) & ~self.rolls
+        unclear = self.grows & self.decided & (in_part | self.any_leg(legs.may_hide_adds))
+        return self.adds_to_a_loser | unclear
+
+    @cached_property
     def gains(self) -> Floats:
         """What an opening or an add made. NaN while it is open, and for a close."""
         return self.summed(self.legs.gains)

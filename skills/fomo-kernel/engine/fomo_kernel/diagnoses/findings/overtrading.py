@@ -32,6 +32,7 @@ from fomo_kernel.diagnoses.tendency import (
 from fomo_kernel.model.finding import FEWEST_POSITIONS, Level
 from fomo_kernel.model.message import Value, message
 from fomo_kernel.model.rule import Rule
+from fomo_kernel.rules.sizes import sizes_of
 
 NAME = "overtrading"
 _LAGGING, _LATE_TRADES = "lagging", "late_trades"
@@ -62,7 +63,22 @@ def activity_of(conduct: Conduct) -> Activity:
     years = max(_SHORTEST_YEARS, float(np.ptp(days)) / 365.25 if len(days) else 0.0)
     sold = float(np.nansum(tape.amounts[decided & ~tape.grows]))
     fees = float(np.nansum((tape.fees * tape.rates)[decided]))
-    return Activity(len(days), years, conduct.share(sold) / years, fees)
+    book = _book_meanwhile(conduct) if sold else 0.0
+    return Activity(len(days), years, sold / book / years if book else 0.0, fees)
+
+
+def _book_meanwhile(conduct: Conduct) -> float:
+    """The average held from the first trade to the last, since it may have grown a great deal.
+
+    Days wholly in cash are left out, and a day of trading counts at its most.
+    """
+    rows = conduct.tape.rows
+    held = np.nan_to_num(np.abs(sizes_of(conduct.portfolio).values)).sum(axis=0)
+    traded = np.unique(rows)
+    held[traded] = np.maximum(held[traded], conduct.money_at_work)
+    first, last = rows[conduct.decided][[0, -1]]
+    held = held[first : last + 1]
+    return float(held.sum() / max(1, np.count_nonzero(held)))
 
 
 def test(conduct: Conduct) -> Tendency | None:

@@ -66,6 +66,8 @@ def examine_adds(conduct: Conduct) -> Examination:
     if not len(priced):
         if len(settled) < _FEWEST:
             return untested(name, message("findings.contract_sizes.untested"))
+        if tickets.may_add_to_a_loser.any():
+            return untested(name, message("findings.contract_adds.unclear"))
         return _quiet(name, message("findings.contract_adds.never"))
     result = added_up(tickets.gains[priced])
     wording = worded("findings.contract_adds", count=len(priced), result=conduct.money(result))

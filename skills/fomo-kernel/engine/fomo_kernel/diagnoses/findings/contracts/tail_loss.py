@@ -1,5 +1,8 @@
 """A rare large loss that undoes many small gains, as selling options or scalping can bring."""
 
+from collections.abc import Sequence
+from datetime import date
+
 import numpy as np
 
 from fomo_kernel.analytics.columns import added_up, median
@@ -9,6 +12,8 @@ from fomo_kernel.diagnoses.from_fills import losses_at, report_losses
 from fomo_kernel.diagnoses.questions import LARGE_LOSS
 from fomo_kernel.diagnoses.report import Examination, fact_alone, report, untested, worded
 from fomo_kernel.diagnoses.tendency import HabitResult
+from fomo_kernel.model.book import Book, Campaign, Cycle
+from fomo_kernel.model.contracts import Asset, Right
 from fomo_kernel.model.finding import Level
 from fomo_kernel.model.market import Floats
 from fomo_kernel.model.message import Value, message, some_of
@@ -29,7 +34,8 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
     groups = [group for group in groups if len(_wins(group)) >= _FEWEST_WINS]
     if not groups:
         return untested(NAME, message("findings.tail_loss.untested"))
-    group = min(groups, key=lambda group: _tails(group).result)
+    bare = ((_without_offset(each, conduct.portfolio.book), len(each)) for each in groups)
+    group, count = min(bare, key=lambda pair: _tails(pair[0]).result)
     wins, tails = _wins(group), _tails(group)
     lost, gained, rule = -tails.result, added_up(wins), stop_for(group)
     kind = Stance(group.stances[0]).name.lower()
@@ -42,6 +48,8 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
     if lost < max(_UNDONE * gained, conduct.material_in_contracts):
         worst = conduct.money(float(group.results.min()))
         calm = fact_alone("findings.tail_loss.none", worst=worst, **figures)
+        if left_out := count - len(group):
+            calm = fact_alone("findings.tail_loss.left_out", fact=calm.fact, count=left_out)
         return report(conduct, NAME, Level.NONE, calm, [rule])
     losses = losses_at(conduct, tails.openings, -tails.results)
     wording = worded(
@@ -72,3 +80,50 @@ def _tails(positions: ContractPositions) -> ContractPositions:
     worst, ordinary = positions.among(losers[:most]), -positions.results[losers[most:]]
     line = _OUTSIZED * max(median(_wins(positions)), median(ordinary) if len(ordinary) else 0.0)
     return worst.among(-worst.results >= line)
+
+
+def _without_offset(positions: ContractPositions, book: Book) -> ContractPositions:
+    """Without the outsized losses that were not the price of selling an option."""
+    while offset := [
+        place
+        for place in _tails(positions).campaigns.tolist()
+        if _is_offset(book.campaigns[place], book)
+    ]:
+        positions = positions.among(~np.isin(positions.campaigns, offset))
+    return positions
+
+
+def _is_offset(position: Campaign, book: Book) -> bool:
+    """No sold leg lost, or each that did had a cover elsewhere in the account, which gained."""
+    if position.asset is Asset.FUTURE or not all(cycle.contract for cycle in position.cycles):
+        return False
+    sold = [cycle for cycle in position.cycles if cycle.short and cycle.realized < 0]
+    others = [
+        cycle
+        for other in book.campaigns
+        if other.symbol == position.symbol and other is not position
+        if not any(leg.short and leg.contract for leg in other.cycles)
+        for cycle in other.cycles
+    ]
+    is_spread = not all(cycle.short for cycle in position.cycles)
+    return not (sold and is_spread) and all(_is_covered(leg, others, book) for leg in sold)
+
+
+def _is_covered(sold: Cycle, others: Sequence[Cycle], book: Book) -> bool:
+    """By shares or by bought options that last as long. Older shares may be any number."""
+    terms, last_day = book.contracts.terms[sold.symbol], sold.steps[-1].day
+    side = 1 if terms.right is Right.CALL else -1
+    uncosted = {*book.unseen, *(move.symbol for move in book.uncosted)}
+    if side > 0 and terms.underlying in uncosted:
+        return True
+    cover = 0.0
+    for cycle in others:
+        # What was held from its first day, and still on its last.
+        held = [step.held_after for step in cycle.steps if step.day <= sold.opened]
+        if not held or (cycle.closed or date.max) < last_day:
+            continue
+        if (own := cycle.contract) is None:
+            cover += side * held[-1] / float(terms.multiplier)
+        elif own.right is terms.right and (own.expiry or date.min) >= (terms.expiry or date.max):
+            cover += held[-1]
+    return round(cover, 6) >= max(-step.held_after for step in sold.steps)
