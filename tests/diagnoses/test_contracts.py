@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.diagnoses.verdict import settle
 from fomo_kernel.model.contracts import Contract, Right
-from fomo_kernel.model.events import EndingKind, TradeKind
+from fomo_kernel.model.events import Effect, EndingKind, TradeKind
 from fomo_kernel.rules.catalogue import parse_rule
 from fomo_kernel.rules.check import check
 from fomo_kernel.rules.replay import replay
@@ -302,3 +302,38 @@ def test_losses_are_not_called_alike_beside_a_larger_one_in_assigned_shares():
         return "no_outlier" in [strength.id for strength in strengths]
 
     assert is_praised(100) and not is_praised(80)
+
+
+def listed(*fills):
+    """With no times, and marked to open or close. Each is a day, a quantity and a price."""
+    terms = option("AA", day("06-20"))
+    return [
+        replace(fill(when, terms, count, price), effect=Effect.OPEN if count > 0 else Effect.CLOSE)
+        for when, count, price in fills
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rule", "in_turns", "at_once"),
+    [
+        ("max_premium:1000", "unknown", "broken"),
+        ("max_premium:600", "broken", "broken"),
+        ("max_daily_trades:2", "unknown", "kept"),
+        ("max_weekly_trades:2", "unknown", "kept"),
+        ("max_daily_trades:4", "kept", "kept"),
+        ("max_daily_loss:100", "unknown", "kept"),
+        ("max_daily_loss:500", "untested", "untested"),
+        ("cool_off:30", "unknown", "kept"),
+    ],
+)
+def test_round_trips_of_one_day_with_no_times_prove_neither_way(rule, in_turns, at_once):
+    earlier, buy, sell = position("OLD", 0, 1, 1), ("03-04", 1, 7), ("03-04", -1, 6)
+    assert breaches(rule, earlier + listed(buy, sell, buy, sell))[0] == in_turns
+    assert breaches(rule, earlier + listed(buy, buy, sell, sell))[0] == at_once
+    assert breaches(rule, earlier + listed(sell, sell, buy, buy))[0] == at_once
+
+
+def test_buying_again_after_the_days_sale_is_no_proven_add():
+    held, sold, again = ("03-03", 2, 3), ("03-04", -2, 3.2), ("03-04", 2, 2.2)
+    assert breaches("no_averaging_contracts", listed(held, sold, again))[0] == "unknown"
+    assert breaches("no_averaging_contracts", listed(held, again, sold))[0] == "broken"

@@ -88,3 +88,21 @@ def test_a_code_that_may_have_lost_its_zeros_is_pointed_out(tmp_path):
     (tmp_path / "held").write_text("Symbol,Shares,Currency\n6208,1000,TWD")
     (note,) = read_snapshot(tmp_path / "held", TODAY).notes
     assert "the fund 006208" in Words().tell(note)
+
+
+@pytest.mark.parametrize(
+    ("table", "held"),
+    [
+        ("Symbol,Shares,Avg Cost\nQZA,5,10\nBTC,0.1,90000", {"QZA"}),
+        ("Symbol,Shares\nQZA,5\nBTC,0.1", {"QZA"}),
+        ("Symbol,Shares,Avg Cost,Type\nQZA,5,10,Stock\nSOL,3,200,Crypto", {"QZA"}),
+        ("Symbol,Shares,Avg Cost\nQZA,5,10\nBTC,20,45", {"QZA", "BTC"}),
+    ],
+)
+def test_a_listed_coin_does_not_become_a_stock_of_its_name(product, table, held):
+    header = "Symbol,Action,Quantity,Price,TradeDate,Kind"
+    trades = product.trades("BTC-USD,BUY,0.1,100000,2025-01-06,crypto", header=header)
+    flags = "--snapshot", product.write("held.csv", table), "--as-of", "2025-01-31"
+    product.text("review", trades, *flags, "--rule", "skip")
+    shown = product.text("positions", "--as-of", "2025-01-31").split()
+    assert "BTC-USD" in shown and {"QZA", "BTC", "SOL"} & set(shown) == held

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from support.coach import CALM, FIRST, SECOND, THIRD, THIRD_BUY, WEEK_ONE
+from support.coach import CALM, FIRST, SECOND, THIRD, THIRD_BUY, WEEK_ONE, price_rows
 
 RULE = "no_averaging_down"
 BREACH = [{"date": "2025-03-10", "symbol": "QZLO"}]
@@ -223,3 +223,30 @@ def test_the_breaches_shown_are_those_that_moved_the_most_money(coach):
     coach.prepare([*WEEK_ONE, "QZLO,BUY,30,65,2025-03-04", *adds], SECOND)
     verdict = coach.preview()["private_card"].split("## New since")[0]
     assert "These are the largest" in verdict and "Bought 30 QZLO at $65.00 | -$300" in verdict
+
+
+def test_more_overdue_exits_than_a_review_stores_all_keep_their_day(coach, product):
+    names = [f"QY{letter}" for letter in "ABCDEFGHIJKL"]
+    days = sorted({row[:10] for row in price_rows()})
+    levels = {day: 100 if day < "2025-03-05" else 70 if day < "2025-03-12" else 60 for day in days}
+    rows = [f"{day},{name},{levels[day]}" for name in names for day in days]
+    product.write("prices.csv", "\n".join(["Date,Symbol,Close", *price_rows(), *rows]))
+    bought = [f"{name},BUY,100,100,2025-01-06" for name in names]
+    coach.review(bought, FIRST, "loss_limit:20")
+    coach.review(bought, SECOND)
+    assert "broken 12 times. So far that has cost $12,000" in coach.review(bought, THIRD)
+
+
+@pytest.mark.parametrize("without_export", [False, True])
+def test_a_missed_exit_is_not_taken_for_that_of_an_earlier_position(coach, without_export):
+    first = [*CALM, "QZLO,BUY,100,100,2025-01-06"]
+    coach.review(first, "2025-01-31", "loss_limit:5")
+    coach.review(first, "2025-02-10")
+    again = [*first, "QZLO,SELL,100,80,2025-02-12", "QZLO,BUY,30,80,2025-02-20"]
+    if without_export:
+        coach.review([], "2025-03-05")
+        again.append("QZLO,SELL,30,65,2025-03-05")
+    else:
+        coach.review(again, FIRST)
+    coach.prepare(again, SECOND)
+    assert "2025-03-04 | 30 QZLO was due" in coach.preview()["private_card"]

@@ -128,12 +128,16 @@ class ContractFold:
         self.trading = Trading(self.inventory)
         self.movements: dict[date, list[Movement]] = {}
         self._lapses: list[Lapse] = []
+        self._reopenings: list[Trade] = []
 
     def run(self, is_worthless: IsWorthless = lambda ending, opened: False) -> None:
         days = by_day(self.events)
         for day in sorted(days.keys() | self._due.keys()):
             movements = self.movements[day] = []
-            for event in sorted(days.get(day, ()), key=_turn):
+            listed = days.get(day, [])
+            if (in_turn := sorted(listed, key=_turn)) != listed:
+                self._reopenings += self._listed_after_a_close(listed)
+            for event in in_turn:
                 if isinstance(event, Trade):
                     movements.append(self._trade(event))
                 elif isinstance(event, Ending):
@@ -143,6 +147,20 @@ class ContractFold:
             if day in self._due:
                 movements += self._expire(self._due[day], day, is_worthless)
             self.inventory.steps.end_day()
+
+    def _listed_after_a_close(self, day: list[ContractEvent]) -> Iterator[Trade]:
+        """A close with nothing yet to close shows only that the rows are not in order."""
+        opened, closed = set[tuple[str, str]](), set[tuple[str, str]]()
+        for fill in day:
+            if not isinstance(fill, Trade) or fill.seconds is not None:
+                continue
+            held = fill.account, fill.symbol
+            if fill.effect is not _CLOSE:
+                opened.add(held)
+                if held in closed:
+                    yield fill
+            elif held in opened or self.inventory.available(*held, fill.side is Side.BUY):
+                closed.add(held)
 
     def _trade(self, trade: Trade) -> Movement:
         before = len(self.trading.disposals)
@@ -272,6 +290,7 @@ class ContractFold:
             holdings={holding.symbol: holding for holding in held if holding.shares},
             lapses=tuple(self._lapses),
             unknown_closes=tuple(self.trading.unknown_sales),
+            reopenings=tuple(self._reopenings),
         )
 
 

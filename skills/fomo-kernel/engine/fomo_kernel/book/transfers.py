@@ -19,6 +19,8 @@ from fomo_kernel.model.money import ZERO
 
 _DAYS_IN_TRANSIT = 21
 
+_LIKE_A_COIN = 10  # times its last price, either way
+
 
 def pair_transfers(events: Sequence[Event]) -> dict[int, tuple[Transfer, Transfer] | None]:
     """Moves between the user's own accounts, by each leg's `id`.
@@ -94,8 +96,8 @@ def apply_merger(inventory: Inventory, merger: Conversion) -> None:
 
 def apply_snapshot(inventory: Inventory, snapshot: Snapshot) -> dict[str, tuple[Decimal, Decimal]]:
     """Bring the lots into line with it. Returns the booked and stated shares, where they differ."""
-    stated = {holding.symbol: holding for holding in snapshot.holdings}
-    for holding in snapshot.holdings:
+    stated = {h.symbol: h for h in snapshot.holdings if not _is_a_known_coin(h, inventory)}
+    for holding in stated.values():
         inventory.currencies.setdefault(holding.symbol, holding.currency)
     differing = {}
     with inventory.without(snapshot.spared, but_stated_for=snapshot.account):
@@ -111,6 +113,16 @@ def apply_snapshot(inventory: Inventory, snapshot: Snapshot) -> dict[str, tuple[
     for symbol in stated if snapshot.spared else list(inventory.unseen):
         inventory.unseen.pop(symbol, None)
     return differing
+
+
+def _is_a_known_coin(holding: SnapshotHolding, inventory: Inventory) -> bool:
+    """`BTC` is also a listed fund, but at nothing like the coin's price or count."""
+    coin = f"{holding.symbol}-USD"
+    if coin not in inventory.coins or holding.symbol in inventory.currencies:
+        return False
+    if (price := holding.price or holding.average_cost) and coin in inventory.marks:
+        return 1 / _LIKE_A_COIN < float(price) / inventory.latest_mark(coin).price < _LIKE_A_COIN
+    return holding.shares == inventory.holding(coin).shares
 
 
 def _align(inventory: Inventory, snapshot: Snapshot, wanted: SnapshotHolding) -> None:

@@ -243,6 +243,7 @@ class Contracts(Struct, frozen=True, dict=True):
     holdings: dict[str, Holding] = {}
     lapses: tuple[Lapse, ...] = ()
     unknown_closes: tuple[UnknownSale, ...] = ()
+    reopenings: tuple[Trade, ...] = ()  # booked before a close of their day, yet listed after it
 
 
 class Book(Struct, frozen=True, dict=True):

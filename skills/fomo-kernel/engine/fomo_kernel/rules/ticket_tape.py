@@ -134,7 +134,20 @@ class TicketTape(Struct, frozen=True, dict=True):
         return self._least(np.where(is_bought, legs.terms.expiries - legs.days, np.nan))
 
     @cached_property
+    def reopenings(self) -> Floats:
+        """How many of its fills may each have begun a new position, had the file times."""
+        late = set(map(id, self.legs.portfolio.book.contracts.reopenings))
+        if not late:
+            return np.zeros(len(self))
+        counts = [sum(id(fill) in late for fill in step.events) for step in self.legs.steps]
+        return -self._least(-np.array(counts, dtype=np.float64))
+
+    @cached_property
     def adds_to_a_loser(self) -> Flags:
+        return np.asarray(self._at_a_worse_price & (self.reopenings == 0))
+
+    @cached_property
+    def _at_a_worse_price(self) -> Flags:
         """More of every leg that is held, at a net price that is worse than their average."""
         legs = self.legs
         adds = self.grows & self.decided & ~self.rolls & ~self.any_leg(legs.held_before == 0)
@@ -150,7 +163,7 @@ class TicketTape(Struct, frozen=True, dict=True):
         is_worse = (legs.held_before != 0) & (worse > _OPTION_DIP * legs.costs_before)
         in_part = self.any_leg(is_worse) & self.any_leg(legs.held_before == 0) & ~self.rolls
         unclear = self.grows & self.decided & (in_part | self.any_leg(legs.may_hide_adds))
-        return self.adds_to_a_loser | unclear
+        return self._at_a_worse_price | unclear
 
     @cached_property
     def gains(self) -> Floats:

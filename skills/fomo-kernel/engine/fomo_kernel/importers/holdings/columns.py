@@ -52,6 +52,7 @@ _OWN_NAMES = {
     Held.VALUE: """
         market value, mkt val, current value, position value, local value, total value, value,
         cur val, kurswert, 市值, 股票市值, 參考市值, 現值, 評価額""",
+    Held.ASSET: "asset class, asset category, asset type, security type, type",
     Held.DETAIL: "data discriminator, level of detail",
 }
 _RANKED = {column: keys(listing) for column, listing in _OWN_NAMES.items()}

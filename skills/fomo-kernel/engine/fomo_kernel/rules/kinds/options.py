@@ -8,6 +8,7 @@ from math import floor, isnan
 import numpy as np
 
 from fomo_kernel.analytics.campaigns import campaigns_of
+from fomo_kernel.model.events import Trade, events_of
 from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.rules.policy import SAME_PRICE, Policy
 from fomo_kernel.rules.strikes import far_out
@@ -62,9 +63,16 @@ class MaxPremium(_OptionPolicy):
         room = self.value * (1 + SAME_PRICE) - self.tied_up[ticket.position]
         if ticket.paid <= 0 or ticket.tied_up <= max(room, 0.0):
             return 1.0
-        if isnan(room + ticket.tied_up):
+        if isnan(room + ticket.tied_up) or self._may_have_taken_turns(ticket):
             return None
         return max(0, floor(ticket.size * room / ticket.tied_up)) / ticket.size
+
+    def _may_have_taken_turns(self, ticket: Ticket) -> bool:
+        """Its fills may each have been sold before the next, and none alone is past the limit."""
+        if not (ticket.legs and self.tickets.reopenings[ticket.number]):
+            return False
+        fills = [float(fill.quantity) for fill in events_of(Trade, ticket.legs[0].events)]
+        return ticket.paid * max(fills) / sum(fills) <= self.value
 
     def note(self, ticket: Ticket, share: float) -> None:
         self.tied_up[ticket.position] += share * ticket.tied_up
@@ -118,7 +126,9 @@ class NoAveragingContracts(_AboutLosers):
     def admits(self, ticket: Ticket, is_new: bool) -> float | None:
         if not ticket.legs:
             return 1.0 if is_new else None
-        return float(not self.tickets.adds_to_a_loser[ticket.number])
+        if self.tickets.adds_to_a_loser[ticket.number]:
+            return 0.0
+        return None if self.accuses and self.tickets.may_add_to_a_loser[ticket.number] else 1.0
 
 
 class MaxContractLoss(_AboutLosers):

@@ -38,7 +38,22 @@ class _Pace(Policy):
 
     def admits(self, ticket: Ticket, is_new: bool) -> float | None:
         is_free = (ticket.rolls and not is_new) or self.lets_in(ticket, is_new)
+        if is_free and self.accuses and ticket.day in self.unseen_trips and ticket.legs:
+            is_free = None if self.may_be_broken_unseen(ticket) else is_free
         return None if is_free is None else float(is_free)
+
+    def may_be_broken_unseen(self, ticket: Ticket) -> bool:
+        """By the round trips that its day may hide."""
+        return ticket.day in self._losing_days
+
+    @cached_property
+    def unseen_trips(self) -> Counter[date]:
+        """With no times, a day's trips in one contract are booked as one opening and one close."""
+        return Counter(fill.day for fill in self.portfolio.book.contracts.reopenings)
+
+    @cached_property
+    def _losing_days(self) -> set[date]:
+        return {order.day for order, result in self.real_results() if result < 0}
 
     @cached_property
     def real_orders(self) -> list[AnyOrder]:
@@ -80,10 +95,6 @@ class _AfterLoss(_Pace):
 
     def lost(self, order: AnyOrder) -> None:
         raise NotImplementedError
-
-    @cached_property
-    def _losing_days(self) -> set[date]:
-        return {order.day for order, result in self.real_results() if result < 0}
 
     def may_follow_a_loss(self, order: AnyOrder) -> bool:
         """On its own day, in an order that the statement does not show."""
@@ -173,6 +184,9 @@ class MaxDailyLoss(_Pace):
         is_known = not (self.net[order.day] and isnan(self.net[order.day] + self.limit))
         return is_known or None
 
+    def may_be_broken_unseen(self, ticket: Ticket) -> bool:
+        return not -sum(loss for _, loss in self.losses[ticket.day]) < self.limit
+
     def recorded(self) -> Flags:
         return self.tape.decided & ~self.tape.grows
 
@@ -217,6 +231,15 @@ class _MaxTrades(_Pace):
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
         return self.value > 0 and order.day >= self.resumes
 
+    def may_be_broken_unseen(self, ticket: Ticket) -> bool:
+        end = self.period_after(ticket.day)
+        days = [day for n in range(1, 8) if self.period_after(day := end - timedelta(n)) == end]
+        return sum(self.in_all[day] + 2 * self.unseen_trips[day] for day in days) > self.value
+
+    @cached_property
+    def in_all(self) -> Counter[date]:
+        return Counter(order.day for order in self.real_orders)
+
     def record(self, step: Step, shares: float, stake: Stake) -> None:
         if shares:
             self.count(step)
@@ -250,10 +273,6 @@ class MaxDailyTrades(_MaxTrades):
     def set_up(self) -> None:
         super().set_up()
         self.entries: Counter[date] = Counter()
-
-    @cached_property
-    def in_all(self) -> Counter[date]:
-        return Counter(order.day for order in self.real_orders)
 
     def period_after(self, day: date) -> date:
         return day + timedelta(1)

@@ -7,13 +7,15 @@ from functools import cache
 from msgspec.structs import replace
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.analytics.tape import LEFTOVER
+from fomo_kernel.analytics.tape import LEFTOVER, tape_of
 from fomo_kernel.model.events import Event, Trade
 from fomo_kernel.model.performance import Evidence
 from fomo_kernel.model.review import Reconciliation
 from fomo_kernel.model.rule import Rule, RuleCheck, RuleVerdict
 from fomo_kernel.rules.check import check
 from fomo_kernel.workflow.memory import Commitment, Memory
+
+_DAY = timedelta(days=1)
 
 
 def with_first_due_days(
@@ -23,30 +25,47 @@ def with_first_due_days(
 
     One that fell due while no export showed its account is told now, even if it has been made.
     """
-    rule, seen_until, told, last = commitment.rule, commitment.since, set[str](), dict[str, date]()
+    rule, seen_until = commitment.rule, commitment.since
+    told, last, were_more = dict[str, date](), dict[str, date](), False
     for review in memory.reviews:
         checks = filter(None, (memory.reconciliation_of(review), *review.watched))
         past = next((each for each in checks if each.rule == rule and each.exported), None)
         if past and review.as_of > commitment.since:
             last = {breach.symbol: breach.day for breach in past.check.breaches}
-            told = {*told, *last} if past.uncovered else set(last)
+            were_more = past.breach_count > len(past.check.breaches)  # than a review stores
+            told = told | last if past.uncovered else last
             seen_until = seen_until if past.uncovered else review.as_of
     unseen = check(rule, portfolio, seen_until).breaches if seen_until < since else ()
-    untold = [breach for breach in unseen if breach.day <= since and breach.symbol not in told]
+    untold = [
+        breach
+        for breach in unseen
+        if breach.day <= since and told.get(breach.symbol, date.min) <= _began(breach, portfolio)
+    ]
+    positions = {(breach.symbol, _began(breach, portfolio)) for breach in untold}
     breaches, rows = list(untold), portfolio.grid.days
     next_day = min(rows[rows > since.toordinal()].tolist(), default=0)
     missed_from = _first_missed(rule, portfolio)
     for breach in result.breaches:
-        was_overdue = breach.day.toordinal() <= next_day
-        if was_overdue and breach.symbol in last:
-            breaches.append(missed_from(last[breach.symbol]).get(breach.symbol, breach))
-        elif not (was_overdue and any(each.symbol == breach.symbol for each in untold)):
+        began = _began(breach, portfolio)
+        if breach.day.toordinal() > next_day:
             breaches.append(breach)
+        elif (breach.symbol, began) not in positions:
+            due = last.get(breach.symbol, commitment.since + _DAY if were_more else None)
+            first = missed_from(max(due, began + _DAY)) if due else {}
+            breaches.append(first.get(breach.symbol, breach))
     return (
         replace(result, verdict=RuleVerdict.BROKEN, breaches=tuple(breaches))
         if breaches
         else result
     )
+
+
+def _began(missed: Evidence, portfolio: Portfolio) -> date:
+    """The first day of the position that was due to end: a stock may have been bought again."""
+    tape = tape_of(portfolio)
+    own = tape.by_symbol[missed.symbol]
+    before = own[tape.days[own] < missed.day.toordinal()]
+    return tape.steps[tape.starts[before[-1]]].day if len(before) else date.min
 
 
 def without_unseen_exits(result: RuleCheck, portfolio: Portfolio, uncovered: set[str]) -> RuleCheck:
@@ -83,7 +102,7 @@ def with_late_exits(
         return (breach.symbol, breach.day) in told
 
     def stands(breach: Evidence) -> bool:
-        first = past.since + timedelta(days=1) if is_repeated(breach) else breach.day
+        first = past.since + _DAY if is_repeated(breach) else breach.day
         missed = missed_from(first).get(breach.symbol)
         return missed is not None and missed.day <= until
 
@@ -104,7 +123,7 @@ def _first_missed(rule: Rule, portfolio: Portfolio) -> Callable[[date], dict[str
 
     @cache
     def from_day(day: date) -> dict[str, Evidence]:
-        missed = check(rule, portfolio, day - timedelta(days=1)).breaches
+        missed = check(rule, portfolio, day - _DAY).breaches
         return {breach.symbol: breach for breach in reversed(missed)}
 
     return from_day
