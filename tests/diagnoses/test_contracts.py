@@ -13,7 +13,7 @@ from fomo_kernel.rules.catalogue import parse_rule
 from fomo_kernel.rules.check import check
 from fomo_kernel.rules.replay import replay
 from support.contract_fills import ending, fill, option
-from support.rule_books import WIDE, day, levels, series, trade
+from support.rule_books import FUND, WIDE, day, levels, series, trade
 from support.stories import book_of, diagnosed, finding, flagged, monday, reply, said
 
 
@@ -337,3 +337,62 @@ def test_buying_again_after_the_days_sale_is_no_proven_add():
     held, sold, again = ("03-03", 2, 3), ("03-04", -2, 3.2), ("03-04", 2, 2.2)
     assert breaches("no_averaging_contracts", listed(held, sold, again))[0] == "unknown"
     assert breaches("no_averaging_contracts", listed(held, again, sold))[0] == "broken"
+
+
+@pytest.mark.parametrize(
+    ("right", "close", "later", "verdict"),
+    [
+        (Right.PUT, 80, [], "broken"),
+        (Right.PUT, 97, [], "untested"),
+        (Right.PUT, None, [], "unknown"),
+        (Right.PUT, None, ["06-02 SELL 100 AA 80"], "broken"),
+        (Right.PUT, None, ["06-02 SELL 100 AA 99"], "untested"),
+        (Right.CALL, None, [], "untested"),
+    ],
+)
+def test_an_assigned_put_counts_against_a_loss_limit(right, close, later, verdict):
+    terms = option("AA", monday(16), right=right)
+    rows = [fill(monday(13), terms, -1, 2), *assigned(terms)[: 1 + (right is Right.PUT)], *later]
+    book = book_of(rows, unpriced="all")
+    if close:
+        book.market.underlyings["AA"] = series(levels({"01-01": close}))
+    assert check(parse_rule("max_contract_loss:400"), book, day("01-01")).verdict == verdict
+
+
+def test_a_first_day_of_round_trips_counts_against_a_limit():
+    buys = [f"01-06 BUY 10 A{n} 100" for n in range(4)]
+    assert breaches("max_weekly_trades:2", buys)[0] == "kept"
+    assert breaches("max_weekly_trades:2", [*buys, "01-06 SELL 10 A0 99"])[0] == "broken"
+
+
+def sized(*rows, **options):
+    return finding(diagnosed(list(rows), kinds={"FUND": FUND}, **options), "sizing")
+
+
+def test_an_option_does_not_turn_a_broad_fund_into_one_bet():
+    fund, expiry = "01-06 BUY 100 FUND 100", day("2026-03-20")
+    assert not sized(fund, fill("12-01", option("FUND", expiry), 1, 0.2)).flagged
+    put = fill("12-01", option("FUND", expiry, 100, Right.PUT), 1, 40)
+    assert not sized(fund, put).flagged
+    assert sized(fund, fill("12-01", option("FUND", expiry), 1, 40)).at_risk == 4000
+
+
+def test_only_one_side_of_an_iron_condor_is_at_risk_and_every_name_in_the_sum_is_told():
+    def condor(name):
+        legs = (70, Right.PUT, 1, 1), (90, Right.PUT, -1, 4), (110, Right.CALL, -1, 4)
+        return [
+            fill("12-01", option(name, day("2026-03-20"), strike, right), count, price)
+            for strike, right, count, price in (*legs, (140, Right.CALL, 1, 1))
+        ]
+
+    found = sized("01-06 BUY 40 FUND 100", *condor("AA"), *condor("BB"))
+    assert found.at_risk == pytest.approx(2 * (3000 - 600))
+    assert "AA" in said(found.fact) and "BB" in said(found.fact)
+
+
+@pytest.mark.parametrize(("held", "is_flagged"), [(100, False), (10, True)])
+def test_puts_on_an_index_may_insure_other_holdings(held, is_flagged):
+    puts = [position("FUND", 4 * n, 1, 0, strike=90, right=Right.PUT) for n in range(1, 11)]
+    rows = [f"01-06 BUY {held} OTHER 100", *(row for put in puts for row in put)]
+    diagnosis = diagnosed(rows, kinds={"FUND": FUND})
+    assert ("10 options" in said(finding(diagnosis, "expiry").fact)) is is_flagged

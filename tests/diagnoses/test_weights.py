@@ -163,3 +163,9 @@ def test_the_cost_of_an_earlier_bet_is_not_laid_on_todays():
     spread = finding(diagnosed(WIDE + earlier, kinds=kinds), "diversification")
     assert spread.cost > 0 and "comes from other bets" in said(spread.fact)
     assert "other bets" not in said(finding(diagnosed(WIDE, kinds=kinds), "diversification").fact)
+
+
+def test_the_headline_is_about_the_heaviest_holding_and_not_the_costliest():
+    rows = [*WIDE, "02-03 BUY 3000 AA 100", "01-06 BUY 200 BB 100"]
+    sizing = finding(diagnosed(rows, {"AA": 50, "BB": 1000}), "sizing")
+    assert said(sizing.mirror) == "45% of this portfolio rides on one name: BB."

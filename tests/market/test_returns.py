@@ -162,3 +162,9 @@ def test_shares_that_arrived_before_the_first_price_always_have_one(tmp_path):
     first = portfolio.grid.row(portfolio.book.steps[0].day)
     assert not np.isnan(portfolio.grid.close["QZ"][first:]).any()
     assert measure_returns(portfolio)[0].twr == approx(0.1)
+
+
+def test_shares_delivered_above_the_market_lose_nothing_by_that(tmp_path):
+    put_to_me = fill("SPY", 100, CLOSES["SPY"][DAYS[50]] + 20, DAYS[50], kind=TradeKind.DELIVERY)
+    returns, _ = measure_returns(priced(tmp_path, [put_to_me], CLOSES))
+    assert (returns.twr, returns.index_gap) == approx((returns.benchmark, 0), abs=1e-6)

@@ -30,6 +30,37 @@ def open_contracts(book: Book, revived: Iterable[Lapse] = ()) -> list[OpenContra
     return lines
 
 
+def amounts_at_stake(contracts: Sequence[OpenContract]) -> list[float]:
+    """What each counts for among the holdings, in its own currency.
+
+    A covered call adds nothing to its shares. Only one side of an iron condor can lose.
+    """
+    spreads: dict[tuple[str, date | None], list[OpenContract]] = defaultdict(list)
+    for each in contracts:
+        if each.obligation is Obligation.SPREAD and each.cost < 0:
+            spreads[each.terms.underlying, each.terms.expiry].append(each)
+    parts: dict[int, float] = {}
+    for own in spreads.values():
+        parts |= dict.fromkeys(map(id, own), _part_at_stake(own))
+    return [
+        0.0
+        if each.obligation is Obligation.COVERED
+        else float(each.amount) * parts.get(id(each), 1)
+        for each in contracts
+    ]
+
+
+def _part_at_stake(spreads: Sequence[OpenContract]) -> float:
+    puts, calls = ([s for s in spreads if s.terms.right is r] for r in (Right.PUT, Right.CALL))
+    whole = sum(spread.amount for spread in spreads)
+    if not (puts and calls and whole):
+        return 1.0
+    if max(s.terms.strike or ZERO for s in puts) > min(s.terms.strike or ZERO for s in calls):
+        return 1.0
+    widest = max(sum(s.amount - s.cost for s in side) for side in (puts, calls))
+    return max(0.0, float((widest + sum(spread.cost for spread in spreads)) / whole))
+
+
 def _with_revived(held: Mapping[str, Holding], lapses: Iterable[Lapse]) -> dict[str, Holding]:
     holdings = dict(held)
     for lapse in lapses:

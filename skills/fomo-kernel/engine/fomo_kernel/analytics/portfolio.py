@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from fomo_kernel.analytics.grid import Grid, build_grid
-from fomo_kernel.analytics.obligations import open_contracts
+from fomo_kernel.analytics.obligations import amounts_at_stake, open_contracts
 from fomo_kernel.model.book import Book, Holding, Step
 from fomo_kernel.model.market import Floats, Ints, MarketData
 from fomo_kernel.model.performance import Evidence, Obligation, OpenContract, Position, TradedFill
@@ -106,7 +106,7 @@ class Portfolio:
         ]
         if not lapses or self.stated_cash is not None:
             return 0.0
-        then = self._with_cash(list(map(self._valued, open_contracts(book, lapses))))
+        then = self._with_cash(self._valued(open_contracts(book, lapses)))
         return max(0.0, then - self._with_cash(self._valued_contracts))
 
     @property
@@ -129,12 +129,14 @@ class Portfolio:
 
     @cached_property
     def _valued_contracts(self) -> list[OpenContract]:
-        return list(map(self._valued, open_contracts(self.book)))
+        return self._valued(open_contracts(self.book))
 
-    def _valued(self, contract: OpenContract) -> OpenContract:
-        amount = 0 if contract.obligation is Obligation.COVERED else contract.amount
-        rate = self.grid.rate.get(contract.currency)
-        return contract if rate is None else replace(contract, value=float(amount) * rate.item(-1))
+    def _valued(self, contracts: list[OpenContract]) -> list[OpenContract]:
+        rates = {currency: rate.item(-1) for currency, rate in self.grid.rate.items()}
+        return [
+            replace(each, value=amount * rates[each.currency]) if each.currency in rates else each
+            for each, amount in zip(contracts, amounts_at_stake(contracts), strict=True)
+        ]
 
     @cached_property
     def contracts(self) -> tuple[OpenContract, ...]:

@@ -41,6 +41,11 @@ class Tape(StepArrays, frozen=True):
         return self.comes_from(Origin.TRANSFER)
 
     @cached_property
+    def off_market(self) -> Flags:
+        """At an old cost, or at a strike whose gap to the market is the option's result."""
+        return self.transferred | self.comes_from(Origin.DELIVERY)
+
+    @cached_property
     def transferred_out(self) -> Flags:
         return self.transferred & ~self.grows
 

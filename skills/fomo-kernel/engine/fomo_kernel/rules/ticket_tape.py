@@ -100,6 +100,13 @@ class TicketTape(Struct, frozen=True, dict=True):
         return self.rates * self.summed(self.legs.realized)
 
     @cached_property
+    def came_to(self) -> Floats:
+        """As `realized`, with a delivered option at what it was worth. NaN if that is unknown."""
+        legs = self.legs
+        given_up = self.summed(np.where(legs.delivered, legs.shares * legs.values, 0.0))
+        return self.realized - self.rates * given_up
+
+    @cached_property
     def replaced(self) -> Floats:
         """What the options realized that it replaces. A future is rolled because it expires."""
         return self.rates * self._in_options(self._of_replaced(self.legs.realized))

@@ -65,11 +65,10 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
     ]
     if cases:
         cases, tell = ranked(conduct, RULE, cases), partial(_tell, conduct, large, weights)
-        fact, mirror = tell(cases[0])[:2]
-        if others := [case.symbol for case in cases[1:]]:
-            symbols = some_of(others, 3)
-            fact = message("findings.sizing.several", lead=fact, symbols=symbols, limit=_LINE)
-        return report(conduct, NAME, Level.EVENT, (fact, mirror), _RULES, cases, tell=tell)
+        # A sentence about today's weight is about the heaviest.
+        lead = max(cases, key=lambda case: case.at_risk) if cases[0].at_risk else cases[0]
+        wording = with_others(tell(lead), [case for case in cases if case is not lead])
+        return report(conduct, NAME, Level.EVENT, wording, _RULES, cases, tell=tell)
     if why:
         return report(conduct, NAME, Level.UNTESTED, Wording(why), [RULE])
     if not bets:
@@ -77,6 +76,13 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
     symbol, weight = bets[0].symbol, weight_of(bets[0])
     calm = fact_alone("findings.sizing.none", symbol=symbol, weight=weight, whole=whole(portfolio))
     return report(conduct, NAME, Level.NONE, calm, [RULE])
+
+
+def with_others(lead: Telling, others: list[SymbolCase]) -> tuple[Message, Message]:
+    """The finding's money is that of all its cases, so they are all named."""
+    symbols = some_of([case.symbol for case in others], 3)
+    several = message("findings.sizing.several", lead=lead.fact, symbols=symbols, limit=_LINE)
+    return several if others else lead.fact, lead.mirror
 
 
 def oversized(portfolio: Portfolio) -> dict[str, Position]:

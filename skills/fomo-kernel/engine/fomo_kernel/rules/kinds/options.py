@@ -8,6 +8,7 @@ from math import floor, isnan
 import numpy as np
 
 from fomo_kernel.analytics.campaigns import campaigns_of
+from fomo_kernel.analytics.contract_tape import CALL
 from fomo_kernel.model.events import Trade, events_of
 from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.rules.policy import SAME_PRICE, Policy
@@ -132,18 +133,36 @@ class NoAveragingContracts(_AboutLosers):
 
 
 class MaxContractLoss(_AboutLosers):
-    """No position in contracts loses more than a set amount, counting its rolls together."""
+    """No position in contracts loses more than a set amount, counting its rolls together.
+
+    An assigned call is taken to be covered, and to have lost nothing.
+    """
 
     def set_up(self) -> None:
         self.realized: dict[int, float] = defaultdict(float)
+        legs = self.tickets.legs
+        is_called = (legs.terms.rights == CALL) & (legs.shares > 0)
+        self.delivers = self.tickets.any_leg(legs.delivered & ~is_called)
 
     def may_bind_tickets(self, tickets: TicketTape) -> Flags:
-        return self.may_add_up_to_the_limit(-tickets.realized)
+        return self.may_add_up_to_the_limit(-tickets.realized) | self.delivers
+
+    def _result(self, ticket: Ticket) -> float:
+        """With no price at a delivery, and in hindsight, it is what the whole position came to."""
+        if not (ticket.legs and self.delivers[ticket.number]):
+            return ticket.realized
+        result = self.tickets.came_to.item(ticket.number)
+        position = self.portfolio.book.campaigns[ticket.position]
+        has_shares = not all(cycle.contract for cycle in position.cycles)
+        if position.is_settled and has_shares and (isnan(result) or not self.accuses):
+            whole = position.realized * self.tickets.rates.item(ticket.number)
+            return float(np.fmin(result, whole - self.realized[ticket.position]))
+        return result
 
     def tolerates(self, ticket: Ticket) -> bool | None:
-        before = self.realized[ticket.position]
-        room = self.value * (1 + SAME_PRICE) + before + ticket.realized
-        if ticket.realized >= 0 or -before > self.value:
+        before, result = self.realized[ticket.position], self._result(ticket)
+        room = self.value * (1 + SAME_PRICE) + before + result
+        if result >= 0 or -before > self.value:
             return True
         if isnan(room):
             return None
@@ -151,7 +170,8 @@ class MaxContractLoss(_AboutLosers):
             return False
         # At the price of a partial close, what is still held may be past the limit.
         kept = -ticket.legs[0].held_after / ticket.legs[0].shares if ticket.legs else 0.0
-        return None if room + kept * ticket.realized < 0 else True
+        return None if room + kept * result < 0 else True
 
     def note(self, ticket: Ticket, share: float) -> None:
-        self.realized[ticket.position] += ticket.realized
+        result = self._result(ticket)
+        self.realized[ticket.position] += ticket.realized if isnan(result) else result

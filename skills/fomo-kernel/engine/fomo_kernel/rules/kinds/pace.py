@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import takewhile
 from math import isclose, isnan
 
 import numpy as np
@@ -211,11 +212,16 @@ class MaxDailyLoss(_Pace):
 
 
 class _MaxTrades(_Pace):
-    """The history's first day is not counted, since a whole book may be bought at once."""
+    """The history's first day is not counted, since a whole book may be bought at once.
+
+    It is, if some of that was sold again the same day.
+    """
 
     def set_up(self) -> None:
-        firsts = (*self.tape.steps[:1], *self.portfolio.book.contracts.steps[:1])
-        self.first_day = min((step.day for step in firsts), default=date.min)
+        books = self.tape.steps, self.portfolio.book.contracts.steps
+        first = min((steps[0].day for steps in books if steps), default=date.min)
+        made = (step for steps in books for step in takewhile(lambda s: s.day == first, steps))
+        self.first_day = first if all(step.grows for step in made) else date.min
         self.next_period = self.resumes = date.min
         self.made = 0  # in this period
 

@@ -15,13 +15,14 @@ from fomo_kernel.diagnoses.questions import LONG_SHOT
 from fomo_kernel.diagnoses.report import Examination, Wording, fact_alone, report, untested
 from fomo_kernel.diagnoses.tendency import FEWEST_DECISIONS, HabitResult, Tendency, summed_by
 from fomo_kernel.model.finding import FEWEST_POSITIONS, Level
-from fomo_kernel.model.market import Flags, Floats
+from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.message import Message, Value, message
 from fomo_kernel.model.rule import Rule
+from fomo_kernel.rules.sizes import sizes_of
 from fomo_kernel.rules.strikes import AT_THE_MONEY, far_out, relative_prices
 
 EXPIRY, LOTTERY = "expiry", "lottery"
-_WEEK = 7
+_WEEK, _HEDGE_DAYS = 7, 21
 _WORSE = 0.1  # of the premium, than both breaking even and the other options
 _WIPED_OUT = -0.9
 # Held to expiry, a fairly priced option's return has a variance of about this over its relative
@@ -76,7 +77,21 @@ def _bought(conduct: Conduct) -> ContractPositions:
             earlier = tape.rows[numbers].searchsorted(legs.rows[tickets.leads[puts]], "right")
             held[puts] = np.append(0.0, tape.held_after[numbers])[earlier]
     held, covered = held[bought.openings], legs.shares[leads] * legs.terms.multipliers[leads]
-    return bought.among(~((held > 0) & (2 * held >= covered)))
+    is_insurance = (held > 0) & (2 * held >= covered)
+    return bought.among(~(is_insurance | _insures_the_book(conduct, bought.openings)))
+
+
+def _insures_the_book(conduct: Conduct, openings: Ints) -> Flags:
+    """Puts on a broad fund, with weeks to run, for no more than twice what is held in shares."""
+    tickets, market = conduct.tickets, conduct.portfolio.market
+    legs, leads = tickets.legs, tickets.leads[openings]
+    insures = (legs.terms.rights[leads] == PUT) & (tickets.days_left[openings] >= _HEDGE_DAYS)
+    if not (conduct.tape.steps and insures.any()):
+        return np.zeros(len(openings), dtype=bool)
+    insures[insures] = [market.instrument(tickets.underlyings[n]).exempt for n in openings[insures]]
+    held = sizes_of(conduct.portfolio).values.sum(axis=0)[legs.rows[leads]]
+    covered = (legs.shares * legs.terms.strikes * legs.terms.multipliers * legs.rates)[leads]
+    return np.asarray(insures & (2 * held >= covered))
 
 
 def test(name: str, conduct: Conduct) -> Tendency | None:

@@ -15,13 +15,12 @@ from fomo_kernel.diagnoses.questions import ROLLED_LOSER
 from fomo_kernel.diagnoses.report import Examination, Wording, fact_alone, report, untested
 from fomo_kernel.diagnoses.tendency import FEWEST_DECISIONS, HabitResult, Tendency, is_repeated
 from fomo_kernel.model.finding import Level
-from fomo_kernel.model.market import Flags, Ints
+from fomo_kernel.model.market import Ints
 from fomo_kernel.model.message import message
 from fomo_kernel.model.performance import Obligation
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.rules.contract_walk import fair_gains
 from fomo_kernel.rules.kinds import policy_for
-from fomo_kernel.rules.ticket_tape import TicketTape
 from fomo_kernel.rules.tickets import Ticket, tickets_of
 from fomo_kernel.rules.walk import walk
 
@@ -40,20 +39,11 @@ def _closes(conduct: Conduct) -> Ints:
     return np.flatnonzero(in_options & ~tickets.grows & (tickets.realized != 0))
 
 
-def _lost(tickets: TicketTape) -> Flags:
-    """The book leaves an assigned option its whole premium, so what it was worth is taken off.
-
-    If that is unknown it is a loser: otherwise the only losers would be those that were rolled.
-    """
-    legs = tickets.legs
-    given_up = tickets.summed(np.where(legs.delivered, legs.shares * legs.values, 0.0))
-    return ~(tickets.realized - tickets.rates * given_up >= 0)
-
-
 def test(conduct: Conduct) -> Tendency | None:
     """Is a loser rolled more often than a winner? Rolling all by the calendar is no habit."""
     tickets, closes = conduct.tickets, _closes(conduct)
-    lost, rolled = _lost(tickets)[closes], tickets.any_leg(tickets.legs.rolled_out)[closes]
+    # An assignment of unknown result is a loser, or the only losers would be the rolled ones.
+    lost, rolled = ~(tickets.came_to[closes] >= 0), tickets.any_leg(tickets.legs.rolled_out)[closes]
     losers, winners = rolled[lost], rolled[~lost]
     if min(len(losers), len(winners)) < FEWEST_DECISIONS or not rolled.any():
         return None

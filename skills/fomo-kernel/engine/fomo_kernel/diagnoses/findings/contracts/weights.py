@@ -9,6 +9,7 @@ from fomo_kernel.diagnoses.contract_positions import LOST_WHOLE, loss_in_a_fall
 from fomo_kernel.diagnoses.findings import sizing
 from fomo_kernel.diagnoses.questions import LARGE_POSITION
 from fomo_kernel.diagnoses.report import Examination, SymbolCase, Telling, report, worded
+from fomo_kernel.model.contracts import Right
 from fomo_kernel.model.finding import FALL, Level
 from fomo_kernel.model.message import Value, message
 from fomo_kernel.model.performance import Obligation, OpenContract
@@ -36,7 +37,8 @@ def examine(conduct: Conduct) -> Examination | None:
     still_open = dict(conduct.tickets.by_underlying(openings))
     cases, figures = [], dict[str, dict[str, Value]]()
     for symbol, own in in_options.items():
-        shares, options = in_shares.get(symbol, 0.0), sum(each.value or 0.0 for each in own)
+        shares = 0.0 if portfolio.market.instrument(symbol).exempt else in_shares.get(symbol, 0.0)
+        options = sum(each.value or 0.0 for each in own)
         if (weight := (shares + options) / portfolio.value) > sizing.TOO_LARGE:
             loss = FALL * shares + sum(map(loss_in_a_fall, own))
             opened = conduct.tickets.lead_steps(still_open[symbol]) if symbol in still_open else []
@@ -62,7 +64,8 @@ def examine(conduct: Conduct) -> Examination | None:
     is_bought = any(each.obligation is Obligation.PREMIUM for each in in_options[cases[0].symbol])
     limit = round_figure(_ONE_LOSS * portfolio.value)
     rules = [Rule("max_premium" if is_bought else "max_contract_loss", limit)]
-    found = report(conduct, sizing.NAME, Level.EVENT, tell(cases[0])[:2], rules, cases, tell=tell)
+    wording = sizing.with_others(tell(cases[0]), cases[1:])
+    found = report(conduct, sizing.NAME, Level.EVENT, wording, rules, cases, tell=tell)
     # What the rule would have changed in closed positions is no cost of these open ones.
     finding = replace(
         found.finding,
@@ -76,6 +79,13 @@ def examine(conduct: Conduct) -> Examination | None:
 
 
 def _is_a_bet(conduct: Conduct, contract: OpenContract) -> bool:
-    """Being obliged to buy a broad fund is no more concentration than holding it."""
-    is_broad = conduct.portfolio.market.instrument(contract.terms.underlying).exempt
+    """Being obliged to buy a broad fund is no more concentration than holding it.
+
+    A put on shares that are held only takes risk away.
+    """
+    terms, shares = contract.terms, conduct.portfolio.book.holdings.get(contract.terms.underlying)
+    is_bought_put = terms.right is Right.PUT and contract.obligation is Obligation.PREMIUM
+    if is_bought_put and shares and 2 * shares.shares >= contract.quantity * terms.multiplier:
+        return False
+    is_broad = conduct.portfolio.market.instrument(terms.underlying).exempt
     return contract.obligation in LOST_WHOLE or not is_broad
