@@ -55,13 +55,13 @@ def _invented(seed: int, drift: float) -> Market:
 
 def said_of(portfolio: Portfolio, planted: str = "") -> set[str]:
     """The habits found in one history, and the summaries that apply."""
-    outcomes = find_habits(Conduct(portfolio))
+    outcomes = find_habits(conduct := Conduct(portfolio))
     habits = {name for name, outcome in outcomes.items() if outcome.is_habit}
     leans = {name for name, outcome in outcomes.items() if outcome.lean}
     summaries = {
         ACCUSED: habits,
         LEANS: leans,
-        PRAISED: good_habits(outcomes),
+        PRAISED: good_habits(conduct, outcomes),
         NOTICED: planted in habits | leans,
     }
     return habits | {summary for summary, applies in summaries.items() if applies}

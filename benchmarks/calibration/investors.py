@@ -75,6 +75,39 @@ def index_saver(account: Account, random: Random, _: int) -> None:
             account.buy(random.choice(account.unheld()), _size(random, _USUAL_ORDER / 2))
 
 
+def swings_beside_a_core(account: Account, random: Random, fills: int) -> None:
+    """Eight stocks are bought and kept. Others are held for 5 to 20 days, whatever their price."""
+    rows, due = _window(account, random, 3 * YEAR), dict[int, int]()
+    account.row = rows[0]
+    for stock in random.sample(account.unheld(), 8):
+        account.buy(stock, _size(random, 2 * _USUAL_ORDER))
+    for account.row in rows[random.randrange(1, 60) :]:
+        for stock in [stock for stock in due if due[stock] == account.row]:
+            account.sell(stock)
+            del due[stock]
+        if len(account.events) >= fills:
+            return
+        if random.random() < 0.2:
+            stock = random.choice(account.unheld())
+            account.buy(stock, _size(random))
+            due[stock] = account.row + random.randint(5, 20)
+
+
+def harvests_losses(account: Account, random: Random, fills: int) -> None:
+    """Saves into stocks picked blind. Each December the losers are swapped for others."""
+    market, rows = account.market, _window(account, random, 4 * YEAR)
+    saves = set(random.sample(rows, 2 * fills // 3))
+    for account.row in rows:
+        if market.day(account.row).month == 12 != market.day(account.row - 1).month:
+            for stock in [stock for stock in account.held if account.gain(stock) < -0.05]:
+                fetched = account.value(stock)
+                account.sell(stock)
+                other = random.choice([each for each in range(market.fund) if each != stock])
+                account.buy(other, fetched * random.uniform(0.9, 1.1))
+        elif account.row in saves:
+            account.buy(random.randrange(market.fund), _size(random, _USUAL_ORDER / 3))
+
+
 @dataclass
 class _Holding:
     worst: float = 0.0
@@ -85,7 +118,7 @@ class _Holding:
 class Trader:
     """Holds five to ten stocks, and replaces a sale some days later."""
 
-    sells: str = "blind"  # or target, break_even, odean, martingale
+    sells: str = "blind"  # or bracket, target, break_even, odean, martingale
     buys: str = "blind"  # or big_mover, top_gainer, year_high, lottery
 
     def __call__(self, account: Account, random: Random, fills: int) -> None:
@@ -108,6 +141,8 @@ class Trader:
         """Of selling today. A martingale doubles here instead."""
         gain, usual = account.gain(stock), 1 / 90
         holding.worst = min(holding.worst, gain)
+        if self.sells == "bracket":
+            return float(abs(gain) >= target / 2)
         if self.sells == "target":  # Barberis and Xiong's realization utility
             return 0.3 if gain >= target else 1 / 250
         if self.sells == "break_even":

@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from benchmarks.calibration.account import Account
 from benchmarks.calibration.day_traders import DayTrader
-from benchmarks.calibration.investors import RandomPicker, Trader, buy_and_hold, index_saver
+from benchmarks.calibration.investors import (
+    RandomPicker,
+    Trader,
+    buy_and_hold,
+    harvests_losses,
+    index_saver,
+    swings_beside_a_core,
+)
 from benchmarks.calibration.market import YEAR
 from benchmarks.calibration.option_traders import OptionTrader
 from benchmarks.calibration.traders import Picker, Rebalancer, ShortTerm
@@ -37,6 +44,9 @@ ORDINARY = (
 WATCHED = _investor("Picks at random, once a week", RandomPicker(length=3 * YEAR))
 INVESTORS = (
     _investor("Buys and sells blind", Trader()),
+    _investor("Sells at one distance either way", Trader(sells="bracket")),
+    _investor("Trades beside long holdings", swings_beside_a_core),
+    _investor("Swaps losers each December", harvests_losses),
     _investor("Buys yesterday's biggest movers", Trader(buys="big_mover"), "chasing"),
     _investor("Buys yesterday's top gainers", Trader(buys="top_gainer"), "chasing"),
     _investor("Buys at 52-week highs", Trader(buys="year_high"), "chasing"),

@@ -102,7 +102,8 @@ def test_selling_only_winners_is_a_habit():
 
 
 def test_cutting_losers_is_a_strength():
-    rows = WIDE + [row for n in range(9) for row in round_trip(f"L{n}", 3 + 3 * n, 28, 93)]
+    losers = [f"01-06 BUY 100 L{n} 100" for n in range(12)]
+    rows = WIDE + losers + [f"{monday(20 + n)} SELL 100 L{n} 93" for n in range(12)]
     diagnosis = diagnosed(rows, {f"W{n}": 130 for n in range(9)})
     assert flagged(diagnosis) == {}
     assert [strength.id for strength in diagnosis.strengths][:2] == ["cuts_losers", "small_losses"]
@@ -212,3 +213,40 @@ def test_turnover_is_of_the_book_as_it_was_and_not_as_it_has_grown():
     # 28,000 sold in 0.94 years. The book held 1,000 to 2,240 meanwhile, and 101,000 on one day.
     times = float(said(finding(diagnosed(rows), "overtrading").fact).split("about ")[1].split()[0])
     assert 12 < times < 17
+
+
+def praised(diagnosis):
+    return [strength.id for strength in diagnosis.strengths]
+
+
+@pytest.mark.parametrize("core_ends_at", [60, 150])
+def test_investments_beside_short_trades_are_neither_blamed_nor_praised(core_ends_at):
+    swings = [row for n in range(2, 44) for row in round_trip(f"S{n}", n, 15, 97 + n % 2 * 6)]
+    moved = {f"W{n}": {"01-08": core_ends_at} for n in range(9)}
+    diagnosis = diagnosed(WIDE + swings, prices=moved)
+    assert finding(diagnosis, "exits").level != "habit" and "cuts_losers" not in praised(diagnosis)
+    assert not finding(diagnosis, "holding").flagged
+
+
+def test_losers_that_are_sold_far_down_were_not_cut():
+    losers = [f"01-06 BUY 100 L{n} 100" for n in range(12)]
+    rows = WIDE + losers + [f"{monday(20 + n)} SELL 100 L{n} 60" for n in range(12)]
+    assert "cuts_losers" not in praised(diagnosed(rows, {f"W{n}": 130 for n in range(9)}))
+
+
+@pytest.mark.parametrize(("shares", "level"), [(75, "untested"), (150, "habit")])
+def test_swapping_a_loser_for_about_the_same_money_is_no_revenge(shares, level):
+    rows = [f"01-06 BUY 100 L{n} 100" for n in range(10)]
+    rows += [f"{monday(n) + timedelta(3)} BUY {10 + n % 7} S{n} 100" for n in range(50)]
+    for n in range(10):
+        rows += [
+            f"{monday(9 + 4 * n)} SELL 100 L{n} 70",
+            f"{monday(9 + 4 * n)} BUY {shares} N{n} 100",
+        ]
+    assert finding(diagnosed(rows), "revenge").level == level
+
+
+def test_the_usual_hold_says_when_it_is_that_of_the_winners():
+    losers = [row for n in range(5) for row in round_trip(f"L{n}", n, 9, 99)]
+    fact = said(finding(diagnosed(quick_wins() + losers), "holding").fact)
+    assert "a winning trade in 2 days, and a losing one in 9 days" in fact

@@ -37,8 +37,8 @@ def exits_of(winners_sold, losers_sold, shown=()):
 
 def test_a_habit_once_shown_outlasts_a_dip_in_its_evidence():
     assert exits_of(12, 0).level == "habit"
-    assert exits_of(12, 2).level == "event"
-    assert exits_of(12, 2, shown=["exits"]).level == "habit"
+    assert exits_of(13, 2).level == "event"
+    assert exits_of(13, 2, shown=["exits"]).level == "habit"
 
 
 def test_a_habit_is_told_by_the_same_sign_while_that_one_leans():
@@ -95,3 +95,12 @@ def test_the_share_sold_in_a_fall_does_not_depend_on_later_money():
     ]
     assert facts[0].values["share"] == pytest.approx(facts[1].values["share"])
     assert facts[0].values["share"] == pytest.approx(6 * 80 / (6 * 80 + 3 * 100), abs=0.01)
+
+
+@pytest.mark.parametrize("is_a_trader", [False, True])
+def test_ending_short_trades_as_always_is_no_selling_in_a_fall(is_a_trader):
+    rows = [f"03-10 BUY 100 W{n} 82" for n in range(6)] + PANIC[len(WIDE) :] + BACK
+    for n in range(12 * is_a_trader):
+        rows += [f"{monday(34 + n)} BUY 9 S{n} 100", f"{monday(35 + n)} SELL 9 S{n} 100"]
+    fact = said(finding(diagnosed(rows, prices=FALLEN), "exits").fact)
+    assert ("off its high" in fact) is not is_a_trader

@@ -1,8 +1,11 @@
 """The modest facts that are praised when nothing better is there."""
 
+from decimal import Decimal
+
 import pytest
 
-from support.rule_books import FUND, series
+from fomo_kernel.model.events import CashFlow, CashKind
+from support.rule_books import FUND, SOURCE, day, series
 from support.stories import diagnosed, monday, said, wandering
 
 
@@ -27,6 +30,14 @@ def test_few_trades_are_counted_only_while_the_export_runs():
 @pytest.mark.parametrize(("fee", "is_low"), [(0, False), (0.5, True), (2, False)])
 def test_fees_must_be_listed_to_be_low(fee, is_low):
     assert ("low_fees" in facts(range(6), (10, 20, 10, 20, 10, 20), fee)) is is_low
+
+
+@pytest.mark.parametrize("kind", [CashKind.FEE, CashKind.INTEREST])
+def test_costs_are_not_low_beside_large_account_fees(kind):
+    rows = [f"{monday(n)} BUY {10 + n % 2 * 10} P{n} 100 0.5" for n in range(6)]
+    paid = CashFlow(day=day("06-02"), source=SOURCE, kind=kind, amount=Decimal(-90), currency="USD")
+    assert "low_fees" in {strength.id for strength in diagnosed(rows).strengths}
+    assert "low_fees" not in {strength.id for strength in diagnosed([*rows, paid]).strengths}
 
 
 @pytest.mark.parametrize(("end", "praised"), [(100, True), (50, False)])

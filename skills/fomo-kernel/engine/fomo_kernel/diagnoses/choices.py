@@ -13,6 +13,8 @@ from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.mornings import Mornings
 from fomo_kernel.diagnoses.tendency import (
     FEWEST_DECISIONS,
+    LEANS,
+    SMALLEST_LEAN,
     Tendency,
     counted,
     guarded,
@@ -24,6 +26,9 @@ from fomo_kernel.model.market import Flags, Floats, Ints
 _OVERWEIGHT, _UNDERWEIGHT = 1.3, 0.75  # times the average holding
 _FAVOURITE = 0.5  # of all the decisions
 _YOUNG_ROWS = 21
+_FAR_OLDER, _NEARLY_ALL = 2, 0.9  # times that quantile of the ages at which holdings are picked
+_SOME_WINNERS = 0.25
+_SOME_STOPS, _PAST_A_STOP = 0.1, 1.25  # of the sales; times the usual gain taken
 _FITTING_ROUNDS = 20
 _LIKES_YOUNG = 2  # evidence enough for a doubt that can only excuse
 _ROUNDING = 1e-6
@@ -34,7 +39,7 @@ Cells = tuple[Ints, Ints]
 
 def selling_winners(conduct: Conduct) -> Tendency | None:
     holdings = conduct.holdings
-    menu, chosen = _menu(conduct, conduct.sales)
+    menu, chosen = _menu(conduct, conduct.sales, without_investments=True)
     if len(chosen[0]) < FEWEST_DECISIONS:
         return None
     ranks, winners = _heaviness(_relative_size(holdings, menu)), holdings.gain > 0
@@ -43,10 +48,26 @@ def selling_winners(conduct: Conduct) -> Tendency | None:
     by_gain = _larger_gains(holdings, menu, _blind_odds(menu, 2 * ranks + older, chosen), chosen)
     odds = _blind_odds(menu, ranks, chosen)
     chances = _chances(odds, winners)[chosen[0]]
-    return strongest(
-        (2, _lean("sold_winners", holdings, winners, odds, chosen, chances)),
-        (1, by_gain),
-    )
+    signs = _lean("sold_winners", holdings, winners, odds, chosen, chances), by_gain
+    if any(sign and sign.evidence >= LEANS for sign in signs) and _has_a_stop(
+        holdings, menu, chosen
+    ):
+        return signs[0] and signs[0]._replace(evidence=0.0)
+    return strongest((2, signs[0]), (1, signs[1]))
+
+
+def _has_a_stop(holdings: Mornings, menu: Flags, chosen: Cells) -> bool:
+    """Losers are sold too, and hardly ever get further down than winners are up when sold.
+
+    How many of each are sold is then the market's doing.
+    """
+    sold = holdings.gain[chosen]
+    if (sold < 0).sum() < max(2, _SOME_STOPS * len(sold)) or not (sold > 0).any():
+        return False
+    usual, losses = np.median(sold[sold > 0]), -sold[sold < 0]
+    is_past = menu & (holdings.gain < -_PAST_A_STOP * usual)
+    is_past[chosen] = False  # a gap can carry the sale itself there
+    return bool(np.median(losses) >= usual / 2 and is_past.sum() <= _SOME_STOPS * len(losses))
 
 
 def _heaviness(size: Floats) -> Ints:
@@ -58,9 +79,19 @@ def _heaviness(size: Floats) -> Ints:
 def _larger_gains(holdings: Mornings, menu: Flags, odds: Floats, chosen: Cells) -> Tendency | None:
     """Where nearly everything is up, only the size of the gain shows what is being sold.
 
-    All losses rank alike: selling the smaller of two is no taking of a gain.
+    In the test all losses rank alike: selling the smaller of two is no taking of a gain. The
+    figures that are told rank them as they were, and have to lean too.
     """
-    ranks = _gain_ranks(holdings.gain, menu)
+    alike = _by_rank(holdings, _gain_ranks(holdings.gain, menu), odds, chosen)
+    if alike is None or alike.evidence < LEANS:
+        return alike
+    above_the_worst = holdings.gain - holdings.gain.min() + 1
+    apart = _by_rank(holdings, _gain_ranks(above_the_worst, menu), odds, chosen)
+    leans = apart is not None and apart.seen - apart.usual >= SMALLEST_LEAN
+    return apart and apart._replace(evidence=alike.evidence * leans)
+
+
+def _by_rank(holdings: Mornings, ranks: Floats, odds: Floats, chosen: Cells) -> Tendency | None:
     usual = _chances(odds, ranks)
     apart = ranks - usual[:, None]
     free = (_chances(odds, np.abs(apart, out=apart)) > _ROUNDING)[chosen[0]]
@@ -68,7 +99,7 @@ def _larger_gains(holdings: Mornings, menu: Flags, odds: Floats, chosen: Cells) 
         return None
     chosen = chosen[0][free], chosen[1][free]
     picked, usual = ranks[chosen], usual[chosen[0]]
-    picks = np.bincount(chosen[0], minlength=len(menu))
+    picks = np.bincount(chosen[0], minlength=len(odds))
     evidence = guarded(
         pick_evidence(_RANK_SCORE * picked, odds, _RANK_SCORE * ranks, picks),
         float(picked.mean() - usual.mean()),
@@ -125,7 +156,7 @@ def adding_to_losers(conduct: Conduct) -> Tendency | None:
     return _lean("added_to_losers", holdings, losers, odds, chosen, chances)
 
 
-def _menu(conduct: Conduct, steps: Flags) -> tuple[Flags, Cells]:
+def _menu(conduct: Conduct, steps: Flags, without_investments: bool = False) -> tuple[Flags, Cells]:
     """The holdings that could have been picked each day, and those that were."""
     holdings = conduct.holdings
     allowed = np.append(conduct.bets, False)  # the last is for -1
@@ -135,9 +166,29 @@ def _menu(conduct: Conduct, steps: Flags) -> tuple[Flags, Cells]:
     times = np.bincount(holdings.cycle[days, columns], minlength=len(allowed))
     allowed[times > _FAVOURITE * len(days)] = False
     menu = allowed[holdings.cycle] & holdings.priced
+    if without_investments and (on_menu := menu[days, columns]).sum() >= FEWEST_DECISIONS:
+        menu &= ~_kept_apart(conduct, menu, (days[on_menu], columns[on_menu]))
     days, columns = days[menu[days, columns]], columns[menu[days, columns]]
     left_some = (np.bincount(days, minlength=len(menu)) < menu.sum(axis=1))[days]
     return menu, (days[left_some], columns[left_some])
+
+
+def _kept_apart(conduct: Conduct, menu: Flags, chosen: Cells) -> Flags:
+    """Holdings far older than those that get picked, such as investments beside the trading.
+
+    They stay on the menu if they began as trades and nearly all were down on growing that old:
+    that is the habit itself.
+    """
+    holdings = conduct.holdings
+    reach = _FAR_OLDER * np.quantile(holdings.age[chosen], _NEARLY_ALL)
+    is_old: Flags = menu & (holdings.age > reach)
+    cycles, firsts = np.unique(holdings.cycle[is_old], return_index=True)
+    opened = conduct.tape.days[conduct.tape.firsts]
+    began = opened[holdings.cycle[chosen][~is_old[chosen]]].min()
+    is_later = opened[cycles] >= began
+    if (holdings.gain[is_old][firsts][is_later] > 0).sum() > _SOME_WINNERS * is_later.sum():
+        return is_old
+    return np.asarray(is_old & (opened < began)[holdings.cycle])
 
 
 def _relative_size(holdings: Mornings, menu: Flags) -> Floats:

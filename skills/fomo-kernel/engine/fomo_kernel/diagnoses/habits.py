@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from fomo_kernel.diagnoses import choices
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.findings import (
@@ -16,6 +18,8 @@ from fomo_kernel.diagnoses.findings import (
 )
 from fomo_kernel.diagnoses.findings.contracts import long_shots, rolling
 from fomo_kernel.diagnoses.tendency import LEANS, HabitResult, Tendency
+
+_OFTEN = 0.25
 
 
 class HabitTest(NamedTuple):
@@ -51,10 +55,25 @@ def find_habits(conduct: Conduct) -> dict[str, HabitResult]:
     return outcomes
 
 
-def good_habits(outcomes: Mapping[str, HabitResult]) -> dict[str, Tendency]:
+def good_habits(conduct: Conduct, outcomes: Mapping[str, HabitResult]) -> dict[str, Tendency]:
     """The leans away from a habit that meet the same standard."""
     return {
         name: outcome.tendency
         for name, outcome in outcomes.items()
         if outcome.tendency and outcome.tendency.opposite >= TESTS[name].bar
+        if not _is_hollow(conduct, name)
     }
+
+
+def _is_hollow(conduct: Conduct, habit: str) -> bool:
+    """The lean is real, and yet the praise for it would be untrue."""
+    tape = conduct.tape
+    if habit == exits.NAME:  # a loss that is taken late was not cut
+        losses = -conduct.gains[conduct.sales & (conduct.gains < 0)]
+        return bool((losses > exits.DEEP_LOSS).sum() > _OFTEN * len(losses))
+    if habit == chasing.NAME:  # only openings are tested
+        opened, added = (
+            tape.amounts[each] for each in (conduct.picked & tape.begins, conduct.adds)
+        )
+        return bool(np.nansum(added) > np.nansum(opened))
+    return False

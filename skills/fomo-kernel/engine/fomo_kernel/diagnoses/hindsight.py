@@ -26,6 +26,7 @@ _MOST_COMPARED = 40
 _MARKET_FALL = 0.1  # from its high of the past six months
 _HIGH_ROWS, _SELLING_ROWS, _RETURN_ROWS = 126, 10, 252
 _MUCH_OF_THE_BOOK = 1 / 3
+_FEWEST_TO_BE_ROUTINE, _SHORT_TRADE = 10, 60  # other sales, and their usual age in days
 _NO_SHARES = 1e-9
 
 
@@ -186,13 +187,24 @@ def costly_retreat(conduct: Conduct) -> Retreat | None:
             for step in tape.steps[first:end]
             if longs[step.number] and step.shares < 0 and step.symbol not in portfolio.book.unseen
         ]
-        if sales and (fall := _market_fall(conduct, sales)) >= _MARKET_FALL:
+        fall = _market_fall(conduct, sales) if sales else 0.0
+        if fall >= _MARKET_FALL and not _is_routine(conduct, sales):
             rebuys, extra = _bought_back(conduct, sales, conduct.steps(longs))
             if conduct.share(sum(extra.values())) < MATERIAL:
                 return None
             share = in_window[start] / max(before[start], in_window[start])
             return Retreat(sales, rebuys, float(share), fall, extra)
     return None
+
+
+def _is_routine(conduct: Conduct, sales: list[Step]) -> bool:
+    """Most of the money came out of short trades, of the kind that this person ends all along."""
+    tape, own = conduct.tape, [step.number for step in sales]
+    ages = tape.ages[conduct.decided & ~tape.grows & ~tape.flags(own)]
+    if len(ages) < _FEWEST_TO_BE_ROUTINE or (usual := np.quantile(ages, 0.75)) > _SHORT_TRADE:
+        return False
+    amounts = np.nan_to_num(tape.amounts[own])
+    return bool(2 * amounts[tape.ages[own] <= 2 * usual].sum() > amounts.sum())
 
 
 def _market_fall(conduct: Conduct, sales: list[Step]) -> float:

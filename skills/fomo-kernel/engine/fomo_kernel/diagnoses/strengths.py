@@ -12,6 +12,7 @@ import numpy as np
 
 from fomo_kernel.analytics.columns import added_up, median
 from fomo_kernel.analytics.pnl import measure_pnl
+from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.contract_strengths import contract_strengths
 from fomo_kernel.diagnoses.findings import averaging_down, chasing, diversification, exits, sizing
@@ -20,6 +21,7 @@ from fomo_kernel.diagnoses.habits import good_habits
 from fomo_kernel.diagnoses.report import by_symbol
 from fomo_kernel.diagnoses.tendency import HabitResult
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.events import CashKind
 from fomo_kernel.model.finding import FEWEST_POSITIONS, Strength
 from fomo_kernel.model.instrument import InstrumentKind
 from fomo_kernel.model.message import Value, some_of
@@ -50,7 +52,7 @@ def strengths(
     """Best first. With `has_doubts`, the conduct lacks the holdings that a proof put in doubt."""
     found = [
         Strength.of(*_GOOD_HABITS[name], **tendency.figures)
-        for name, tendency in good_habits(outcomes).items()
+        for name, tendency in good_habits(conduct, outcomes).items()
         if name not in flagged
     ]
     in_contracts = list(islice(contract_strengths(conduct, flagged), _MOST))
@@ -203,8 +205,19 @@ def _low_fees(conduct: Conduct) -> Iterator[Strength]:
     traded = float(np.nansum(tape.amounts[tape.decided]))
     fees = float(np.nansum((tape.fees * tape.rates)[tape.decided]))
     is_listed = (tape.fees[tape.entries] > 0).sum() >= max(_FEWEST, tape.entries.sum() / 2)
-    if is_listed and 0 < fees <= _LOW_FEES * traded and conduct.share(fees) < MATERIAL / 4:
+    costs = fees + _paid_beside_trades(conduct.portfolio)
+    if is_listed and 0 < costs <= _LOW_FEES * traded and conduct.share(costs) < MATERIAL / 4:
         yield Strength.of("low_fees", None, fees=conduct.money(fees), amount=conduct.money(traded))
+
+
+def _paid_beside_trades(portfolio: Portfolio) -> float:
+    flows, rates = portfolio.book.cash_flows, portfolio.grid.rate
+    return -sum(
+        float(net) * rates[currency].item(-1)
+        for kind in (CashKind.FEE, CashKind.INTEREST)
+        for currency, net in flows.get(kind, {}).items()
+        if net < 0 and currency in rates
+    )
 
 
 _FACTS: tuple[tuple[Callable[[Conduct], Iterator[Strength]], tuple[str, ...]], ...] = (

@@ -14,7 +14,7 @@ from fomo_kernel.model.message import Message, Value, message
 FEWEST_DECISIONS = 5
 LEANS = 5  # the evidence from which a history is said to lean
 # With thousands of trades a lean of a point or two is beyond chance, and still no habit.
-_SMALLEST_LEAN = 0.05
+SMALLEST_LEAN = 0.05
 _CLUSTERS_AGREE = 0.1  # the p-value needed when whole positions or weeks are the evidence
 
 
@@ -97,7 +97,7 @@ def guarded(evidence: float, lean: float, positions: Ints, scores: Callable[[], 
     """
     if evidence < LEANS:
         return evidence
-    is_broad = lean >= _SMALLEST_LEAN and is_repeated(positions)
+    is_broad = lean >= SMALLEST_LEAN and is_repeated(positions)
     return evidence if is_broad and sign_flip_test(scores()) <= _CLUSTERS_AGREE else 0.0
 
 

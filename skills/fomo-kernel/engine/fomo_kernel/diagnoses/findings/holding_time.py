@@ -15,6 +15,7 @@ from fomo_kernel.diagnoses.report import (
     Examination,
     SymbolCase,
     Telling,
+    Wording,
     fact_alone,
     ranked,
     report,
@@ -45,6 +46,12 @@ class Style(NamedTuple):
     usual: float  # days
     quick: Flags  # by cycle
     overstayed: Flags
+    of_winners: bool  # the usual time is theirs alone
+
+    @property
+    def told(self) -> Message:
+        days = _days(self.usual)
+        return message("findings.holding.of_winners", days=days) if self.of_winners else days
 
 
 @worked_out_once
@@ -56,12 +63,17 @@ def style_of(conduct: Conduct) -> Style | None:
     if closed.sum() < _FEWEST_TRADES:
         return None
     winners, days = closed & (outcomes.realized > 0), outcomes.days_held
-    usual = float(np.median(days[winners if winners.sum() >= _FEWEST_TRADES else closed]))
+    of_winners = bool(_FEWEST_TRADES <= winners.sum() < closed.sum())
+    usual = float(np.median(days[winners if of_winners else closed]))
     longest = max(_FAR_LONGER * usual, usual + _AT_LEAST_DAYS)
     quick = closed & (days <= longest)
     if usual > _SHORT_TERM or quick.sum() < _FEWEST_TRADES:
         return None
-    return Style(usual, quick, dated & (days > longest))
+    # What was bought before the first short trade was never one.
+    opened = tape.days[tape.firsts]
+    return Style(
+        usual, quick, dated & (days > longest) & (opened >= opened[quick].min()), of_winners
+    )
 
 
 def test(conduct: Conduct) -> Tendency | None:
@@ -96,14 +108,13 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
             return report(
                 conduct, NAME, Level.UNTESTED, fact_alone("findings.holding.untested"), [rule]
             )
-        fact = fact_alone("findings.holding.none", usual=_days(style.usual))
-        return report(conduct, NAME, Level.NONE, fact, [rule])
+        return report(conduct, NAME, Level.NONE, _quiet(conduct, style), [rule])
     tell = partial(_tell, conduct, style, cycles)
     wording = tell(cases[0])[:2]
     if style and len(late) > 1:
         wording = worded(
             f"findings.holding.{'habit' if outcome.is_habit else 'several'}",
-            usual=_days(style.usual),
+            usual=style.told,
             count=len(late),
             symbols=some_of([case.symbol for case in cases], 3),
             held=_days(median(map(conduct.days_held, late))),
@@ -111,6 +122,15 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
         )
     rules = rule, Rule("loss_limit", 10)
     return report(conduct, NAME, outcome.level(is_event=True), wording, rules, cases, tell=tell)
+
+
+def _quiet(conduct: Conduct, style: Style) -> Wording:
+    outcomes = conduct.outcomes
+    days = outcomes.days_held[conduct.bets & outcomes.closed & (outcomes.realized < 0)]
+    if style.of_winners and len(days):
+        usual, losers = _days(style.usual), _days(float(np.median(days)))
+        return fact_alone("findings.holding.both", usual=usual, losers=losers)
+    return fact_alone("findings.holding.none", usual=style.told)
 
 
 def _were_down(conduct: Conduct, age: float) -> Flags:
@@ -171,7 +191,7 @@ def _tell(
     fact, mirror = worded(
         f"findings.holding.{'one' if stated is None else 'stated'}",
         symbol=case.symbol,
-        usual=_days(style.usual if style and stated is None else stated or 0),
+        usual=style.told if style and stated is None else _days(stated or 0),
         held=_days(conduct.days_held(cycle)),
         loss=conduct.money(-conduct.result(cycle)),
     )

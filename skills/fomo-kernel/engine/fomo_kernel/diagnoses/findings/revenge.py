@@ -34,6 +34,7 @@ _PART_OF_LOSSES = 0.15
 _ABOUT_AS_MUCH = 2 / 3
 _IN_STEP = 0.6  # a correlation
 _SAME_MONEY = 0.03  # a buy this close to the proceeds is a swap
+_ABOUT_THE_SAME_MONEY = 0.12  # as whole shares allow
 
 
 class _Entries(NamedTuple):
@@ -59,19 +60,33 @@ def test(conduct: Conduct) -> Tendency | None:
 
 def _larger_next(timeline: Timeline, entries: _Entries) -> Tendency | None:
     """A swap says nothing of the size that was wanted, and is left out."""
-    amounts = timeline.sizes[entries.orders]
+    amounts, every = timeline.sizes[entries.orders], entries
     is_swap = (entries.after != 0) & (np.abs(amounts - entries.proceeds) <= _SAME_MONEY * amounts)
     entries = _among(entries, ~is_swap | (timeline.stances[entries.orders] != Stance.SHARES))
     sizes, stung, follows = entries.sizes, entries.after < 0, entries.after != 0
     if _too_few(stung):
         return None
     gap, evidence = _gap(sizes, stung), 0.0
+    if gap >= _LARGER and _mostly_swaps(timeline, every):
+        return None
     if gap >= _LARGER and _recurs(timeline, entries.orders[stung & (sizes > 0)]):
         evidence = label_evidence(stung, sizes)
         if _reinvests(entries):
             evidence = min(evidence, label_evidence(stung[follows], sizes[follows]))
     behind = timeline.chosen_steps(entries.orders[stung])
     return Tendency(_LARGER_NEXT, len(behind), exp(gap), 1.0, evidence, behind=behind)
+
+
+def _mostly_swaps(timeline: Timeline, entries: _Entries) -> bool:
+    """After most losses on shares the day's buys spend about what was fetched, as for tax."""
+    stung = _among(entries, entries.after < 0)
+    begins = np.diff(timeline.days, prepend=0).astype(bool) | ~timeline.grows
+    runs = np.cumsum(begins)
+    spent = np.bincount(runs, timeline.sizes * timeline.grows)[runs[stung.orders]]
+    is_swap = np.abs(spent - stung.proceeds) <= _ABOUT_THE_SAME_MONEY * stung.proceeds
+    return bool(
+        2 * (is_swap & (timeline.stances[stung.orders] == Stance.SHARES)).sum() > len(spent)
+    )
 
 
 def _larger_that_day(timeline: Timeline, entries: _Entries) -> Tendency | None:
