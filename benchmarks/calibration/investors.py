@@ -76,10 +76,14 @@ def index_saver(account: Account, random: Random, _: int) -> None:
 
 
 def swings_beside_a_core(account: Account, random: Random, fills: int) -> None:
-    """Eight stocks are bought and kept. Others are held for 5 to 20 days, whatever their price."""
+    """Eight stocks are bought and kept. Others are held for 5 to 20 days, whatever their price.
+
+    Now and then one of the eight, picked blind, is added to.
+    """
     rows, due = _window(account, random, 3 * YEAR), dict[int, int]()
     account.row = rows[0]
-    for stock in random.sample(account.unheld(), 8):
+    core = random.sample(account.unheld(), 8)
+    for stock in core:
         account.buy(stock, _size(random, 2 * _USUAL_ORDER))
     for account.row in rows[random.randrange(1, 60) :]:
         for stock in [stock for stock in due if due[stock] == account.row]:
@@ -91,6 +95,17 @@ def swings_beside_a_core(account: Account, random: Random, fills: int) -> None:
             stock = random.choice(account.unheld())
             account.buy(stock, _size(random))
             due[stock] = account.row + random.randint(5, 20)
+        elif random.random() < 0.1:
+            account.buy(random.choice(core), _size(random, _USUAL_ORDER / 3))
+
+
+def tops_up_the_smallest(account: Account, random: Random, fills: int) -> None:
+    rows = _window(account, random, 3 * YEAR)
+    account.row = rows[0]
+    for stock in random.sample(account.unheld(), 10):
+        account.buy(stock, _USUAL_ORDER)
+    for account.row in sorted(random.sample(rows[1:], fills - 10)):
+        account.buy(min(account.held, key=account.value), _size(random, _USUAL_ORDER / 5))
 
 
 def harvests_losses(account: Account, random: Random, fills: int) -> None:

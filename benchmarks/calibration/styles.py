@@ -13,6 +13,7 @@ from benchmarks.calibration.investors import (
     harvests_losses,
     index_saver,
     swings_beside_a_core,
+    tops_up_the_smallest,
 )
 from benchmarks.calibration.market import YEAR
 from benchmarks.calibration.option_traders import OptionTrader
@@ -47,6 +48,7 @@ INVESTORS = (
     _investor("Sells at one distance either way", Trader(sells="bracket")),
     _investor("Trades beside long holdings", swings_beside_a_core),
     _investor("Swaps losers each December", harvests_losses),
+    _investor("Tops up the smallest holding", tops_up_the_smallest),
     _investor("Buys yesterday's biggest movers", Trader(buys="big_mover"), "chasing"),
     _investor("Buys yesterday's top gainers", Trader(buys="top_gainer"), "chasing"),
     _investor("Buys at 52-week highs", Trader(buys="year_high"), "chasing"),

@@ -221,7 +221,7 @@ def praised(diagnosis):
 
 @pytest.mark.parametrize("core_ends_at", [60, 150])
 def test_investments_beside_short_trades_are_neither_blamed_nor_praised(core_ends_at):
-    swings = [row for n in range(2, 44) for row in round_trip(f"S{n}", n, 15, 97 + n % 2 * 6)]
+    swings = [row for n in range(3, 45) for row in round_trip(f"S{n}", n, 15, 97 + n % 2 * 6)]
     moved = {f"W{n}": {"01-08": core_ends_at} for n in range(9)}
     diagnosis = diagnosed(WIDE + swings, prices=moved)
     assert finding(diagnosis, "exits").level != "habit" and "cuts_losers" not in praised(diagnosis)

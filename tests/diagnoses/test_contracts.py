@@ -275,13 +275,16 @@ def test_a_higher_premium_for_the_same_obligation_is_no_larger_bet():
         ([trade("01-06 BUY 50 AA 90")], True),
         ([trade("01-06 BUY 100 AA 90"), trade("02-03 SELL 100 AA 90")], True),
         ([fill(monday(0), option("AA", monday(50), 90), 1, 15)], False),
+        ([fill(monday(0), option("AA", monday(50), 200), 1, 0.1)], True),
+        ([trade("01-06 SELL 100 AA 90")], True),
+        ([trade("09-01 SELL 100 AA 90")], False),
         ([fill(monday(0), option("AA", monday(50), 90, Right.PUT), 1, 15)], True),
     ],
 )
 def test_a_covered_call_bought_back_dear_is_no_outsized_loss(cover, is_flagged):
     found = finding(reviewed([*cover, *PREMIUMS, *position("AA", 13, 2, 22, -1)]), "tail_loss")
     assert found.flagged is is_flagged
-    assert ("leaves out one larger loss" in said(found.fact)) is not is_flagged
+    assert ("leaves out a loss of $2,000" in said(found.fact)) is not is_flagged
 
 
 @pytest.mark.parametrize(("second", "is_praised"), [(4, True), (2.5, False)])
@@ -396,3 +399,18 @@ def test_puts_on_an_index_may_insure_other_holdings(held, is_flagged):
     rows = [f"01-06 BUY {held} OTHER 100", *(row for put in puts for row in put)]
     diagnosis = diagnosed(rows, kinds={"FUND": FUND})
     assert ("10 options" in said(finding(diagnosis, "expiry").fact)) is is_flagged
+
+
+def test_a_spread_that_is_assigned_early_loses_no_more_than_its_width():
+    sold, bought = (option("AA", monday(16), strike, Right.PUT) for strike in (100, 98))
+    early = [replace(row, day=monday(15)) for row in assigned(sold)]
+    rows = [fill(monday(13), sold, -1, 2), fill(monday(13), bought, 1, 1), *early]
+    rows += [f"{monday(16)} SELL 100 AA 80", fill(monday(16), bought, -1, 18)]
+    book = book_of(rows, unpriced="all")
+    book.market.underlyings["AA"] = series(levels({"01-01": 80}))
+    assert not check(parse_rule("max_contract_loss:400"), book, day("01-01")).breaches
+
+
+def test_an_add_after_a_partial_sale_that_day_is_still_an_add():
+    rows = listed(("03-03", 5, 6), ("03-04", -1, 2), ("03-04", 10, 2))
+    assert breaches("no_averaging_contracts", rows)[0] == "broken"

@@ -35,11 +35,11 @@ def test_a_plan_goes_on_through_a_stretch_of_skipped_months():
 @pytest.mark.parametrize(("shares", "adds"), [(0.734, 0), (5.734, 1), (0.625, 1)])
 def test_a_small_fraction_is_taken_for_a_reinvested_dividend(shares, adds):
     rows = ["01-06 BUY 100 AA 100", f"06-02 BUY {shares} AA 80"]
-    assert finding(diagnosed(WIDE + rows), "averaging_down").decisions == adds
+    assert finding(diagnosed(WIDE + rows, unpriced="all"), "averaging_down").decisions == adds
 
 
 @pytest.mark.parametrize(("shares", "is_a_plan"), [(1.8734, False), (1.875, True)])
 def test_reinvested_dividends_are_no_saving_plan(shares, is_a_plan):
     monthly = [f"{month:02}-03 BUY {shares} AA 80" for month in range(2, 13)]
-    diagnosis = diagnosed(["01-06 BUY 100 AA 80", *monthly])
+    diagnosis = diagnosed(["01-06 BUY 100 AA 80", *monthly], unpriced="all")
     assert any("steady_plan" in each.fact.key for each in diagnosis.strengths) is is_a_plan

@@ -3,9 +3,11 @@
 from decimal import Decimal
 
 import pytest
+from msgspec.structs import replace
 
 from fomo_kernel.model.events import CashFlow, CashKind
-from support.rule_books import FUND, SOURCE, day, series
+from fomo_kernel.model.instrument import Instrument, InstrumentKind
+from support.rule_books import FUND, SOURCE, WIDE, day, series, trade
 from support.stories import diagnosed, monday, said, wandering
 
 
@@ -86,3 +88,16 @@ def test_gains_that_all_come_from_one_stock_hang_on_one_pick():
 
     assert "broad_gains" in praised_for(trips("AA", "BB", "CC", "DD", "EE"))
     assert "broad_gains" not in praised_for(trips("AA", "AA", "AA", "AA", "AA"))
+
+
+def test_adds_are_not_praised_by_an_average_that_another_account_lowered():
+    old = replace(trade("01-06 BUY 100 AA 40"), account="IRA")
+    adds = [f"{monday(4 + 5 * n * n)} BUY {10 + 9 * n} AA {150 - 15 * n}" for n in range(3)]
+    assert "adds_at_a_gain" in praised_for([replace(old, account=""), *adds])
+    assert "adds_at_a_gain" not in praised_for([old, *adds])
+
+
+def test_even_weights_in_leveraged_funds_earn_no_praise():
+    leveraged = {"W0": Instrument(InstrumentKind.LEVERAGED_ETF)}
+    assert "even_sizes" in praised_for(WIDE)
+    assert "even_sizes" not in praised_for(WIDE, kinds=leveraged)

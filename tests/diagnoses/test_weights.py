@@ -27,7 +27,7 @@ def test_a_calm_book_has_no_leak_and_a_habit_to_keep():
     verdict = settle(diagnosed(WIDE), [])
     assert verdict.focus is None
     assert said(verdict.mirror) == "Across 9 decisions to buy or sell, no leak stands out."
-    assert "9 stocks is only 11%" in said(verdict.strength.fact)
+    assert "9 picks is only 11%" in said(verdict.strength.fact)
     assert [replay.rule.id for replay in verdict.candidates] == ["max_position:20"]
 
 

@@ -164,7 +164,8 @@ def test_shares_that_arrived_before_the_first_price_always_have_one(tmp_path):
     assert measure_returns(portfolio)[0].twr == approx(0.1)
 
 
-def test_shares_delivered_above_the_market_lose_nothing_by_that(tmp_path):
-    put_to_me = fill("SPY", 100, CLOSES["SPY"][DAYS[50]] + 20, DAYS[50], kind=TradeKind.DELIVERY)
-    returns, _ = measure_returns(priced(tmp_path, [put_to_me], CLOSES))
-    assert (returns.twr, returns.index_gap) == approx((returns.benchmark, 0), abs=1e-6)
+@pytest.mark.parametrize(("above", "notes"), [(1, []), (20, ["delivered"])])
+def test_shares_delivered_far_from_the_market_are_not_compared_with_it(tmp_path, above, notes):
+    put = fill("SPY", 100, CLOSES["SPY"][DAYS[50]] + above, DAYS[50], kind=TradeKind.DELIVERY)
+    returns, told = measure_returns(priced(tmp_path, [put], CLOSES))
+    assert (returns is None) is bool(notes) and said(told)[: len(notes)] == notes

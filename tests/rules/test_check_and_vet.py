@@ -12,6 +12,9 @@ from support.rule_books import FUND, WIDE, day, levels, portfolio, series, until
 
 BOUGHT = "01-06 BUY 100 A 100"
 FELL, ROSE = {"A": {"03-07": 70}}, {"A": {"01-07": 130}}
+AT_80 = levels({"01-01": 100, "02-03": 80})
+PAYS = {"A": series(AT_80, total=AT_80 * levels({"01-01": 1, "02-20": 1.007}))}
+UNTOLD = {"A": replace(series(AT_80), dividends=False)}
 
 
 def checked(rule, rows, prices=None, since="03-03", **options):
@@ -27,9 +30,11 @@ def checked(rule, rows, prices=None, since="03-03", **options):
         ("no_averaging_down", [BOUGHT], {"A": {"02-03": 70, "03-04": 101}}, "untested"),
         ("no_averaging_down", [BOUGHT, "03-03 BUY 1 A 80"], None, "kept"),
         ("no_averaging_down", [BOUGHT, "03-04 BUY 1 A 80"], None, "broken"),
-        ("no_averaging_down", [BOUGHT, "03-04 BUY 0.734 A 80"], None, "kept"),
-        ("no_averaging_down", [BOUGHT, "03-04 BUY 0.625 A 80"], None, "broken"),
-        ("max_adds:0", [BOUGHT, "03-04 BUY 0.734 A 80"], None, "kept"),
+        ("no_averaging_down", [BOUGHT, "03-04 BUY 0.734 A 80"], PAYS, "kept"),
+        ("no_averaging_down", [BOUGHT, "03-04 BUY 0.734 A 80"], UNTOLD, "unknown"),
+        ("no_averaging_down", [BOUGHT, "03-04 BUY 0.734 A 80"], None, "broken"),
+        ("no_averaging_down", [BOUGHT, "03-04 BUY 0.625 A 80"], PAYS, "broken"),
+        ("max_adds:0", [BOUGHT, "03-04 BUY 0.734 A 80"], PAYS, "kept"),
         ("max_position:20", WIDE, None, "untested"),
         ("max_position:20", [*WIDE, "03-04 BUY 1 A 80"], None, "kept"),
         ("max_position:20", [BOUGHT, "03-04 BUY 100 B 100"], None, "unknown"),

@@ -66,7 +66,7 @@ def series(close, opens=None, total=None, currency="USD"):
 def until(prices, as_of):
     kept = prices.days <= as_of.toordinal()
     columns = prices.days, prices.open, prices.high, prices.low, prices.close, prices.total
-    return PriceSeries(*(column[kept] for column in columns), prices.currency)
+    return PriceSeries(*(column[kept] for column in columns), prices.currency, prices.dividends)
 
 
 def portfolio(rows, prices=None, *, as_of="12-31", cash=None, unpriced=(), kinds=None, rates=None):

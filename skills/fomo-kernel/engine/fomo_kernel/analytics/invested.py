@@ -29,10 +29,7 @@ class Sleeve(Struct, frozen=True):
 
 
 def sleeve_of(portfolio: Portfolio, numbers: Ints, window: range, dividends: bool) -> Sleeve | None:
-    """What is held when the window opens flows in at that day's close. None if nothing is held.
-
-    Shares that are transferred or delivered move at the close too.
-    """
+    """What is held when the window opens flows in at that day's close. None if nothing is held."""
     tape = tape_of(portfolio)
     opening, last = tape.steps_of(numbers[[0, -1]])
     symbol, short, step_rows = opening.symbol, opening.shares < 0, tape.rows[numbers]
@@ -44,7 +41,8 @@ def sleeve_of(portfolio: Portfolio, numbers: Ints, window: range, dividends: boo
     rows, closes = slice(first, stop), portfolio.grid.close[symbol]
     latest = np.bincount(step_rows, minlength=stop).cumsum()[rows] - 1
     held = tape.held_after[numbers][latest]
-    prices = np.where(tape.off_market[numbers], closes[step_rows], tape.prices[numbers])
+    # A transfer moves shares at the day's close, whatever they cost.
+    prices = np.where(tape.transferred[numbers], closes[step_rows], tape.prices[numbers])
     collateral = _collateral(tape.steps_of(numbers), prices) if short else np.zeros(len(numbers))
     cash = tape.shares[numbers] * prices + tape.fees[numbers] + np.diff(collateral, prepend=0.0)
     close, rate = closes[rows], rate[rows]

@@ -121,13 +121,23 @@ def big_moves(series: PriceSeries, days: Ints, prices: Floats) -> tuple[Floats, 
     The first is a jump: a big rise the day before, or up to that price. The second is a big move
     the day before, up or down.
     """
+    moved, since = _in_usual_moves(series, days, prices)
+    jumped = (moved > _BIG_DAY) | (since > _BIG_SO_FAR)
+    return where_known(jumped, moved), where_known(np.abs(moved) > _BIG_DAY, moved)
+
+
+def has_dropped(series: PriceSeries, days: Ints, prices: Floats) -> Flags:
+    """On the day itself, by as much as would make a rise a jump."""
+    return _in_usual_moves(series, days, prices)[1] < -_BIG_SO_FAR
+
+
+def _in_usual_moves(series: PriceSeries, days: Ints, prices: Floats) -> tuple[Floats, Floats]:
+    """The move of the day before, and the move since."""
     (closes, deviations), closed = _moves(series), _bars_closed(series, days)
     before = np.maximum(closed - 1, 0)
     last, usual = closes[closed], deviations[before]
-    moved = (last - closes[before]) / usual
     since = np.log(np.where(prices > 0, prices, np.nan)) - last
-    jumped = (moved > _BIG_DAY) | (since > _BIG_SO_FAR * usual)
-    return where_known(jumped, moved), where_known(np.abs(moved) > _BIG_DAY, moved)
+    return (last - closes[before]) / usual, since / usual
 
 
 @worked_out_once

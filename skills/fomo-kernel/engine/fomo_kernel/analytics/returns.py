@@ -13,13 +13,16 @@ from fomo_kernel.analytics.grid import carried
 from fomo_kernel.analytics.invested import Invested
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import in_place, tape_of
+from fomo_kernel.model.book import Origin
 from fomo_kernel.model.contracts import Right
 from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.model.message import Message, message, some_of
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.performance import Returns
 
 LEAST_COVERED = 0.25
 _LEAST_BESIDE_CONTRACTS = 0.5  # their premiums and the shares that they deliver are one result
+_MUCH_OFF_MARKET = 0.05  # of the most that was invested
 LEAST_DAYS_FOR_BETA = 60
 LARGEST_GAPS = 8
 _DAYS_A_YEAR, _WEEKS_A_YEAR = 252, 52
@@ -47,11 +50,26 @@ def measure_returns(portfolio: Portfolio) -> tuple[Returns | None, tuple[Message
         return None, (message("market.returns.too_thin", symbols=some_of(coverage.left_out)),)
     if not invested.overnight.any() and not invested.gain.any():
         return None, ()
+    if (gap := _delivered_off_market(portfolio)) > _MUCH_OFF_MARKET * invested.capital.max():
+        amount = Money.of(gap, portfolio.market.currency)
+        return None, (message("contracts.returns.delivered", amount=amount),)
     daily = period_returns(invested.gain, invested.capital)
     returns = _alone(portfolio, invested, daily, coverage.share)
     if invested.paid_by_benchmark:
         returns = _against_the_market(returns, portfolio, invested, daily)
     return returns, _notes(returns, portfolio, invested, coverage)
+
+
+def _delivered_off_market(portfolio: Portfolio) -> float:
+    """The gap between strike and close. Premiums paid for it, and returns leave those out."""
+    tape, closes = tape_of(portfolio), portfolio.grid.close
+    gaps = (
+        step.shares
+        * (step.price - closes[step.symbol][tape.rows[step.number]])
+        * tape.rates[step.number]
+        for step in tape.steps_of(np.flatnonzero(tape.comes_from(Origin.DELIVERY) & tape.priced))
+    )
+    return abs(float(np.nansum(list(gaps))))
 
 
 def _coverage(portfolio: Portfolio, invested: Invested) -> _Coverage:

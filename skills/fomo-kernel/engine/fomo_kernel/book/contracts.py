@@ -149,18 +149,20 @@ class ContractFold:
             self.inventory.steps.end_day()
 
     def _listed_after_a_close(self, day: list[ContractEvent]) -> Iterator[Trade]:
-        """A close with nothing yet to close shows only that the rows are not in order."""
-        opened, closed = set[tuple[str, str]](), set[tuple[str, str]]()
+        """After one that left nothing. Closing more than is held shows rows out of order."""
+        held: dict[tuple[str, str, bool], Decimal] = {}
+        closed = set[tuple[str, str, bool]]()
         for fill in day:
             if not isinstance(fill, Trade) or fill.seconds is not None:
                 continue
-            held = fill.account, fill.symbol
-            if fill.effect is not _CLOSE:
-                opened.add(held)
-                if held in closed:
-                    yield fill
-            elif held in opened or self.inventory.available(*held, fill.side is Side.BUY):
-                closed.add(held)
+            closes = fill.effect is _CLOSE
+            key = fill.account, fill.symbol, (fill.side is Side.BUY) is closes
+            before = held.setdefault(key, self.inventory.available(*key))
+            held[key] = before - fill.quantity if closes else before + fill.quantity
+            if closes and not held[key]:
+                closed.add(key)
+            elif not closes and key in closed:
+                yield fill
 
     def _trade(self, trade: Trade) -> Movement:
         before = len(self.trading.disposals)

@@ -19,7 +19,7 @@ from fomo_kernel.model.money import ZERO
 
 _DAYS_IN_TRANSIT = 21
 
-_LIKE_A_COIN = 10  # times its last price, either way
+_LIKE_A_COIN = 3  # times its count and its last price, either way
 
 
 def pair_transfers(events: Sequence[Event]) -> dict[int, tuple[Transfer, Transfer] | None]:
@@ -116,13 +116,14 @@ def apply_snapshot(inventory: Inventory, snapshot: Snapshot) -> dict[str, tuple[
 
 
 def _is_a_known_coin(holding: SnapshotHolding, inventory: Inventory) -> bool:
-    """`BTC` is also a listed fund, but at nothing like the coin's price or count."""
+    """`BTC` and `LTC` are also listed securities, so both its count and its price must fit."""
     coin = f"{holding.symbol}-USD"
     if coin not in inventory.coins or holding.symbol in inventory.currencies:
         return False
+    pairs = [(float(holding.shares), float(inventory.holding(coin).shares))]
     if (price := holding.price or holding.average_cost) and coin in inventory.marks:
-        return 1 / _LIKE_A_COIN < float(price) / inventory.latest_mark(coin).price < _LIKE_A_COIN
-    return holding.shares == inventory.holding(coin).shares
+        pairs.append((float(price), inventory.latest_mark(coin).price))
+    return all(known / _LIKE_A_COIN < stated < known * _LIKE_A_COIN for stated, known in pairs)
 
 
 def _align(inventory: Inventory, snapshot: Snapshot, wanted: SnapshotHolding) -> None:

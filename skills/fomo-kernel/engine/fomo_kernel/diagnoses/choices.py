@@ -4,6 +4,7 @@ The pick is blind to gain and loss only. It shares the investor's leaning to lar
 holdings, so that someone who sells whatever has grown too big is not said to sell winners.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -27,8 +28,9 @@ _OVERWEIGHT, _UNDERWEIGHT = 1.3, 0.75  # times the average holding
 _FAVOURITE = 0.5  # of all the decisions
 _YOUNG_ROWS = 21
 _FAR_OLDER, _NEARLY_ALL = 2, 0.9  # times that quantile of the ages at which holdings are picked
+_JUST_BEFORE = 7  # days before the first that was sold
 _SOME_WINNERS = 0.25
-_SOME_STOPS, _PAST_A_STOP = 0.1, 1.25  # of the sales; times the usual gain taken
+_SOME_STOPS, _AS_FAR = 0.1, 1.5
 _FITTING_ROUNDS = 20
 _LIKES_YOUNG = 2  # evidence enough for a doubt that can only excuse
 _ROUNDING = 1e-6
@@ -39,7 +41,7 @@ Cells = tuple[Ints, Ints]
 
 def selling_winners(conduct: Conduct) -> Tendency | None:
     holdings = conduct.holdings
-    menu, chosen = _menu(conduct, conduct.sales, without_investments=True)
+    menu, chosen = _menu(conduct, conduct.sales, _kept_apart)
     if len(chosen[0]) < FEWEST_DECISIONS:
         return None
     ranks, winners = _heaviness(_relative_size(holdings, menu)), holdings.gain > 0
@@ -57,17 +59,18 @@ def selling_winners(conduct: Conduct) -> Tendency | None:
 
 
 def _has_a_stop(holdings: Mornings, menu: Flags, chosen: Cells) -> bool:
-    """Losers are sold too, and hardly ever get further down than winners are up when sold.
+    """Losers are sold about as far down as winners are up, and are hardly ever held beyond that.
 
     How many of each are sold is then the market's doing.
     """
     sold = holdings.gain[chosen]
-    if (sold < 0).sum() < max(2, _SOME_STOPS * len(sold)) or not (sold > 0).any():
+    wins, losses = sold[sold > 0], -sold[sold < 0]
+    if len(losses) < max(2, _SOME_STOPS * len(sold)) or not len(wins):
         return False
-    usual, losses = np.median(sold[sold > 0]), -sold[sold < 0]
-    is_past = menu & (holdings.gain < -_PAST_A_STOP * usual)
+    is_past = menu & (holdings.gain < -np.median(losses))
     is_past[chosen] = False  # a gap can carry the sale itself there
-    return bool(np.median(losses) >= usual / 2 and is_past.sum() <= _SOME_STOPS * len(losses))
+    is_alike = 1 / _AS_FAR <= np.median(losses) / np.median(wins) <= _AS_FAR
+    return bool(is_alike and is_past.sum() <= _SOME_STOPS * len(losses))
 
 
 def _heaviness(size: Floats) -> Ints:
@@ -139,24 +142,34 @@ def _in_upper_half(values: Ints, menu: Flags) -> Flags:
 
 def adding_to_losers(conduct: Conduct) -> Tendency | None:
     holdings = conduct.holdings
-    menu, chosen = _menu(conduct, conduct.adds)
+    menu, chosen = _menu(conduct, conduct.adds, _passing_through)
     if len(chosen[0]) < FEWEST_DECISIONS:
         return None
     size = _relative_size(holdings, menu)
     np.putmask(size, ~menu, np.inf)
-    lightest = (size <= _UNDERWEIGHT) & (size == size.min(axis=1, keepdims=True))
+    lightest = (size < 1) & (size == size.min(axis=1, keepdims=True))
+    if lightest[chosen].mean() < _NEARLY_ALL:  # else topping up never lets one fall far behind
+        lightest &= size <= _UNDERWEIGHT
     losers = holdings.gain < 0
     odds = _blind_odds(menu, lightest.astype(np.int8), chosen)
     chances = _chances(odds, losers)[chosen[0]]
+    lean = _lean("added_to_losers", holdings, losers, odds, chosen, chances)
     # Someone who builds each new position in a few buys finds it down half of the time,
     # however well the older holdings have done.
     young = holdings.age <= _YOUNG_ROWS
-    if count_evidence(young[chosen], _chances(odds, young)[chosen[0]]) >= _LIKES_YOUNG:
-        chances = np.where(young[chosen], np.maximum(chances, 0.5), chances)
-    return _lean("added_to_losers", holdings, losers, odds, chosen, chances)
+    if count_evidence(young[chosen], _chances(odds, young)[chosen[0]]) < _LIKES_YOUNG:
+        return lean
+    chances = np.where(young[chosen], np.maximum(chances, 0.5), chances)
+    excused = _lean("added_to_losers", holdings, losers, odds, chosen, chances)
+    # An excuse is no ground for praise.
+    return excused and excused._replace(
+        opposite=min(excused.opposite, lean.opposite if lean else 0)
+    )
 
 
-def _menu(conduct: Conduct, steps: Flags, without_investments: bool = False) -> tuple[Flags, Cells]:
+def _menu(
+    conduct: Conduct, steps: Flags, no_candidates: Callable[[Conduct, Flags, Cells], Flags]
+) -> tuple[Flags, Cells]:
     """The holdings that could have been picked each day, and those that were."""
     holdings = conduct.holdings
     allowed = np.append(conduct.bets, False)  # the last is for -1
@@ -166,8 +179,8 @@ def _menu(conduct: Conduct, steps: Flags, without_investments: bool = False) -> 
     times = np.bincount(holdings.cycle[days, columns], minlength=len(allowed))
     allowed[times > _FAVOURITE * len(days)] = False
     menu = allowed[holdings.cycle] & holdings.priced
-    if without_investments and (on_menu := menu[days, columns]).sum() >= FEWEST_DECISIONS:
-        menu &= ~_kept_apart(conduct, menu, (days[on_menu], columns[on_menu]))
+    if (on_menu := menu[days, columns]).sum() >= FEWEST_DECISIONS:
+        menu &= ~no_candidates(conduct, menu, (days[on_menu], columns[on_menu]))
     days, columns = days[menu[days, columns]], columns[menu[days, columns]]
     left_some = (np.bincount(days, minlength=len(menu)) < menu.sum(axis=1))[days]
     return menu, (days[left_some], columns[left_some])
@@ -184,11 +197,17 @@ def _kept_apart(conduct: Conduct, menu: Flags, chosen: Cells) -> Flags:
     is_old: Flags = menu & (holdings.age > reach)
     cycles, firsts = np.unique(holdings.cycle[is_old], return_index=True)
     opened = conduct.tape.days[conduct.tape.firsts]
-    began = opened[holdings.cycle[chosen][~is_old[chosen]]].min()
+    began = opened[holdings.cycle[chosen][~is_old[chosen]]].min() - _JUST_BEFORE
     is_later = opened[cycles] >= began
     if (holdings.gain[is_old][firsts][is_later] > 0).sum() > _SOME_WINNERS * is_later.sum():
         return is_old
     return np.asarray(is_old & (opened < began)[holdings.cycle])
+
+
+def _passing_through(conduct: Conduct, menu: Flags, chosen: Cells) -> Flags:
+    """Holdings far younger than those that get added to, such as trades beside the investments."""
+    ages = conduct.holdings.age
+    return np.asarray(menu & (ages < np.quantile(ages[chosen], 1 - _NEARLY_ALL) / _FAR_OLDER))
 
 
 def _relative_size(holdings: Mornings, menu: Flags) -> Floats:

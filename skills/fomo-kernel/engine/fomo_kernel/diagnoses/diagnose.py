@@ -293,7 +293,7 @@ def _calm(
     elif not tested:
         key, searched = "too_little", False
     else:
-        key, searched = "leans" if leaning else "nothing", True
+        key, searched = "worth_watching" if leaning else "nothing", True
     if doubted and not searched and key != "unpriced":
         are_copied = 2 * sum(fill.copied for fill in doubted) > len(doubted)
         return message(f"import.proof.{'mostly_copied' if are_copied else 'nothing_left'}"), False

@@ -114,6 +114,10 @@ def _never_averaged_down(conduct: Conduct) -> Iterator[Strength]:
     entries = conduct.decided & conduct.tape.entries & ~conduct.tape.crumbs
     if (entries & (conduct.gains < 0)).any() or (entries & conduct.tape.may_hide_adds).any():
         return
+    # Against the average of all accounts, an add at a loss in one of them may look like a gain.
+    added_to = conduct.cycles(np.bincount(conduct.tape.cycles, conduct.adds) > 0)
+    if any(len({step.events[0].account for step in each.steps}) > 1 for each in added_to):
+        return
     added = int(conduct.adds.sum())
     chosen = conduct.bets & conduct.tape.decided[conduct.tape.firsts]
     tempting = conduct.cycles(chosen & (conduct.outcomes.gains <= -_TEMPTING_LOSS))
@@ -136,6 +140,8 @@ def _broad_core(conduct: Conduct) -> Iterator[Strength]:
 def _even_sizes(conduct: Conduct) -> Iterator[Strength]:
     portfolio = conduct.portfolio
     bets = single_bets(portfolio)
+    if any(bet.instrument.kind is InstrumentKind.LEVERAGED_ETF for bet in bets):
+        return  # its weight understates what rides on it
     if len(bets) >= _FEWEST and not why_untrusted(portfolio) and weight_of(bets[0]) <= sizing.CAP:
         figures: dict[str, Value] = {"weight": weight_of(bets[0]), "whole": whole(portfolio)}
         yield Strength.of("even_sizes", sizing.RULE, count=len(bets), **figures)

@@ -4,11 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fomo_kernel.analytics.readings import RISE_DAYS, RUN_UP, big_moves, run_up_scores
+from fomo_kernel.analytics.readings import RISE_DAYS, RUN_UP, big_moves, has_dropped, run_up_scores
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.questions import AFTER_RUN_UP
 from fomo_kernel.diagnoses.report import Examination, Wording, fact_alone, habit_of_buys, report
-from fomo_kernel.diagnoses.tendency import HabitResult, Tendency, counted, strongest, summed_by
+from fomo_kernel.diagnoses.tendency import (
+    LEANS,
+    HabitResult,
+    Tendency,
+    counted,
+    strongest,
+    summed_by,
+)
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.rule import Rule
 
@@ -17,6 +24,7 @@ RULE = Rule("no_chasing")
 _AFTER_RUN_UP, _ON_JUMP, _AFTER_BIG_MOVE = "run_up", "jump", "big_move"
 _OTHER_RULES = Rule("loss_limit", 20), Rule("max_position", 20)
 _SHORTEST_WINDOW = 250  # trading days over which a stock's share of such days is taken
+_AS_MANY = 0.5
 _SOME_RISES = 0.3  # of the big moves bought after; with fewer, it is buying dips
 
 
@@ -38,11 +46,22 @@ def test(conduct: Conduct) -> Tendency | None:
     after_big_move = _tested(conduct, _AFTER_BIG_MOVE, big_move)
     if after_big_move and jump.hits[big_move.hits].sum() < _SOME_RISES * big_move.hits.sum():
         after_big_move = after_big_move._replace(evidence=0.0)
+    on_jump = _tested(conduct, _ON_JUMP, jump)
+    if on_jump and on_jump.evidence >= LEANS and _buys_drops_too(conduct, jump):
+        on_jump = on_jump._replace(evidence=0.0)
     return strongest(
-        (4, _tested(conduct, _AFTER_RUN_UP, run_up)),
-        (2, _tested(conduct, _ON_JUMP, jump)),
-        (1, after_big_move),
+        (4, _tested(conduct, _AFTER_RUN_UP, run_up)), (2, on_jump), (1, after_big_move)
     )
+
+
+def _buys_drops_too(conduct: Conduct, jump: _Sign) -> bool:
+    """As someone does who buys on the day of a company's results, whichever way they went."""
+    tape, series = conduct.tape, conduct.portfolio.market.series
+    drops = sum(
+        int(has_dropped(series[symbol], tape.days[own], tape.prices[own]).sum())
+        for symbol, own in tape.by_symbol_among((jump.chances > 0) & ~jump.hits).items()
+    )
+    return bool(drops >= _AS_MANY * jump.hits.sum())
 
 
 def _tested(conduct: Conduct, name: str, sign: _Sign) -> Tendency | None:

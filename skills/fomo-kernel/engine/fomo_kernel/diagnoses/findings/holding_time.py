@@ -32,6 +32,7 @@ NAME = "holding"
 _SHORT_TERM = 45  # days: the longest usual hold that is still trading
 _FEWEST_TRADES = 4
 _FAR_LONGER, _AT_LEAST_DAYS = 4, 14  # times the usual hold, and days past it
+_WEEK = 7
 _PAST_STATED = 1.5  # times a stated horizon
 _A_LOSS = 0.05
 _LOPSIDED = 3  # losers that overstay, for each other position that does
@@ -69,11 +70,10 @@ def style_of(conduct: Conduct) -> Style | None:
     quick = closed & (days <= longest)
     if usual > _SHORT_TERM or quick.sum() < _FEWEST_TRADES:
         return None
-    # What was bought before the first short trade was never one.
+    # A loser that was bought well before the first short trade was never one.
     opened = tape.days[tape.firsts]
-    return Style(
-        usual, quick, dated & (days > longest) & (opened >= opened[quick].min()), of_winners
-    )
+    is_older = _losers(conduct) & (opened < opened[quick].min() - max(usual, _WEEK))
+    return Style(usual, quick, dated & (days > longest) & ~is_older, of_winners)
 
 
 def test(conduct: Conduct) -> Tendency | None:
@@ -127,9 +127,8 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
 def _quiet(conduct: Conduct, style: Style) -> Wording:
     outcomes = conduct.outcomes
     days = outcomes.days_held[conduct.bets & outcomes.closed & (outcomes.realized < 0)]
-    if style.of_winners and len(days):
-        usual, losers = _days(style.usual), _days(float(np.median(days)))
-        return fact_alone("findings.holding.both", usual=usual, losers=losers)
+    if style.of_winners and len(days) and (held := float(np.median(days))) > 2 * style.usual + 1:
+        return fact_alone("findings.holding.both", usual=_days(style.usual), losers=_days(held))
     return fact_alone("findings.holding.none", usual=style.told)
 
 

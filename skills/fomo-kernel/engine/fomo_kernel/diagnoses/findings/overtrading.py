@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from fomo_kernel.analytics.chance import label_evidence, sign_evidence
+from fomo_kernel.analytics.chance import label_evidence, sign_evidence, sign_flip_test
 from fomo_kernel.analytics.columns import added_up
 from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
@@ -37,6 +37,7 @@ from fomo_kernel.rules.sizes import sizes_of
 NAME = "overtrading"
 _LAGGING, _LATE_TRADES = "lagging", "late_trades"
 _BUSY_DAY = 4  # trades, before which none is late
+_EARNS_LESS_P = 0.05
 _HORIZON = 63  # trading days: three months
 FEWEST_TRADES = 20
 _ACTIVE = 2  # times the book sold in a year
@@ -121,8 +122,11 @@ def _late_trades(conduct: Conduct) -> Tendency | None:
         lost[alike] -= lost[alike].mean()
     if outcomes[late].mean() < min(0.0, outcomes[~late].mean()):
         days = np.unique(timeline.days[orders], return_inverse=True)[1]
+        # With less time to reach a target, late trades lose more often and by less.
+        behind_by_day = summed_by(days, (outcomes.mean() - outcomes) * (late - late.mean()))
+        earns_less = sign_flip_test(behind_by_day) <= _EARNS_LESS_P
         evidence = guarded(
-            label_evidence(late, lost),
+            label_evidence(late, lost) * earns_less,
             seen - usual,
             days[late & (outcomes < 0)],
             lambda: summed_by(days, lost * (late - late.mean())),

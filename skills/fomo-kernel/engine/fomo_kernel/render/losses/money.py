@@ -36,13 +36,21 @@ def money_summary(money: Whereabouts, words: Words) -> list[str]:
 
 
 def _headline(money: Whereabouts, voice: Voice) -> str:
-    if (total := money.total) is None:
+    if (total := money.total) is None or _may_be_outweighed(money, total):
         return voice.words.say("losses.money.unknown")
     side = "even" if abs(total) < LEAST_MONEY else "down" if total < 0 else "up"
     if side == "up" and not money.is_whole:
         side = "up_in_part"
     scope = voice.words.say(f"losses.money.{'whole' if money.is_whole else 'part'}")
     return voice.words.say(f"losses.money.{side}", total=voice.money(total), scope=scope)
+
+
+def _may_be_outweighed(money: Whereabouts, total: float) -> bool:
+    """By a result the other way, in a currency that has no exchange rate."""
+    review = money.card.review
+    gains = review.pnl.whole
+    others = (float(n) for currency, n in gains.realized.items() if currency != review.currency)
+    return gains.total_realized is None and any(amount * total < 0 for amount in others)
 
 
 def _other_currencies(money: Whereabouts, voice: Voice) -> str:

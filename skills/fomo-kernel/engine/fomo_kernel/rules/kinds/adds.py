@@ -2,6 +2,8 @@
 
 from datetime import date
 
+import numpy as np
+
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags
 from fomo_kernel.rules.exits import held_a_loser
@@ -17,6 +19,13 @@ class _AboutAdds(Policy):
 class NoAveragingDown(_AboutAdds):
     """No adding to a losing position, except by a regular plan or in a broad fund."""
 
+    def watched(self) -> Flags:
+        """A check looks at the buys that only may be reinvestments, and cannot tell."""
+        tape = self.tape
+        crumbs = tape.steps_of(np.flatnonzero(tape.crumbs & ~(tape.exempt | self.planned)))
+        unproven = (s.number for s in crumbs if self.accuses and not tape.follows_a_dividend(s))
+        return super().watched() | tape.flags(unproven)
+
     def may_bind(self) -> Flags:
         tape = self.tape
         return self.watched() & (tape.shares * (tape.prices - tape.costs_before) < 0) & ~tape.opens
@@ -26,7 +35,8 @@ class NoAveragingDown(_AboutAdds):
             return None
         if not stake.loses_at(step.price):
             return shares
-        return None if self.tape.cost_unsure[step.number] else 0.0
+        is_unsure = self.tape.cost_unsure[step.number] or self.tape.crumbs[step.number]
+        return None if is_unsure else 0.0
 
     def had_chance(self, since: date) -> bool:
         return held_a_loser(self.portfolio, since, ~self.tape.exempt)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import date
 from functools import cached_property
-from math import floor, isnan
+from math import floor, isnan, nan
 
 import numpy as np
 
@@ -153,7 +153,10 @@ class MaxContractLoss(_AboutLosers):
             return ticket.realized
         result = self.tickets.came_to.item(ticket.number)
         position = self.portfolio.book.campaigns[ticket.position]
-        has_shares = not all(cycle.contract for cycle in position.cycles)
+        options = [cycle for cycle in position.cycles if cycle.contract]
+        if any(not leg.short and (leg.closed or date.max) > ticket.day for leg in options):
+            result = nan  # a bought leg that is still held has gained, by an unknown amount
+        has_shares = len(options) < len(position.cycles)
         if position.is_settled and has_shares and (isnan(result) or not self.accuses):
             whole = position.realized * self.tickets.rates.item(ticket.number)
             return float(np.fmin(result, whole - self.realized[ticket.position]))

@@ -146,7 +146,7 @@ class NewDecisions(Struct, frozen=True, dict=True):
             return
         elif step.gain_before > 0:
             yield message("week.remarks.added_ahead", gain=step.gain_before)
-        else:
+        elif not tape.no_adds[step.number]:
             earlier = self.portfolio.book.cycles[step.cycle].steps
             start = tape.starts.item(step.number)
             count = sum(start < s.number <= step.number and self._adds_to_loser(s) for s in earlier)

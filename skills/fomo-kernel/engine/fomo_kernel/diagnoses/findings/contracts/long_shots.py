@@ -15,6 +15,7 @@ from fomo_kernel.diagnoses.questions import LONG_SHOT
 from fomo_kernel.diagnoses.report import Examination, Wording, fact_alone, report, untested
 from fomo_kernel.diagnoses.tendency import FEWEST_DECISIONS, HabitResult, Tendency, summed_by
 from fomo_kernel.model.finding import FEWEST_POSITIONS, Level
+from fomo_kernel.model.instrument import InstrumentKind
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.message import Message, Value, message
 from fomo_kernel.model.rule import Rule
@@ -23,6 +24,7 @@ from fomo_kernel.rules.strikes import AT_THE_MONEY, far_out, relative_prices
 
 EXPIRY, LOTTERY = "expiry", "lottery"
 _WEEK, _HEDGE_DAYS = 7, 21
+_OF_STOCKS = InstrumentKind.BROAD_MARKET_ETF, InstrumentKind.REGIONAL_ETF
 _WORSE = 0.1  # of the premium, than both breaking even and the other options
 _WIPED_OUT = -0.9
 # Held to expiry, a fairly priced option's return has a variance of about this over its relative
@@ -82,13 +84,15 @@ def _bought(conduct: Conduct) -> ContractPositions:
 
 
 def _insures_the_book(conduct: Conduct, openings: Ints) -> Flags:
-    """Puts on a broad fund, with weeks to run, for no more than twice what is held in shares."""
+    """Puts on a stock index, with weeks to run, for no more than twice what is held in shares."""
     tickets, market = conduct.tickets, conduct.portfolio.market
     legs, leads = tickets.legs, tickets.leads[openings]
     insures = (legs.terms.rights[leads] == PUT) & (tickets.days_left[openings] >= _HEDGE_DAYS)
     if not (conduct.tape.steps and insures.any()):
         return np.zeros(len(openings), dtype=bool)
-    insures[insures] = [market.instrument(tickets.underlyings[n]).exempt for n in openings[insures]]
+    insures[insures] = [
+        market.instrument(tickets.underlyings[n]).kind in _OF_STOCKS for n in openings[insures]
+    ]
     held = sizes_of(conduct.portfolio).values.sum(axis=0)[legs.rows[leads]]
     covered = (legs.shares * legs.terms.strikes * legs.terms.multipliers * legs.rates)[leads]
     return np.asarray(insures & (2 * held >= covered))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from math import inf
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from fomo_kernel.diagnoses.questions import LARGE_LOSS
 from fomo_kernel.diagnoses.report import Examination, fact_alone, report, untested, worded
 from fomo_kernel.diagnoses.tendency import HabitResult
 from fomo_kernel.model.book import Book, Campaign, Cycle
-from fomo_kernel.model.contracts import Asset, Right
+from fomo_kernel.model.contracts import Asset, Contract, Right
 from fomo_kernel.model.finding import Level
 from fomo_kernel.model.market import Floats
 from fomo_kernel.model.message import Value, message, some_of
@@ -25,6 +26,7 @@ _OUTSIZED = 5  # times the usual win, and the usual loss among the rest
 _RARE = 20  # positions for each such loss
 _MOST_TAILS = 3
 _UNDONE = 1 / 3  # of all that the wins made
+_NEAR_STRIKE = 0.05
 _ROOM = 3  # times the usual win or loss, for the limit on offer
 
 
@@ -34,8 +36,8 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
     groups = [group for group in groups if len(_wins(group)) >= _FEWEST_WINS]
     if not groups:
         return untested(NAME, message("findings.tail_loss.untested"))
-    bare = ((_without_offset(each, conduct.portfolio.book), len(each)) for each in groups)
-    group, count = min(bare, key=lambda pair: _tails(pair[0]).result)
+    bare = ((_without_offset(each, conduct.portfolio.book), each) for each in groups)
+    group, whole = min(bare, key=lambda pair: _tails(pair[0]).result)
     wins, tails = _wins(group), _tails(group)
     lost, gained, rule = -tails.result, added_up(wins), stop_for(group)
     kind = Stance(group.stances[0]).name.lower()
@@ -48,8 +50,11 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
     if lost < max(_UNDONE * gained, conduct.material_in_contracts):
         worst = conduct.money(float(group.results.min()))
         calm = fact_alone("findings.tail_loss.none", worst=worst, **figures)
-        if left_out := count - len(group):
-            calm = fact_alone("findings.tail_loss.left_out", fact=calm.fact, count=left_out)
+        if count := len(whole) - len(group):
+            amount = conduct.money(group.result - whole.result)
+            calm = fact_alone(
+                "findings.tail_loss.left_out", fact=calm.fact, count=count, lost=amount
+            )
         return report(conduct, NAME, Level.NONE, calm, [rule])
     losses = losses_at(conduct, tails.openings, -tails.results)
     wording = worded(
@@ -110,20 +115,32 @@ def _is_offset(position: Campaign, book: Book) -> bool:
 
 
 def _is_covered(sold: Cycle, others: Sequence[Cycle], book: Book) -> bool:
-    """By shares or by bought options that last as long. Older shares may be any number."""
+    """By shares, or by bought options that last as long and pay from about the same price."""
     terms, last_day = book.contracts.terms[sold.symbol], sold.steps[-1].day
     side = 1 if terms.right is Right.CALL else -1
-    uncosted = {*book.unseen, *(move.symbol for move in book.uncosted)}
-    if side > 0 and terms.underlying in uncosted:
-        return True
-    cover = 0.0
+    cover = _older_shares(terms.underlying, sold.opened, book) if side > 0 else 0.0
     for cycle in others:
         # What was held from its first day, and still on its last.
         held = [step.held_after for step in cycle.steps if step.day <= sold.opened]
         if not held or (cycle.closed or date.max) < last_day:
             continue
-        if (own := cycle.contract) is None:
-            cover += side * held[-1] / float(terms.multiplier)
-        elif own.right is terms.right and (own.expiry or date.min) >= (terms.expiry or date.max):
-            cover += held[-1]
-    return round(cover, 6) >= max(-step.held_after for step in sold.steps)
+        if cycle.contract is None:
+            cover += side * held[-1]
+        elif _stands_behind(cycle.contract, terms, side):
+            cover += held[-1] * float(cycle.contract.multiplier)
+    return round(cover, 6) >= max(-step.held_after for step in sold.steps) * float(terms.multiplier)
+
+
+def _stands_behind(bought: Contract, sold: Contract, side: int) -> bool:
+    lasts = (bought.expiry or date.min) >= (sold.expiry or date.max)
+    further_out = side * (float(bought.strike or 0) / float(sold.strike or 1) - 1)
+    return bought.right is sold.right and lasts and further_out <= _NEAR_STRIKE
+
+
+def _older_shares(symbol: str, day: date, book: Book) -> float:
+    """Those of unknown cost that were held that day. A dividend alone shows any number."""
+    sales = [sale for sale in book.unknown_sales if sale.trade.symbol == symbol]
+    if symbol in book.unseen and not sales:
+        return inf
+    moved_in = sum(m.shares for m in book.uncosted if m.symbol == symbol and m.day <= day)
+    return max(moved_in, sum(float(sale.quantity) for sale in sales if sale.trade.day >= day))

@@ -9,6 +9,7 @@ from fomo_kernel.diagnoses.contract_positions import LOST_WHOLE, loss_in_a_fall
 from fomo_kernel.diagnoses.findings import sizing
 from fomo_kernel.diagnoses.questions import LARGE_POSITION
 from fomo_kernel.diagnoses.report import Examination, SymbolCase, Telling, report, worded
+from fomo_kernel.model.book import Holding
 from fomo_kernel.model.contracts import Right
 from fomo_kernel.model.finding import FALL, Level
 from fomo_kernel.model.message import Value, message
@@ -36,10 +37,11 @@ def examine(conduct: Conduct) -> Examination | None:
     openings = conduct.contracts.openings[conduct.contracts.closed == 0]
     still_open = dict(conduct.tickets.by_underlying(openings))
     cases, figures = [], dict[str, dict[str, Value]]()
-    for symbol, own in in_options.items():
+    for symbol, every in in_options.items():
+        own = in_options[symbol] = _without_insurance(every, portfolio.book.holdings.get(symbol))
         shares = 0.0 if portfolio.market.instrument(symbol).exempt else in_shares.get(symbol, 0.0)
         options = sum(each.value or 0.0 for each in own)
-        if (weight := (shares + options) / portfolio.value) > sizing.TOO_LARGE:
+        if own and (weight := (shares + options) / portfolio.value) > sizing.TOO_LARGE:
             loss = FALL * shares + sum(map(loss_in_a_fall, own))
             opened = conduct.tickets.lead_steps(still_open[symbol]) if symbol in still_open else []
             cases.append(SymbolCase(symbol, opened, loss, materiality=1.0))
@@ -79,13 +81,15 @@ def examine(conduct: Conduct) -> Examination | None:
 
 
 def _is_a_bet(conduct: Conduct, contract: OpenContract) -> bool:
-    """Being obliged to buy a broad fund is no more concentration than holding it.
-
-    A put on shares that are held only takes risk away.
-    """
-    terms, shares = contract.terms, conduct.portfolio.book.holdings.get(contract.terms.underlying)
-    is_bought_put = terms.right is Right.PUT and contract.obligation is Obligation.PREMIUM
-    if is_bought_put and shares and 2 * shares.shares >= contract.quantity * terms.multiplier:
-        return False
-    is_broad = conduct.portfolio.market.instrument(terms.underlying).exempt
+    """Being obliged to buy a broad fund is no more concentration than holding it."""
+    is_broad = conduct.portfolio.market.instrument(contract.terms.underlying).exempt
     return contract.obligation in LOST_WHOLE or not is_broad
+
+
+def _without_insurance(options: list[OpenContract], held: Holding | None) -> list[OpenContract]:
+    """Puts on shares that are held only take risk away."""
+    puts = [o for o in options if o.terms.right is Right.PUT and o.obligation is Obligation.PREMIUM]
+    is_insured = held and 2 * held.shares >= sum(
+        put.quantity * put.terms.multiplier for put in puts
+    )
+    return [each for each in options if not (is_insured and each in puts)]
