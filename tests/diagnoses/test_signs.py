@@ -51,6 +51,12 @@ def test_buying_dips_or_after_a_wait_is_not(move, days_before):
     assert (found.level, found.leans) == ("none", False)
 
 
+def test_buying_on_the_day_of_a_move_either_way_is_no_buying_of_jumps():
+    rows, prices = movers([0.04, -0.04] * 8, 0)
+    found = finding(diagnosed(rows, prices=prices), "chasing")
+    assert (found.level, found.leans) == ("none", False)
+
+
 def sales_of_the_largest_gain(count):
     """Nothing held is down, and the one sold is up most."""
     rows = [f"01-06 BUY 50 K{n} 100" for n in range(5)]
@@ -145,6 +151,12 @@ def test_the_later_trades_of_a_busy_day_lose():
     busy = [(20, 50, 100.5), (20, 50, 100.4), (20, 50, 99), (20, 50, 99.2)]
     found = finding(diagnosed(timed([busy] * 10), unpriced="all"), "overtrading")
     assert (found.level, found.rule.id, found.decisions) == ("habit", "max_daily_trades:4", 20)
+
+
+def test_later_trades_that_lose_more_often_but_by_less_are_not_worse():
+    early = [[100.3, 100.3], [100.3, 100.3], [100.3, 100.3], [100.3, 98]]
+    days = [[(20, 50, price) for price in (*early[n % 4], 100.3, 99.6)] for n in range(60)]
+    assert "overtrading" not in flagged(diagnosed(timed(days), unpriced="all"))
 
 
 def test_a_day_that_is_busy_because_it_began_badly_is_not_overtrading():

@@ -181,7 +181,7 @@ def test_a_loss_in_a_currency_with_no_rate_is_told_beside_the_gain(product):
     )  # fmt: skip
     trades = product.trades(*rows, header="Symbol,Action,Quantity,Price,TradeDate,Currency")
     said = product.text("losses", trades, "--brief")
-    assert "-€6,000" in said and "not losing" not in said
+    assert "-€6,000" in said and "not losing" not in said and "You are up" not in said
 
 
 def test_a_position_that_was_added_to_has_no_worst_point_by_its_first_price(coach, product):
