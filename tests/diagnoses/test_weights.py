@@ -169,3 +169,10 @@ def test_the_headline_is_about_the_heaviest_holding_and_not_the_costliest():
     rows = [*WIDE, "02-03 BUY 3000 AA 100", "01-06 BUY 200 BB 100"]
     sizing = finding(diagnosed(rows, {"AA": 50, "BB": 1000}), "sizing")
     assert said(sizing.mirror) == "45% of this portfolio rides on one name: BB."
+
+
+def test_a_fund_is_not_called_one_name():
+    sizing = finding(
+        diagnosed(LARGE, kinds={"AA": Instrument(InstrumentKind.SECTOR_ETF)}), "sizing"
+    )
+    assert "in one fund" in said(sizing.mirror)

@@ -206,3 +206,9 @@ def test_one_act_in_two_records_counts_once(report, record):
 def test_a_month_may_hold_its_trades(report, record):
     result = report({"monthly": {"trades": [record(trade_id="a"), record(trade_id="b", **WON)]}})
     assert (result["overall_verdict"], result["aggregate"]["trades"]) == ("OK", 2)
+
+
+def test_an_add_to_a_loser_is_off_plan_only_where_there_was_a_plan(report, record):
+    added = record(actual={"adds": [{"losing": True}]})
+    assert report(added)["trades"][0]["adherence"] == "off_plan"
+    assert report(added | {"planned": {}})["trades"][0]["adherence"] == "unclear"

@@ -4,13 +4,13 @@ The pick is blind to gain and loss only. It shares the investor's leaning to lar
 holdings, so that someone who sells whatever has grown too big is not said to sell winners.
 """
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from fomo_kernel.analytics.chance import count_evidence, pick_evidence
 from fomo_kernel.diagnoses.conduct import Conduct
+from fomo_kernel.diagnoses.menus import Cells, menu_of_adds, menu_of_sales
 from fomo_kernel.diagnoses.mornings import Mornings
 from fomo_kernel.diagnoses.tendency import (
     FEWEST_DECISIONS,
@@ -25,23 +25,19 @@ from fomo_kernel.diagnoses.tendency import (
 from fomo_kernel.model.market import Flags, Floats, Ints
 
 _OVERWEIGHT, _UNDERWEIGHT = 1.3, 0.75  # times the average holding
-_FAVOURITE = 0.5  # of all the decisions
 _YOUNG_ROWS = 21
-_FAR_OLDER, _NEARLY_ALL = 2, 0.9  # times that quantile of the ages at which holdings are picked
-_JUST_BEFORE = 7  # days before the first that was sold
-_SOME_WINNERS = 0.25
-_SOME_STOPS, _AS_FAR = 0.1, 1.5
+_NEARLY_ALL = 0.9
+_SOME_STOPS = 0.1  # of the sales
+_AS_FAR = 1.5  # the usual loss over the usual gain, or the other way round
 _FITTING_ROUNDS = 20
 _LIKES_YOUNG = 2  # evidence enough for a doubt that can only excuse
 _ROUNDING = 1e-6
 _RANK_SCORE = 2  # of the largest gain held, where the smallest has none
 
-Cells = tuple[Ints, Ints]
-
 
 def selling_winners(conduct: Conduct) -> Tendency | None:
     holdings = conduct.holdings
-    menu, chosen = _menu(conduct, conduct.sales, _kept_apart)
+    menu, chosen = menu_of_sales(conduct)
     if len(chosen[0]) < FEWEST_DECISIONS:
         return None
     ranks, winners = _heaviness(_relative_size(holdings, menu)), holdings.gain > 0
@@ -51,9 +47,8 @@ def selling_winners(conduct: Conduct) -> Tendency | None:
     odds = _blind_odds(menu, ranks, chosen)
     chances = _chances(odds, winners)[chosen[0]]
     signs = _lean("sold_winners", holdings, winners, odds, chosen, chances), by_gain
-    if any(sign and sign.evidence >= LEANS for sign in signs) and _has_a_stop(
-        holdings, menu, chosen
-    ):
+    leans = any(sign and sign.evidence >= LEANS for sign in signs)
+    if leans and _has_a_stop(holdings, menu, chosen):
         return signs[0] and signs[0]._replace(evidence=0.0)
     return strongest((2, signs[0]), (1, signs[1]))
 
@@ -142,7 +137,7 @@ def _in_upper_half(values: Ints, menu: Flags) -> Flags:
 
 def adding_to_losers(conduct: Conduct) -> Tendency | None:
     holdings = conduct.holdings
-    menu, chosen = _menu(conduct, conduct.adds, _passing_through)
+    menu, chosen = menu_of_adds(conduct)
     if len(chosen[0]) < FEWEST_DECISIONS:
         return None
     size = _relative_size(holdings, menu)
@@ -162,52 +157,8 @@ def adding_to_losers(conduct: Conduct) -> Tendency | None:
     chances = np.where(young[chosen], np.maximum(chances, 0.5), chances)
     excused = _lean("added_to_losers", holdings, losers, odds, chosen, chances)
     # An excuse is no ground for praise.
-    return excused and excused._replace(
-        opposite=min(excused.opposite, lean.opposite if lean else 0)
-    )
-
-
-def _menu(
-    conduct: Conduct, steps: Flags, no_candidates: Callable[[Conduct, Flags, Cells], Flags]
-) -> tuple[Flags, Cells]:
-    """The holdings that could have been picked each day, and those that were."""
-    holdings = conduct.holdings
-    allowed = np.append(conduct.bets, False)  # the last is for -1
-    made = steps[holdings.steps]
-    days, columns = (axis[made] for axis in holdings.cells)
-    # Going back to one stock whatever its price says nothing about winners and losers.
-    times = np.bincount(holdings.cycle[days, columns], minlength=len(allowed))
-    allowed[times > _FAVOURITE * len(days)] = False
-    menu = allowed[holdings.cycle] & holdings.priced
-    if (on_menu := menu[days, columns]).sum() >= FEWEST_DECISIONS:
-        menu &= ~no_candidates(conduct, menu, (days[on_menu], columns[on_menu]))
-    days, columns = days[menu[days, columns]], columns[menu[days, columns]]
-    left_some = (np.bincount(days, minlength=len(menu)) < menu.sum(axis=1))[days]
-    return menu, (days[left_some], columns[left_some])
-
-
-def _kept_apart(conduct: Conduct, menu: Flags, chosen: Cells) -> Flags:
-    """Holdings far older than those that get picked, such as investments beside the trading.
-
-    They stay on the menu if they began as trades and nearly all were down on growing that old:
-    that is the habit itself.
-    """
-    holdings = conduct.holdings
-    reach = _FAR_OLDER * np.quantile(holdings.age[chosen], _NEARLY_ALL)
-    is_old: Flags = menu & (holdings.age > reach)
-    cycles, firsts = np.unique(holdings.cycle[is_old], return_index=True)
-    opened = conduct.tape.days[conduct.tape.firsts]
-    began = opened[holdings.cycle[chosen][~is_old[chosen]]].min() - _JUST_BEFORE
-    is_later = opened[cycles] >= began
-    if (holdings.gain[is_old][firsts][is_later] > 0).sum() > _SOME_WINNERS * is_later.sum():
-        return is_old
-    return np.asarray(is_old & (opened < began)[holdings.cycle])
-
-
-def _passing_through(conduct: Conduct, menu: Flags, chosen: Cells) -> Flags:
-    """Holdings far younger than those that get added to, such as trades beside the investments."""
-    ages = conduct.holdings.age
-    return np.asarray(menu & (ages < np.quantile(ages[chosen], 1 - _NEARLY_ALL) / _FAR_OLDER))
+    unexcused = lean.opposite if lean else 0.0
+    return excused and excused._replace(opposite=min(excused.opposite, unexcused))
 
 
 def _relative_size(holdings: Mornings, menu: Flags) -> Floats:

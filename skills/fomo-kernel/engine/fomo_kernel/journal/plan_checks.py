@@ -77,11 +77,16 @@ SUBJECTS = {
 class PlanCheck(Struct, frozen=True):
     id: str  # a key of SUBJECTS
     concern: Concern
+    case: str
     evidence: Message
 
     @property
     def subject(self) -> Subject:
         return SUBJECTS[self.id]
+
+    @property
+    def lacks_a_plan(self) -> bool:
+        return (self.id, self.case) == ("adds", "loser")
 
     @property
     def is_off_plan(self) -> bool:
@@ -90,7 +95,9 @@ class PlanCheck(Struct, frozen=True):
 
 def checked(subject: str, concern: Concern, case: str, **values: Decimal | int | str) -> PlanCheck:
     shown = {name: float(v) if isinstance(v, Decimal) else v for name, v in values.items()}
-    return PlanCheck(subject, concern, Message(f"journal.checks.{subject}.{case}", dict(shown)))
+    return PlanCheck(
+        subject, concern, case, Message(f"journal.checks.{subject}.{case}", dict(shown))
+    )
 
 
 def process_checks(record: Record) -> Iterator[PlanCheck]:

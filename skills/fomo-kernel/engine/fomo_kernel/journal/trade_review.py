@@ -18,7 +18,7 @@ from fomo_kernel.journal.plan_checks import (
     process_checks,
     risk_checks,
 )
-from fomo_kernel.journal.record import Record, TradeOutcome
+from fomo_kernel.journal.record import Planned, Record, TradeOutcome
 from fomo_kernel.model.message import Message, message
 
 TAGS = (
@@ -171,9 +171,13 @@ class TradeReview(Struct, frozen=True):
 
     @property
     def adherence(self) -> str:
-        if self.is_revenge or any(check.is_off_plan for check in self.checks):
+        """An add to a loser is a finding even with no plan, but then there was none to leave."""
+        missed = [check for check in self.checks if check.is_off_plan]
+        has_plan = self.placed.record.planned != Planned()
+        if self.is_revenge or any(has_plan or not check.lacks_a_plan for check in missed):
             return "off_plan"
-        return "unclear" if any(c.concern is Concern.GAP for c in self.checks) else "on_plan"
+        is_unclear = missed or any(check.concern is Concern.GAP for check in self.checks)
+        return "unclear" if is_unclear else "on_plan"
 
 
 def review_trade(placed: Placed, lexicon: Lexicon, *, only_stated: bool = False) -> TradeReview:

@@ -58,6 +58,10 @@ class Instrument(Struct, frozen=True, omit_defaults=True):
         return self.kind in _EXEMPT
 
     @property
+    def is_fund(self) -> bool:
+        return self.kind not in (InstrumentKind.EQUITY, InstrumentKind.UNKNOWN)
+
+    @property
     def drivers(self) -> tuple[str, ...]:
         """The bets that it is part of: its sector and its theme."""
         return () if self.exempt else tuple(dict.fromkeys(filter(None, (self.sector, self.theme))))

@@ -132,6 +132,8 @@ def _tell(
             fall=FALL,
             loss=conduct.money(FALL * value),
         )
+        if position.shares > 0 and position.instrument.is_fund:
+            mirror = message("findings.sizing.one_fund", symbol=symbol, weight=weight)
     else:
         step = max(case.steps, key=lambda step: weights.item(step.number))
         weight = weights.item(step.number)
