@@ -38,8 +38,8 @@ def test_a_small_fraction_is_taken_for_a_reinvested_dividend(shares, adds):
     assert finding(diagnosed(WIDE + rows, unpriced="all"), "averaging_down").decisions == adds
 
 
-@pytest.mark.parametrize(("shares", "is_a_plan"), [(1.8734, False), (1.875, True)])
-def test_reinvested_dividends_are_no_saving_plan(shares, is_a_plan):
-    monthly = [f"{month:02}-03 BUY {shares} AA 80" for month in range(2, 13)]
+@pytest.mark.parametrize(("growth", "is_a_plan"), [(0.0031, False), (0, True)])
+def test_reinvested_dividends_are_no_saving_plan(growth, is_a_plan):
+    monthly = [f"{month:02}-03 BUY {1.9 + growth * month:.4f} AA 80" for month in range(2, 13)]
     diagnosis = diagnosed(["01-06 BUY 100 AA 80", *monthly], unpriced="all")
     assert any("steady_plan" in each.fact.key for each in diagnosis.strengths) is is_a_plan

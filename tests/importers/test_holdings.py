@@ -96,6 +96,8 @@ def test_a_code_that_may_have_lost_its_zeros_is_pointed_out(tmp_path):
         ("Symbol,Shares,Avg Cost\nQZA,5,10\nBTC,0.1,90000", {"QZA"}),
         ("Symbol,Shares\nQZA,5\nBTC,0.1", {"QZA"}),
         ("Symbol,Shares,Avg Cost,Type\nQZA,5,10,Stock\nSOL,3,200,Crypto", {"QZA"}),
+        ("Symbol,Shares,Avg Cost,Type\nQZA,5,10,Fixed Income", {"QZA"}),
+        ("Symbol,Name,Shares,Avg Cost,Type\nQZA,Qz Bitcoin ETF,5,10,Crypto", {"QZA"}),
         ("Symbol,Shares,Avg Cost\nQZA,5,10\nBTC,20,90000", {"QZA", "BTC"}),
         ("Symbol,Shares,Avg Cost\nQZA,5,10\nBTC,20,45", {"QZA", "BTC"}),
     ],

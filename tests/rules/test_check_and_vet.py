@@ -32,7 +32,14 @@ def checked(rule, rows, prices=None, since="03-03", **options):
         ("no_averaging_down", [BOUGHT, "03-04 BUY 1 A 80"], None, "broken"),
         ("no_averaging_down", [BOUGHT, "03-04 BUY 0.734 A 80"], PAYS, "kept"),
         ("no_averaging_down", [BOUGHT, "03-04 BUY 0.734 A 80"], UNTOLD, "unknown"),
-        ("no_averaging_down", [BOUGHT, "03-04 BUY 0.734 A 80"], None, "broken"),
+        ("no_averaging_down", [BOUGHT, "03-04 BUY 0.734 A 80"], None, "unknown"),
+        ("no_averaging_down", [BOUGHT, "06-04 BUY 0.734 A 80"], PAYS, "broken"),
+        (
+            "no_averaging_down",
+            [BOUGHT, "03-04 BUY 0.734 A 80", "03-05 BUY 0.9 A 80"],
+            PAYS,
+            "broken",
+        ),
         ("no_averaging_down", [BOUGHT, "03-04 BUY 0.625 A 80"], PAYS, "broken"),
         ("max_adds:0", [BOUGHT, "03-04 BUY 0.734 A 80"], PAYS, "kept"),
         ("max_position:20", WIDE, None, "untested"),
@@ -153,3 +160,9 @@ def test_buying_more_of_a_broad_fund_is_no_add():
     rule, since = parse_rule("max_adds:0"), day("03-03")
     assert check(rule, portfolio(rows), since).verdict == "broken"
     assert check(rule, portfolio(rows, kinds={"AA": FUND}), since).verdict == "untested"
+
+
+def test_a_considered_fraction_is_no_reinvestment():
+    order = Order(day("03-04"), "A", 0.734, 80)
+    book = portfolio([BOUGHT], PAYS, as_of="03-04")
+    assert vet(parse_rule("no_averaging_down"), book, order) == "breaks"

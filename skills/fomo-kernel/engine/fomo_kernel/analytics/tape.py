@@ -8,18 +8,15 @@ from typing import Any
 import numpy as np
 
 from fomo_kernel.analytics.columns import grouped
+from fomo_kernel.analytics.crumbs import find_crumbs
 from fomo_kernel.analytics.plans import Plans, find_plans
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.analytics.step_arrays import StepArrays
 from fomo_kernel.model.book import Origin, Step
-from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.market import Flags, Floats, Ints
 
 _NEAR_PRICE = 0.002
-_CRUMB = 0.02  # of the holding
-_OFF_A_ROUND_SUM = 0.02  # of five, since a broker rounds the fraction and the price
-_PAID_WITHIN = 60  # days after a stock goes without its dividend
 LEFTOVER = 0.01  # of the most that was held
 _BESIDE_A_FRESH_START = 0.05  # the leftover's cost over the entry's, so it hardly moves the average
 
@@ -70,31 +67,17 @@ class Tape(StepArrays, frozen=True):
         return self.flags(buys[undoes].tolist())
 
     @cached_property
+    def _crumbs(self) -> dict[int, bool]:
+        return find_crumbs(self)
+
+    @cached_property
     def crumbs(self) -> Flags:
-        """Buys that look like a reinvested dividend: a small fraction, for a sum nobody picks.
+        """Buys that are taken for a reinvested dividend."""
+        return self.flags(self._crumbs)
 
-        Not so a coin, nor where the prices show no dividend to pay for it.
-        """
-        is_small = (self.shares > 0) & (self.shares < _CRUMB * self.held_before)
-        numbers = np.flatnonzero(is_small & self.decided)
-        shares = self.shares[numbers]
-        fives = shares * self.prices[numbers] / 5
-        is_round = (fives > 0.5) & (np.abs(fives - fives.round()) <= _OFF_A_ROUND_SUM)
-        odd = self.steps_of(numbers[(np.abs(shares - shares.round()) > 1e-9) & ~is_round])
-        return self.flags(step.number for step in odd if self.follows_a_dividend(step) is not False)
-
-    def follows_a_dividend(self, buy: Step) -> bool | None:
-        """One of the last two months that is about enough for it. None if prices cannot say."""
-        if self.portfolio.book.asset(buy.symbol) is Asset.CRYPTO:
-            return False
-        series = self.portfolio.market.series.get(buy.symbol)
-        if series is None or not series.dividends:
-            return None
-        ends = series.days.searchsorted(buy.day.toordinal() - np.array([_PAID_WITHIN, 0]), "right")
-        before, after = (
-            series.total.take(ends - 1, mode="clip") / series.close.take(ends - 1, mode="clip")
-        ).tolist()
-        return bool(buy.shares <= 2 * buy.held_before * (after / before - 1))
+    @cached_property
+    def unproven_crumbs(self) -> Flags:
+        return self.flags(number for number, is_shown in self._crumbs.items() if not is_shown)
 
     @cached_property
     def no_adds(self) -> Flags:

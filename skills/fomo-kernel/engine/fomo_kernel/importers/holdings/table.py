@@ -10,12 +10,13 @@ from functools import cached_property
 from msgspec import Struct
 
 from fomo_kernel.importers.holdings.columns import Held, holdings_columns, lists_trades
+from fomo_kernel.importers.securities.assets import asset_class, names_a_fund
 from fomo_kernel.importers.securities.naming import Naming, Security, identify
 from fomo_kernel.importers.securities.symbols import find_isin, isin_currency
 from fomo_kernel.importers.statements.column_names import header_currency
 from fomo_kernel.model.currencies import PENCE, currency_named, whole_unit
 from fomo_kernel.model.errors import Refusal
-from fomo_kernel.model.events import SnapshotHolding
+from fomo_kernel.model.events import OtherAsset, SnapshotHolding
 from fomo_kernel.model.message import excerpt
 from fomo_kernel.model.source import Source
 from fomo_kernel.tables.cells import Table, folded, is_blank
@@ -31,6 +32,7 @@ _DATED = re.compile(r"as of|as at|downloaded|generated|valuation|period|日期",
 _DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}|[A-Z][a-z]{2,8}[- ]\d\d?[-, ]+\d{4}")
 _TITLE = re.compile(r"for account (.+?) as of", re.IGNORECASE)
 _BOARD_LOT = 1_000
+_LONGEST_TICKER = 5
 
 
 class Holdings(Struct):
@@ -77,6 +79,8 @@ class _Row:
     def security(self) -> Security:
         symbol, isin, name = map(self.text, (Held.SYMBOL, Held.ISIN, Held.NAME))
         market, asset = self.text(Held.MARKET), self.text(Held.ASSET)
+        if _is_what_a_fund_holds(asset, symbol, name):
+            asset = ""
         labels = Naming(symbol.rstrip("*"), isin, name, "", market, asset, "", self.currency)
         return held_security(labels, self.likely_currency)
 
@@ -86,6 +90,14 @@ class _Row:
         stated = currency_named(self.text(Held.CURRENCY))
         marked = next(filter(None, map(self.currency_of, (Held.PRICE, *_FIGURES[1:]))), "")
         return marked if marked == PENCE else stated or marked
+
+
+def _is_what_a_fund_holds(label: str, symbol: str, name: str) -> bool:
+    """Lists of holdings file a fund under bonds or coins. A bond itself has no short ticker."""
+    asset, is_fund = asset_class(label), names_a_fund(name.upper())
+    if asset is OtherAsset.BOND:
+        return is_fund or (symbol.isalpha() and len(symbol) <= _LONGEST_TICKER)
+    return is_fund and asset is OtherAsset.CRYPTO
 
 
 def held_security(labels: Naming, usual_currency: str = "USD") -> Security:

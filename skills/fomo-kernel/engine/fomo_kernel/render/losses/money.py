@@ -46,11 +46,11 @@ def _headline(money: Whereabouts, voice: Voice) -> str:
 
 
 def _may_be_outweighed(money: Whereabouts, total: float) -> bool:
-    """By a result the other way, in a currency that has no exchange rate."""
+    """A gain, by a loss in a currency that has no exchange rate."""
     review = money.card.review
     gains = review.pnl.whole
     others = (float(n) for currency, n in gains.realized.items() if currency != review.currency)
-    return gains.total_realized is None and any(amount * total < 0 for amount in others)
+    return gains.total_realized is None and total >= 0 > min(others, default=0)
 
 
 def _other_currencies(money: Whereabouts, voice: Voice) -> str:

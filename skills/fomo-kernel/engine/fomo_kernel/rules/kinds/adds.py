@@ -2,8 +2,6 @@
 
 from datetime import date
 
-import numpy as np
-
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags
 from fomo_kernel.rules.exits import held_a_loser
@@ -21,10 +19,8 @@ class NoAveragingDown(_AboutAdds):
 
     def watched(self) -> Flags:
         """A check looks at the buys that only may be reinvestments, and cannot tell."""
-        tape = self.tape
-        crumbs = tape.steps_of(np.flatnonzero(tape.crumbs & ~(tape.exempt | self.planned)))
-        unproven = (s.number for s in crumbs if self.accuses and not tape.follows_a_dividend(s))
-        return super().watched() | tape.flags(unproven)
+        unproven = self.tape.unproven_crumbs & ~(self.tape.exempt | self.planned)
+        return super().watched() | unproven if self.accuses else super().watched()
 
     def may_bind(self) -> Flags:
         tape = self.tape
