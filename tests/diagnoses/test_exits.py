@@ -37,8 +37,8 @@ def exits_of(winners_sold, losers_sold, shown=()):
 
 def test_a_habit_once_shown_outlasts_a_dip_in_its_evidence():
     assert exits_of(12, 0).level == "habit"
-    assert exits_of(13, 2).level == "event"
-    assert exits_of(13, 2, shown=["exits"]).level == "habit"
+    assert exits_of(12, 2).level == "event"
+    assert exits_of(12, 2, shown=["exits"]).level == "habit"
 
 
 def test_a_habit_is_told_by_the_same_sign_while_that_one_leans():

@@ -88,6 +88,12 @@ def test_it_shows_what_is_allowed(gallery):
     assert "**-8 points**" in text and "**1.6×**" in text
 
 
+@given(size=st.floats(1, 1e12), sign=st.sampled_from([-1, 1]))
+def test_the_size_of_the_gap_in_money_changes_nothing(gallery, size, sign):
+    one, other = (with_returns(gallery["first"], index_gap=sign * gap) for gap in (size, 900.0))
+    assert public_card(one, Words()) == public_card(other, Words())
+
+
 def test_it_claims_no_lead_that_the_money_does_not_bear_out(gallery):
     card = with_returns(gallery["first"], twr=0.25, benchmark=0.2, index_gap=-900.0)
     assert "point" not in public_card(card, Words())

@@ -36,18 +36,20 @@ def amounts_at_stake(contracts: Sequence[OpenContract]) -> list[float]:
     A covered call adds nothing to its shares. Only one side of an iron condor can lose.
     """
     spreads: dict[tuple[str, date | None], list[OpenContract]] = defaultdict(list)
-    for each in contracts:
-        if each.obligation is Obligation.SPREAD and each.cost < 0:
-            spreads[each.terms.underlying, each.terms.expiry].append(each)
-    parts: dict[int, float] = {}
-    for own in spreads.values():
-        parts |= dict.fromkeys(map(id, own), _part_at_stake(own))
-    return [
-        0.0
-        if each.obligation is Obligation.COVERED
-        else float(each.amount) * parts.get(id(each), 1)
-        for each in contracts
-    ]
+    for each in filter(_is_credit_spread, contracts):
+        spreads[each.terms.underlying, each.terms.expiry].append(each)
+    parts = {key: _part_at_stake(own) for key, own in spreads.items()}
+
+    def part(contract: OpenContract) -> float:
+        if _is_credit_spread(contract):
+            return parts[contract.terms.underlying, contract.terms.expiry]
+        return 0.0 if contract.obligation is Obligation.COVERED else 1.0
+
+    return [float(each.amount) * part(each) for each in contracts]
+
+
+def _is_credit_spread(contract: OpenContract) -> bool:
+    return contract.obligation is Obligation.SPREAD and contract.cost < 0
 
 
 def _part_at_stake(spreads: Sequence[OpenContract]) -> float:

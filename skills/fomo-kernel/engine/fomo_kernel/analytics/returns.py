@@ -63,13 +63,10 @@ def measure_returns(portfolio: Portfolio) -> tuple[Returns | None, tuple[Message
 def _delivered_off_market(portfolio: Portfolio) -> float:
     """The gap between strike and close. Premiums paid for it, and returns leave those out."""
     tape, closes = tape_of(portfolio), portfolio.grid.close
-    gaps = (
-        step.shares
-        * (step.price - closes[step.symbol][tape.rows[step.number]])
-        * tape.rates[step.number]
-        for step in tape.steps_of(np.flatnonzero(tape.comes_from(Origin.DELIVERY) & tape.priced))
-    )
-    return abs(float(np.nansum(list(gaps))))
+    numbers = np.flatnonzero(tape.comes_from(Origin.DELIVERY) & tape.priced)
+    market = [closes[step.symbol][tape.rows[step.number]] for step in tape.steps_of(numbers)]
+    gaps = tape.shares[numbers] * (tape.prices[numbers] - market) * tape.rates[numbers]
+    return abs(float(np.nansum(gaps)))
 
 
 def _coverage(portfolio: Portfolio, invested: Invested) -> _Coverage:

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.step_figures import StepFigures, figures_of
 from fomo_kernel.model.book import Book, Contracts
-from fomo_kernel.model.events import Trade
+from fomo_kernel.model.events import Trade, events_of
 from fomo_kernel.model.market import Flags, Floats, Ints
 
 _FAR_APART = 1.05
@@ -44,7 +44,7 @@ class StepArrays(StepFigures, frozen=True):
         hides = np.zeros(len(self.steps), dtype=bool)
         for step in self.steps_of(np.flatnonzero(self.grows & np.isnan(self.times))):
             if len(step.events) > 1:
-                prices = [float(each.price) for each in step.events if isinstance(each, Trade)]
+                prices = [float(each.price) for each in events_of(Trade, step.events)]
                 hides[step.number] = max(prices, default=0) > _FAR_APART * min(prices, default=0)
         return hides
 

@@ -18,7 +18,6 @@ from fomo_kernel.model.events import (
 from fomo_kernel.model.money import ZERO
 
 _DAYS_IN_TRANSIT = 21
-
 _LIKE_A_COIN = 3  # times its count and its last price, either way
 
 

@@ -195,10 +195,8 @@ class Conduct(Struct, frozen=True, dict=True):
     @cached_property
     def lost_in_open_contracts(self) -> float:
         """On legs that are gone, and on assigned shares. No position's result has it yet."""
-        held, campaigns = (
-            self.contracts.among(self.contracts.closed == 0),
-            self.portfolio.book.campaigns,
-        )
+        held = self.contracts.among(self.contracts.closed == 0)
+        campaigns = self.portfolio.book.campaigns
         so_far = [
             sum(
                 leg.realized * rate if leg.contract else self.result(leg)

@@ -11,6 +11,7 @@ from fomo_kernel.analytics.contract_tape import CALL, PUT
 from fomo_kernel.analytics.grid import carried
 from fomo_kernel.analytics.outcomes import outcomes_of
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.finding import FALL
 from fomo_kernel.model.market import Flags, Floats, Ints
@@ -121,6 +122,7 @@ def usually_at_work(positions: ContractPositions) -> float:
     return float(np.quantile(at_work_on(positions, positions.opened) + within_the_day, _BUSY))
 
 
+@worked_out_once
 def margins_of(tickets: TicketTape) -> tuple[Floats, Flags]:
     """For the riskier side, a spread's width or a part of the strikes; and if both are hedged."""
     legs = tickets.legs

@@ -217,12 +217,12 @@ def _low_fees(conduct: Conduct) -> Iterator[Strength]:
 
 
 def _paid_beside_trades(portfolio: Portfolio) -> float:
-    flows, rates = portfolio.book.cash_flows, portfolio.grid.rate
-    return -sum(
-        float(net) * rates[currency].item(-1)
+    rates = portfolio.grid.rate
+    return sum(
+        float(amount) * rates[currency].item(-1)
         for kind in (CashKind.FEE, CashKind.INTEREST)
-        for currency, net in flows.get(kind, {}).items()
-        if net < 0 and currency in rates
+        for currency, amount in portfolio.book.paid(kind).items()
+        if currency in rates
     )
 
 

@@ -193,7 +193,7 @@ def _acknowledged(reply: Reply, diagnosis: Diagnosis) -> Message:
 def _candidates(
     diagnosis: Diagnosis, leaks: Sequence[Finding], leaning: Sequence[Finding]
 ) -> tuple[Replay, ...]:
-    """Rules that answer the leaks, largest first; with none, a lean or keep a strength up."""
+    """Rules that answer the leaks, largest first; with none, those of a lean or a strength."""
     replays = diagnosis.replays
     sources: Sequence[Finding | Strength] = leaks or [*leaning, *diagnosis.strengths]
     rules = [source.rule for source in sources]

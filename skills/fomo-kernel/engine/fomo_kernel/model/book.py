@@ -308,6 +308,12 @@ class Book(Struct, frozen=True, dict=True):
         terms = self.contracts.terms.get(symbol)
         return terms.underlying if terms else symbol
 
+    def paid(self, kind: CashKind) -> dict[str, Decimal]:
+        """By currency, where more went out than came back."""
+        return {
+            currency: -net for currency, net in self.cash_flows.get(kind, {}).items() if net < 0
+        }
+
     def split_since(self, symbol: str, day: date) -> float:
         """What one share held on that day has become."""
         return prod(ratio for split_day, ratio in self.splits.get(symbol, ()) if split_day > day)

@@ -141,17 +141,18 @@ class TicketTape(Struct, frozen=True, dict=True):
         return self._least(np.where(is_bought, legs.terms.expiries - legs.days, np.nan))
 
     @cached_property
-    def reopenings(self) -> Floats:
-        """How many of its fills may each have begun a new position, had the file times."""
+    def may_reopen(self) -> Flags:
+        """One of its fills may have begun a new position, had the file times."""
         late = set(map(id, self.legs.portfolio.book.contracts.reopenings))
         if not late:
-            return np.zeros(len(self))
-        counts = [sum(id(fill) in late for fill in step.events) for step in self.legs.steps]
-        return -self._least(-np.array(counts, dtype=np.float64))
+            return np.zeros(len(self), dtype=bool)
+        return self.any_leg(
+            np.array([not late.isdisjoint(map(id, s.events)) for s in self.legs.steps])
+        )
 
     @cached_property
     def adds_to_a_loser(self) -> Flags:
-        return np.asarray(self._at_a_worse_price & (self.reopenings == 0))
+        return self._at_a_worse_price & ~self.may_reopen
 
     @cached_property
     def _at_a_worse_price(self) -> Flags:
@@ -164,7 +165,7 @@ class TicketTape(Struct, frozen=True, dict=True):
 
     @cached_property
     def may_add_to_a_loser(self) -> Flags:
-        """Or only some legs do, beside a new one, or within a day that has no times."""
+        """Also where only some legs do, beside a new one, or a day with no times may hide it."""
         legs = self.legs
         worse = np.sign(legs.shares) * (legs.costs_before - legs.prices)
         is_worse = (legs.held_before != 0) & (worse > _OPTION_DIP * legs.costs_before)

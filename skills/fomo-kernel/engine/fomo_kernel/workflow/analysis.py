@@ -1,14 +1,12 @@
 """From a portfolio to every figure of a review that needs no memory."""
 
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 
 from fomo_kernel.analytics.pnl import measure_pnl
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.returns import measure_returns
 from fomo_kernel.analytics.stories import position_stories
 from fomo_kernel.diagnoses.diagnose import diagnose
-from fomo_kernel.model.book import Book
 from fomo_kernel.model.events import CashKind, TradeKind
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.review import Review, Route
@@ -59,13 +57,9 @@ def analyse(
         left_out=left_out(book),
         contracts=portfolio.contracts,
         reinvestments=sum(trade.kind is TradeKind.REINVESTMENT for trade in book.trades),
-        account_fees=_paid(book, CashKind.FEE),
-        interest=_paid(book, CashKind.INTEREST),
-        taxes=_paid(book, CashKind.TAX),
+        account_fees=book.paid(CashKind.FEE),
+        interest=book.paid(CashKind.INTEREST),
+        taxes=book.paid(CashKind.TAX),
         partial=is_partial,
         names=known_names(book),
     )
-
-
-def _paid(book: Book, kind: CashKind) -> dict[str, Decimal]:
-    return {currency: -net for currency, net in book.cash_flows.get(kind, {}).items() if net < 0}

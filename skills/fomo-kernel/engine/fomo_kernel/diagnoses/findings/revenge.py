@@ -58,11 +58,11 @@ def test(conduct: Conduct) -> Tendency | None:
     )
 
 
-def _larger_next(timeline: Timeline, entries: _Entries) -> Tendency | None:
+def _larger_next(timeline: Timeline, every: _Entries) -> Tendency | None:
     """A swap says nothing of the size that was wanted, and is left out."""
-    amounts, every = timeline.sizes[entries.orders], entries
-    is_swap = (entries.after != 0) & (np.abs(amounts - entries.proceeds) <= _SAME_MONEY * amounts)
-    entries = _among(entries, ~is_swap | (timeline.stances[entries.orders] != Stance.SHARES))
+    amounts = timeline.sizes[every.orders]
+    is_swap = (every.after != 0) & (np.abs(amounts - every.proceeds) <= _SAME_MONEY * amounts)
+    entries = _among(every, ~is_swap | (timeline.stances[every.orders] != Stance.SHARES))
     sizes, stung, follows = entries.sizes, entries.after < 0, entries.after != 0
     if _too_few(stung):
         return None

@@ -80,9 +80,12 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
 
 def with_others(lead: Telling, others: list[SymbolCase]) -> tuple[Message, Message]:
     """The finding's money is that of all its cases, so they are all named."""
+    if not others:
+        return lead.fact, lead.mirror
     symbols = some_of([case.symbol for case in others], 3)
-    several = message("findings.sizing.several", lead=lead.fact, symbols=symbols, limit=_LINE)
-    return several if others else lead.fact, lead.mirror
+    return message(
+        "findings.sizing.several", lead=lead.fact, symbols=symbols, limit=_LINE
+    ), lead.mirror
 
 
 def oversized(portfolio: Portfolio) -> dict[str, Position]:

@@ -46,7 +46,7 @@ def _headline(money: Whereabouts, voice: Voice) -> str:
 
 
 def _may_be_outweighed(money: Whereabouts, total: float) -> bool:
-    """A gain, by a loss in a currency that has no exchange rate."""
+    """The total is no loss, but a currency with no exchange rate has one."""
     review = money.card.review
     gains = review.pnl.whole
     others = (float(n) for currency, n in gains.realized.items() if currency != review.currency)

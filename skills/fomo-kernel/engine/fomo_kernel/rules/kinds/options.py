@@ -70,7 +70,7 @@ class MaxPremium(_OptionPolicy):
 
     def _may_have_taken_turns(self, ticket: Ticket) -> bool:
         """Its fills may each have been sold before the next, and none alone is past the limit."""
-        if not (ticket.legs and self.tickets.reopenings[ticket.number]):
+        if not (ticket.legs and self.tickets.may_reopen[ticket.number]):
             return False
         fills = [float(fill.quantity) for fill in events_of(Trade, ticket.legs[0].events)]
         return ticket.paid * max(fills) / sum(fills) <= self.value

@@ -212,10 +212,7 @@ class MaxDailyLoss(_Pace):
 
 
 class _MaxTrades(_Pace):
-    """The history's first day is not counted, since a whole book may be bought at once.
-
-    It is, if some of that was sold again the same day.
-    """
+    """A first day of only buys is not counted, since a whole book may be bought at once."""
 
     def set_up(self) -> None:
         books = self.tape.steps, self.portfolio.book.contracts.steps

@@ -46,10 +46,9 @@ def with_first_due_days(
     next_day = min(rows[rows > since.toordinal()].tolist(), default=0)
     missed_from = _first_missed(rule, portfolio)
     for breach in result.breaches:
-        began = _began(breach, portfolio)
         if breach.day.toordinal() > next_day:
             breaches.append(breach)
-        elif (breach.symbol, began) not in positions:
+        elif (breach.symbol, began := _began(breach, portfolio)) not in positions:
             due = last.get(breach.symbol, commitment.since + _DAY if were_more else None)
             first = missed_from(max(due, began + _DAY)) if due else {}
             breaches.append(first.get(breach.symbol, breach))

@@ -99,7 +99,7 @@ def _without_offset(positions: ContractPositions, book: Book) -> ContractPositio
 
 
 def _is_offset(position: Campaign, book: Book) -> bool:
-    """No sold leg lost, or each that did had a cover elsewhere in the account, which gained."""
+    """No sold leg lost, or each that did had a cover elsewhere in the account."""
     if position.asset is Asset.FUTURE or not all(cycle.contract for cycle in position.cycles):
         return False
     sold = [cycle for cycle in position.cycles if cycle.short and cycle.realized < 0]
