@@ -180,3 +180,38 @@ def test_no_split_is_applied_where_the_price_does_not_step(product):
     card = said(product, statement)
     assert "QZAA may be wrong" in card and "has been applied" not in card
     assert product.json("pnl", statement, *DAY, "--json")["total"]["USD"]["realized"] == 30
+
+
+def two_exports(product, *rows, closing):
+    """The first ends with 300 shares bought at 15, and the second lists no split."""
+    first = thinkorswim(product, BOUGHT, closing=300)
+    product.text("review", first, "--as-of", "2025-01-31", "--rule", "skip")
+    product.text("review", thinkorswim(product, *rows, closing=closing), *DAY, "--rule", "skip")
+    realized = product.json("pnl", *DAY, "--json")["total"]["USD"]["realized"]
+    return realized, product.json("positions", *DAY, "--json")["positions"]["QZAA"]["shares"]
+
+
+@pytest.mark.parametrize(
+    ("price", "closing", "realized"),
+    [(70, 30, 30 * (70 - 75)), (8, 570, 30 * (8 - 7.5))],
+)
+def test_a_split_between_two_exports_is_applied(product, price, closing, realized):
+    sold = SOLD.replace(",70", f",{price}")
+    assert two_exports(product, sold, closing=closing) == (realized, closing)
+    card = said(product)
+    assert "show a split in QZAA" in card and "does not begin" not in card
+
+
+@pytest.mark.parametrize("closing", [30, 170, 570])
+def test_trades_missing_between_two_exports_are_named_and_the_count_follows(product, closing):
+    assert two_exports(product, SOLD.replace(",70", ",16"), closing=closing) == (30, closing)
+    card = said(product)
+    assert f"QZAA ({closing + 30} held, 300 in the book)" in card and "been applied" not in card
+
+
+def test_an_export_that_repeats_the_last_day_begins_before_that_days_fills(product):
+    older = BOUGHT.replace("1/14/25", "1/7/25")
+    first = thinkorswim(product, older, BOUGHT, closing=600)
+    product.text("review", first, "--as-of", "2025-01-31", "--rule", "skip")
+    second = thinkorswim(product, BOUGHT, SOLD.replace(",70", ",16"), closing=570)
+    assert "does not begin" not in said(product, second)

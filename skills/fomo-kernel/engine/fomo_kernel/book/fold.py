@@ -35,7 +35,6 @@ from fomo_kernel.model.money import ZERO
 
 _DAY, _TIME = attrgetter("event.day"), attrgetter("event.time")
 _CLOSED = attrgetter("closing.day")
-_NEARLY_ALL = Decimal("0.99")  # a holdings file may round its shares
 
 
 def fold(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:
@@ -166,7 +165,7 @@ class _Fold:
         had_history = bool(self.inventory.currencies)
         differing = transfers.apply_snapshot(self.inventory, snapshot)
         for symbol, (old, new) in differing.items():
-            if abs(new) < abs(old) * _NEARLY_ALL:
+            if abs(new) < abs(old) * (1 - transfers.ROUNDED_BY):
                 self.vanished.setdefault(symbol, old)
             if abs(new) >= abs(self.vanished.get(symbol, ZERO)):
                 self.vanished.pop(symbol, None)
@@ -209,6 +208,7 @@ class _Fold:
             other_trades=tuple(self.other_trades),
             notes=(*self.notes, *filter(None, [self.snapshot_note])),
             vanished=tuple(self.vanished),
+            recounts=tuple(inventory.recounts),
             splits=inventory.splits,
             renamed=renamed,
             assets=assets,

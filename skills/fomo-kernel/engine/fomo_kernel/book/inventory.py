@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from fomo_kernel.book.lots import Lot, Lots, costed
 from fomo_kernel.book.steps import DIRECTIONS, Steps
-from fomo_kernel.model.book import Holding, Mark, Origin, UncostedMove
+from fomo_kernel.model.book import Holding, Mark, Origin, Recount, UncostedMove
 from fomo_kernel.model.contracts import Asset, Contract
 from fomo_kernel.model.events import Event, Trade, Transfer
 from fomo_kernel.model.money import ZERO, normalized
@@ -34,6 +34,7 @@ class Inventory:
         self.marks: dict[str, Mark | Trade] = {}  # a fill stands for its price until a split
         self.steps = Steps(self.units, self.currencies, terms)
         self.uncosted: list[UncostedMove] = []
+        self.recounts: list[Recount] = []
         self.unseen: dict[str, None] = {}
 
     def meet(self, event: Trade | Transfer) -> None:

@@ -7,16 +7,19 @@ from fractions import Fraction
 
 from fomo_kernel.book.inventory import ANY_ACCOUNT, Inventory
 from fomo_kernel.book.lots import Lot, Lots
+from fomo_kernel.model.book import Recount
 from fomo_kernel.model.events import (
     Conversion,
     Event,
     Snapshot,
     SnapshotHolding,
+    Trade,
     Transfer,
     events_of,
 )
 from fomo_kernel.model.money import ZERO
 
+ROUNDED_BY = Decimal("0.01")  # of a count that a file states
 _DAYS_IN_TRANSIT = 21
 _LIKE_A_COIN = 3  # times its count and its last price, either way
 
@@ -53,16 +56,28 @@ def move_between_accounts(inventory: Inventory, out: Transfer, into: Transfer) -
 
 def apply_transfer(inventory: Inventory, transfer: Transfer) -> None:
     if transfer.opening:
-        # It states all that was held then, some of which an earlier export may already show.
-        unseen = transfer.quantity - inventory.available(transfer.account, transfer.symbol)
-        if unseen > 0:
-            _receive(inventory, transfer, transfer, unseen)
+        _open_with(inventory, transfer)
     elif transfer.quantity > 0:
         _receive(inventory, transfer, transfer, transfer.quantity)
     elif transfer.quantity < 0:
         if inventory.available(transfer.account, transfer.symbol) < -transfer.quantity:
             inventory.unseen[transfer.symbol] = None
         inventory.move_out(transfer, transfer.account, transfer.symbol, -transfer.quantity)
+
+
+def _open_with(inventory: Inventory, opening: Transfer) -> None:
+    """It states all that was held then, some of which an earlier export may already show."""
+    account, symbol, stated = opening.account, opening.symbol, opening.quantity
+    booked = inventory.available(account, symbol)
+    lots = inventory.accounts(symbol).get(account, Lots()).queue
+    # The user's own statement of older shares may be of a part of them.
+    is_counted = opening.unit_cost is None and any(type(lot.opening) is Trade for lot in lots)
+    if is_counted and abs(stated - booked) > booked * ROUNDED_BY:
+        inventory.recounts.append(Recount(opening.day, symbol, booked, stated))
+        if stated < booked:
+            inventory.move_out(opening, account, symbol, booked - stated)
+    if stated > booked:
+        _receive(inventory, opening, opening, stated - booked)
 
 
 def _receive(inventory: Inventory, cause: Transfer, into: Transfer, quantity: Decimal) -> None:

@@ -216,6 +216,15 @@ class UncostedMove(Struct, frozen=True, gc=False):
     shares: float
 
 
+class Recount(Struct, frozen=True):
+    """An export begins with another count of a holding than the earlier ones add up to."""
+
+    day: date
+    symbol: str
+    booked: Decimal
+    stated: Decimal
+
+
 class UnknownSale(Struct, frozen=True):
     """The part of a sale whose cost is unknown. It adds no P&L and is no step."""
 
@@ -273,6 +282,7 @@ class Book(Struct, frozen=True, dict=True):
     other_trades: tuple[OtherTrade, ...]
     notes: tuple[Message, ...]
     vanished: tuple[str, ...] = ()  # of which a holdings file showed fewer, with no sale
+    recounts: tuple[Recount, ...] = ()
     splits: dict[str, list[tuple[date, float]]] = {}  # by symbol: each one's day and ratio
     renamed: dict[str, str] = {}  # a former symbol, and the latest
     contracts: Contracts = Contracts()

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.sharing import worked_out_once
-from fomo_kernel.model.book import Book, Lapse
+from fomo_kernel.model.book import Book, Lapse, Recount
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import Ending, OtherAsset, OtherTrade, Trade
 from fomo_kernel.model.message import Message, message, some_of
@@ -70,6 +70,8 @@ def _gaps_in_the_total(book: Book) -> Iterator[Message]:
         yield _unknown_sales(book)
     if book.vanished:
         yield message("book.vanished", symbols=some_of(book.vanished))
+    if book.recounts:
+        yield _recounted(book.recounts)
     if closes := book.contracts.unknown_closes:
         closed = list(dict.fromkeys(close.trade.symbol for close in closes))
         yield message("contracts.unknown_closes", count=len(closes), symbols=some_of(closed, 2))
@@ -95,6 +97,14 @@ def weight_notes(portfolio: Portfolio) -> Iterator[Message]:
     if portfolio.in_expired and (portfolio.positions or portfolio.contracts):
         amount = Money.of(portfolio.in_expired, portfolio.market.currency)
         yield message("contracts.in_expired", amount=amount)
+
+
+def _recounted(recounts: Sequence[Recount]) -> Message:
+    differences = [
+        message("book.difference", symbol=r.symbol, booked=float(r.booked), stated=float(r.stated))
+        for r in recounts
+    ]
+    return message("book.recounted", day=str(recounts[0].day), symbols=some_of(differences, 2))
 
 
 def _unknown_sales(book: Book) -> Message:

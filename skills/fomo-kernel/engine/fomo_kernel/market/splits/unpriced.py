@@ -33,10 +33,27 @@ class Suspicion(Struct, frozen=True):
 
 
 def needed_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Split]:
-    """Those that a closing holding needs, where no prices are there to say.
+    """Those that a closing holding needs, where no prices are there to say."""
+    return [*_within_an_export(book, series), *_between_exports(book, series)]
 
-    Each is dated by the first fill at the new price, which may be another account's.
-    """
+
+def _between_exports(book: Book, series: Mapping[str, PriceSeries]) -> Iterator[Split]:
+    """The count has changed by a usual ratio, and so has the price of the fills on either side."""
+    recounts = [recount for recount in book.recounts if recount.symbol not in series]
+    steps = steps_at_market(book) if recounts else {}
+    explained = set()  # each account has a recount of one split
+    for recount in recounts:
+        ratio = Fraction(recount.stated) / Fraction(recount.booked)
+        for before, after in pairwise(steps.get(recount.symbol, ())):
+            is_across = before.day < recount.day <= after.day and after.number not in explained
+            fits = ratio in USUAL_RATIOS and steps_like(float(ratio), before.price, after.price)
+            if is_across and fits:
+                explained.add(after.number)
+                yield split_event(recount.symbol, recount.day, float(ratio))
+
+
+def _within_an_export(book: Book, series: Mapping[str, PriceSeries]) -> list[Split]:
+    """Each is dated by the first fill at the new price, which may be another account's."""
     needing = [
         fill
         for fill in book.trades
