@@ -4,11 +4,14 @@ from decimal import Decimal
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from fomo_kernel.diagnoses.verdict import settle
-from fomo_kernel.model.events import Snapshot, SnapshotHolding
+from fomo_kernel.model.contracts import Right
+from fomo_kernel.model.events import Snapshot, SnapshotHolding, TradeKind
 from fomo_kernel.model.instrument import Instrument, InstrumentKind
-from support.rule_books import DAYS, FUND, SOURCE, WIDE, day, series
+from support.contract_fills import fill, option
+from support.rule_books import DAYS, FUND, SOURCE, WIDE, day, series, trade
 from support.stories import diagnosed, finding, flagged, focus, said, wandering
 
 LARGE = [*WIDE, "01-06 BUY 600 AA 100"]
@@ -176,3 +179,25 @@ def test_a_fund_is_not_called_one_name():
         diagnosed(LARGE, kinds={"AA": Instrument(InstrumentKind.SECTOR_ETF)}), "sizing"
     )
     assert "in one fund" in said(sizing.mirror)
+
+
+@pytest.mark.parametrize(
+    ("strike", "count", "made_up"), [(60, 6, 0), (80, 3, 3000), (120, 1, 3000), (95, 6, None)]
+)
+def test_puts_take_their_gain_in_a_fall_off_the_sum_at_risk(strike, count, made_up):
+    """A fall of 30% takes 600 shares from 100 to 70."""
+    put = option("AA", day("2026-06-18"), strike, Right.PUT)
+    sizing = finding(diagnosed([*LARGE, fill("12-01", put, count, 1)]), "sizing")
+    assert sizing.flagged is (made_up is not None)
+    if sizing.flagged:
+        assert sizing.at_risk == pytest.approx(18_000 - made_up - 0.06 * (150_000 + 100 * count))
+        assert ("puts would make up about $3,000" in said(sizing.fact)) is bool(made_up)
+
+
+@pytest.mark.parametrize("is_praised", [True, False])
+def test_a_broad_fund_is_praised_only_if_it_was_chosen(is_praised):
+    bought = trade("01-06 BUY 100 AA 100")
+    if not is_praised:
+        bought = replace(bought, kind=TradeKind.DELIVERY)
+    strengths = diagnosed([bought], kinds={"AA": FUND}).strengths
+    assert any("Broad funds" in said(each.fact) for each in strengths) is is_praised

@@ -20,7 +20,7 @@ from fomo_kernel.diagnoses.findings.sizing import single_bets, weight_of, whole,
 from fomo_kernel.diagnoses.habits import good_habits
 from fomo_kernel.diagnoses.report import by_symbol
 from fomo_kernel.diagnoses.tendency import HabitResult
-from fomo_kernel.model.book import Step
+from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.events import CashKind
 from fomo_kernel.model.finding import FEWEST_POSITIONS, Strength
 from fomo_kernel.model.instrument import InstrumentKind
@@ -128,12 +128,18 @@ def _never_averaged_down(conduct: Conduct) -> Iterator[Strength]:
 
 
 def _broad_core(conduct: Conduct) -> Iterator[Strength]:
+    """It takes a choice, which a fund that an option delivered was not."""
     portfolio = conduct.portfolio
-    funds = (p for p in portfolio.positions if p.instrument.exempt and p.shares > 0)
-    weight = sum(
-        weight_of(p) for p in funds if p.instrument.kind is not InstrumentKind.COMMODITY_ETF
-    )
-    if weight >= 0.5 and not why_untrusted(portfolio):
+    funds = {
+        p.symbol: weight_of(p)
+        for p in portfolio.positions
+        if p.instrument.exempt and p.shares > 0
+        if p.instrument.kind is not InstrumentKind.COMMODITY_ETF
+    }
+    held = conduct.cycles(conduct.delivered & ~conduct.outcomes.closed)
+    delivered = {cycle.symbol for cycle in held if cycle.steps[0].origin is Origin.DELIVERY}
+    weight, chosen = sum(funds.values()), sum(funds[s] for s in funds.keys() - delivered)
+    if chosen >= 0.5 and not why_untrusted(portfolio):
         yield Strength.of("broad_core", sizing.RULE, weight=weight, whole=whole(portfolio))
 
 

@@ -20,10 +20,11 @@ from fomo_kernel.diagnoses.report import (
 )
 from fomo_kernel.diagnoses.tendency import HabitResult
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.contracts import Right
 from fomo_kernel.model.finding import FALL, Level
 from fomo_kernel.model.market import Floats
 from fomo_kernel.model.message import Message, message, some_of
-from fomo_kernel.model.performance import Position
+from fomo_kernel.model.performance import Obligation, Position
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.rules.sizes import is_over, is_partial, sizes_of
 
@@ -90,7 +91,26 @@ def with_others(lead: Telling, others: list[SymbolCase]) -> tuple[Message, Messa
 
 def oversized(portfolio: Portfolio) -> dict[str, Position]:
     bets = [] if why_untrusted(portfolio) else single_bets(portfolio)
-    return {p.symbol: p for p in bets if is_over(portfolio, weight_of(p), TOO_LARGE)}
+    return {p.symbol: p for p in bets if is_over(portfolio, _bare_weight(portfolio, p), TOO_LARGE)}
+
+
+def _bare_weight(portfolio: Portfolio, position: Position) -> float:
+    """The weight of uninsured shares that would lose as much in a fall."""
+    return weight_of(position) * (1 - _insured_part(portfolio, position))
+
+
+def _insured_part(portfolio: Portfolio, position: Position) -> float:
+    """Of the loss in a fall, what its puts would gain. Their time value is not known."""
+    price, shares, paid = position.price, float(position.shares), 0.0
+    if not price or shares <= 0:
+        return 0.0
+    for each in portfolio.contracts:
+        terms = each.terms
+        is_bought_put = terms.right is Right.PUT and each.obligation is Obligation.PREMIUM
+        if is_bought_put and terms.underlying == position.symbol:
+            gain = min(float(terms.strike or 0), price) - (1 - FALL) * price
+            paid += max(0.0, gain) * float(each.quantity * terms.multiplier)
+    return min(1.0, paid / (FALL * price * shares))
 
 
 def _oversized_buys(conduct: Conduct, weights: Floats) -> list[Step]:
@@ -112,7 +132,7 @@ def _case(
     cycles = conduct.portfolio.book.cycles
     lost = -sum(conduct.result(cycles[at]) * (1 - CAP / peak) for at, peak in peaks.items())
     if position:
-        excess = (weight_of(position) - CAP) * conduct.portfolio.value
+        excess = (_bare_weight(conduct.portfolio, position) - CAP) * conduct.portfolio.value
         return SymbolCase(symbol, buys, FALL * excess, max(0.0, lost), materiality=1.0)
     if conduct.share(lost) >= MATERIAL and conduct.replay(RULE).cost_by_symbol.get(symbol, 1) > 0:
         return SymbolCase(symbol, buys, lost=lost, materiality=1.0)
@@ -135,6 +155,9 @@ def _tell(
             fall=FALL,
             loss=conduct.money(FALL * value),
         )
+        if insured := _insured_part(portfolio, position):
+            paid = conduct.money(insured * FALL * value)
+            fact = message("findings.sizing.insured", fact=fact, paid=paid)
         if position.shares > 0 and position.instrument.is_fund:
             mirror = message("findings.sizing.one_fund", symbol=symbol, weight=weight)
     else:

@@ -1,5 +1,6 @@
 """Rows that move only cash, and trades in what is not reviewed."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from msgspec.structs import replace
@@ -8,10 +9,11 @@ from fomo_kernel.importers.statements.layout import BUYS, FILLS, Meaning
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.model.currencies import PENCE, whole_unit
-from fomo_kernel.model.events import CashFlow, CashKind, OtherAsset, OtherTrade
+from fomo_kernel.model.events import CashFlow, CashKind, OtherAsset, OtherTrade, Trade, events_of
 from fomo_kernel.model.message import message
 from fomo_kernel.model.money import ZERO
 
+_MUCH_PARKED = Decimal("0.25")  # of what went into shares
 CASH_KINDS = {
     Meaning.DIVIDEND: CashKind.DIVIDEND,
     Meaning.REINVEST: CashKind.DIVIDEND,  # the cash leg
@@ -95,3 +97,21 @@ def _net_cash(entry: ParsedRow, asset: OtherAsset) -> Decimal | None:
     if entry.meaning in FILLS:
         cash = -abs(cash) if entry.meaning in BUYS else abs(cash)
     return cash - fees
+
+
+def note_parked_cash(entries: Sequence[ParsedRow], outcome: Outcome) -> None:
+    """Weights leave unknown cash out, which misleads if much was put into a money-market fund."""
+    rows = [entry for entry in entries if entry.security.is_cash]
+    buys = [entry for entry in rows if entry.meaning is Meaning.BUY]
+    sales = [entry for entry in rows if entry.meaning is Meaning.SELL or (entry.quantity or 0) < 0]
+    if (parked := _value_of(buys) - _value_of(sales)) <= 0:
+        return
+    trades = events_of(Trade, (event for _, event in outcome.events))
+    invested = -sum(trade.cash for trade in trades if not trade.contract)
+    if 0 < _MUCH_PARKED * invested <= parked:
+        for entry in buys:
+            outcome.note("parked", entry)
+
+
+def _value_of(entries: Sequence[ParsedRow]) -> Decimal:
+    return sum((abs(e.cash or (e.quantity or ZERO) * (e.price or 1)) for e in entries), ZERO)

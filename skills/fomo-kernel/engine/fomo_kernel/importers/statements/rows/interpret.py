@@ -16,7 +16,12 @@ from fomo_kernel.importers.statements.rows.amendments import (
     unmask_splits,
 )
 from fomo_kernel.importers.statements.rows.balances import confirm_balances
-from fomo_kernel.importers.statements.rows.cash import CASH_KINDS, add_cash_flow, add_other_trade
+from fomo_kernel.importers.statements.rows.cash import (
+    CASH_KINDS,
+    add_cash_flow,
+    add_other_trade,
+    note_parked_cash,
+)
 from fomo_kernel.importers.statements.rows.contracts.reader import ContractReader
 from fomo_kernel.importers.statements.rows.directions import doubt_cash_words, settle_directions
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
@@ -89,6 +94,7 @@ class _Interpreter:
         self._withheld = sheet.numbers(Field.WITHHELD)
         self._fills = FillReader(sheet, entries, outcome)
         self._contracts = ContractReader(sheet, entries, outcome)
+        self._has_money_fund = False
         self._moves: list[Move] = []
         self._payouts: list[Move] = []
         self._signed = any(cash < 0 for e in entries if (e.amount or e.gross) and (cash := e.cash))
@@ -100,6 +106,8 @@ class _Interpreter:
                 add_fill(entry, shares)
             else:
                 self._handler(entry)(entry)
+        if self._has_money_fund:
+            note_parked_cash(self._entries, self._outcome)
         if self._moves or self._payouts:
             names = {
                 name_start(entry, self._descriptions[entry.row]): entry.security.symbol
@@ -213,6 +221,7 @@ class _Interpreter:
 
     def _money_fund(self, entry: ParsedRow) -> None:
         self._outcome.leave(entry.line, "money_fund")
+        self._has_money_fund = True
 
     def _ignore(self, entry: ParsedRow) -> None:
         self._outcome.leave_as_no_effect(entry)
