@@ -393,14 +393,3 @@ def test_a_fraction_of_a_coin_is_worked_out_from_its_amount(read):
         "14-01-2025,10:00,QUIZCOIN,,,40.00,EUR,-100.00,EUR,-0.30,EUR,-100.30,EUR,a",
     )
     assert [trade.signed_quantity for trade in statement.events] == [2.5, -0.5]
-
-
-@pytest.mark.parametrize(("sold", "is_said"), [(1000, True), (8900, False)])
-def test_much_money_in_a_money_market_fund_is_named(read, sold, is_said):
-    statement = read(
-        "Date,Symbol,Action,Quantity,Price",
-        "2025-01-06,SPAXX,BUY,9000,1",
-        f"2025-01-14,SPAXX,SELL,{sold},1",
-        "2025-01-14,QZAA,BUY,10,100",
-    )
-    assert ("import.notes.parked" in [note.key for note in statement.notes]) is is_said

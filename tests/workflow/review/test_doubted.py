@@ -215,3 +215,23 @@ def test_an_export_that_repeats_the_last_day_begins_before_that_days_fills(produ
     product.text("review", first, "--as-of", "2025-01-31", "--rule", "skip")
     second = thinkorswim(product, BOUGHT, SOLD.replace(",70", ",16"), closing=570)
     assert "does not begin" not in said(product, second)
+
+
+@pytest.mark.parametrize(
+    ("deposit", "parked", "flags", "idle"),
+    [
+        (9000, 0, (), "$3,000"),
+        (9000, 2500, (), "$3,000"),
+        (6100, 0, (), ""),
+        (9000, 0, ("--cash", 1), ""),
+    ],
+)
+def test_cash_that_the_export_shows_is_named_beside_a_heavy_weight(
+    coach, product, deposit, parked, flags, idle
+):
+    rows = [f",DEPOSIT,,,2025-01-03,{deposit},{deposit}"]
+    rows += [f"QZAA,BUY,60,100,2025-01-06,-6000,{deposit - 6000}"]
+    rows += [f"SPAXX,BUY,{parked},1,2025-01-07,-{parked},{deposit - 6000 - parked}"] * bool(parked)
+    text = card(coach, product.trades(*rows, header=f"{HEADER},Amount,CashBalance"), *flags)
+    assert "QZAA is 100%" in text and ("in cash or money-market" in text) is bool(idle)
+    assert not idle or f"ends with about {idle} in cash" in text

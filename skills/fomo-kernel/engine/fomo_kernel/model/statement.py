@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from fomo_kernel.model.events import Event
 from fomo_kernel.model.message import Message
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.proof import Proof
 
 # As in schemas/mapping.schema.json. A saved one may hold only a header and the flags chosen for it.
@@ -44,6 +45,7 @@ class Statement(Struct, frozen=True):
     quiet_accounts: tuple[str, ...] = ()  # that it is an export of, though it has no rows
     of_orders: bool = False  # a row is all that an order has filled so far
     begins: date = date.min  # its period, if it says; a correction may be dated long before
+    shown_cash: tuple[Money, ...] = ()  # adds up to roughly what lies idle at its end
 
     @property
     def first_day(self) -> date:

@@ -1,7 +1,7 @@
 """What a review makes of the proofs: it says them, and judges no holding that they put in doubt."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -10,12 +10,15 @@ from fomo_kernel.model.book import Book
 from fomo_kernel.model.events import Conversion, Event, Snapshot, Trade
 from fomo_kernel.model.market import MarketData
 from fomo_kernel.model.message import Message, message
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.proof import ProofVerdict, proof_sentence
 from fomo_kernel.model.review import Review
 from fomo_kernel.model.statement import Statement
 
 Pricing = Callable[[Sequence[Event]], tuple[Book, MarketData]]
 
+_OF_WEIGHTS = ("sizing", "diversification")
+_MUCH_CASH = 0.1  # of the holdings
 _MOST_CONTRADICTIONS = 2  # beside the total; the notes have them all
 # A proof of the trades' amounts says nothing of these rows, and the total is off without them.
 _OF_THE_TOTAL = tuple(
@@ -60,9 +63,22 @@ def with_proofs(review: Review, statements: Sequence[Statement]) -> Review:
     return replace(
         review,
         proof=_proof_line([each for each in statements if each.proof.trades]),
-        notes=(*faults, *review.notes),
+        notes=(*faults, *_uncounted_cash(review, statements), *review.notes),
         left_out=(*(*faults, *unread)[:_MOST_CONTRADICTIONS], *review.left_out),
     )
+
+
+def _uncounted_cash(review: Review, statements: Sequence[Statement]) -> Iterator[Message]:
+    """It is seldom all of someone's cash and may be spoken for, so the user has the last word."""
+    showing = [each for each in statements if each.shown_cash and each.events]
+    heavy = any(each.flagged and each.id in _OF_WEIGHTS for each in review.diagnosis.findings)
+    if review.cash is not None or not (showing and heavy):
+        return
+    latest = max(showing, key=lambda each: each.events[-1].day)
+    cash = float(sum(part.amount for part in latest.shown_cash if part.currency == review.currency))
+    if 0 < _MUCH_CASH * sum(abs(position.value or 0.0) for position in review.positions) <= cash:
+        amount = Money.of(cash, review.currency)
+        yield message("import.notes.uncounted_cash", file=latest.name, amount=amount)
 
 
 def _proof_line(statements: Sequence[Statement]) -> Message | None:

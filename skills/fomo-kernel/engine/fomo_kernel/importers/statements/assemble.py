@@ -162,6 +162,7 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
         notes=tuple(notes),
         lone_legs=tuple(outcome.lone_legs),
         begins=begins,
+        shown_cash=tuple(outcome.parked),
     )
     return proved(statement, gather(outcome))
 

@@ -55,8 +55,10 @@ def check_cash_balance(rows: Sequence[StatedRow], vouched: set[int], findings: F
     for above, span in steps:
         span.is_in_order = span.follows(above.balance)
         unfollowed[round(above.balance, 2)] -= span.is_in_order
-    for each in spans:
+    for ledger, each in zip(ledgers, spans, strict=True):
         _walk(each, unfollowed, vouched, findings)
+        if each and each[-1].is_in_order:
+            findings.closing_cash.setdefault(ledger, each[-1].balance)
 
 
 def _shows_what_is_owed(steps: Sequence[tuple[_Span, _Span]]) -> bool:

@@ -17,6 +17,7 @@ from fomo_kernel.importers.statements.proof.stated import (
 )
 from fomo_kernel.model.events import Event, Trade, TradeKind
 from fomo_kernel.model.message import message, some_of
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.proof import Against, Mismatch, Proof
 from fomo_kernel.model.statement import Statement
 
@@ -53,7 +54,9 @@ def proved(statement: Statement, stated: Stated) -> Statement:
         if symbols
     )
     events = _amended(events, findings, stated)
-    return replace(statement, events=events, notes=notes, proof=proof)
+    closing = (Money(amount, currency) for (_, currency), amount in findings.closing_cash.items())
+    cash = (*statement.shown_cash, *closing)
+    return replace(statement, events=events, notes=notes, proof=proof, shown_cash=cash)
 
 
 def _check_total(total: StatedTotal, events: Sequence[Event], findings: Findings) -> None:

@@ -77,6 +77,7 @@ class Findings(Struct):
     # For each holding that only a split would explain: a fill before it, and its ratio if clear.
     maybe_split: list[tuple[Trade, Decimal | None]] = []
     began_flat: set[HoldingKey] = set()  # shown to have held nothing before the first row
+    closing_cash: dict[tuple[str, str], Decimal] = {}  # by account and currency
 
     def check(self, against: Against) -> Comparison:
         return self.checks.setdefault(against, Comparison(against))

@@ -5,15 +5,14 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from fomo_kernel.importers.statements.layout import BUYS, FILLS, Meaning
+from fomo_kernel.importers.statements.layout import BUYS, FILLS, SALES, Meaning
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.model.currencies import PENCE, whole_unit
-from fomo_kernel.model.events import CashFlow, CashKind, OtherAsset, OtherTrade, Trade, events_of
+from fomo_kernel.model.events import CashFlow, CashKind, OtherAsset, OtherTrade
 from fomo_kernel.model.message import message
-from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.money import ZERO, Money
 
-_MUCH_PARKED = Decimal("0.25")  # of what went into shares
 CASH_KINDS = {
     Meaning.DIVIDEND: CashKind.DIVIDEND,
     Meaning.REINVEST: CashKind.DIVIDEND,  # the cash leg
@@ -99,19 +98,11 @@ def _net_cash(entry: ParsedRow, asset: OtherAsset) -> Decimal | None:
     return cash - fees
 
 
-def note_parked_cash(entries: Sequence[ParsedRow], outcome: Outcome) -> None:
-    """Weights leave unknown cash out, which misleads if much was put into a money-market fund."""
-    rows = [entry for entry in entries if entry.security.is_cash]
-    buys = [entry for entry in rows if entry.meaning is Meaning.BUY]
-    sales = [entry for entry in rows if entry.meaning is Meaning.SELL or (entry.quantity or 0) < 0]
-    if (parked := _value_of(buys) - _value_of(sales)) <= 0:
-        return
-    trades = events_of(Trade, (event for _, event in outcome.events))
-    invested = -sum(trade.cash for trade in trades if not trade.contract)
-    if 0 < _MUCH_PARKED * invested <= parked:
-        for entry in buys:
-            outcome.note("parked", entry)
-
-
-def _value_of(entries: Sequence[ParsedRow]) -> Decimal:
-    return sum((abs(e.cash or (e.quantity or ZERO) * (e.price or 1)) for e in entries), ZERO)
+def parked_cash(entries: Sequence[ParsedRow]) -> list[Money]:
+    """What each row puts into a money-market fund, or takes out of one."""
+    return [
+        Money(sign * abs(e.cash or (e.quantity or ZERO) * (e.price or 1)), e.security.currency)
+        for e in entries
+        if e.security.is_cash
+        if (sign := -1 if e.meaning in SALES or (e.quantity or 0) < 0 else int(e.meaning in BUYS))
+    ]

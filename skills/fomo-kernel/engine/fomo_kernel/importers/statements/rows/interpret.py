@@ -20,7 +20,7 @@ from fomo_kernel.importers.statements.rows.cash import (
     CASH_KINDS,
     add_cash_flow,
     add_other_trade,
-    note_parked_cash,
+    parked_cash,
 )
 from fomo_kernel.importers.statements.rows.contracts.reader import ContractReader
 from fomo_kernel.importers.statements.rows.directions import doubt_cash_words, settle_directions
@@ -107,7 +107,7 @@ class _Interpreter:
             else:
                 self._handler(entry)(entry)
         if self._has_money_fund:
-            note_parked_cash(self._entries, self._outcome)
+            self._outcome.parked += parked_cash(self._entries)
         if self._moves or self._payouts:
             names = {
                 name_start(entry, self._descriptions[entry.row]): entry.security.symbol

@@ -11,6 +11,7 @@ from fomo_kernel.importers.statements.rows.fees import Charges
 from fomo_kernel.importers.statements.sheet import Sheet
 from fomo_kernel.model.events import CashFlow, CashKind, Event
 from fomo_kernel.model.message import Message, Value, message
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.source import Source
 from fomo_kernel.model.statement import Cancellation, SetAside
 
@@ -33,6 +34,7 @@ class Outcome(Struct):
     cancellations: list[Cancellation] = []
     lone_legs: list[int] = []  # lines
     unit_unknown: list[int] = []  # lines whose price may be for many units
+    parked: list[Money] = []  # into money-market funds, or out of them
     waiting: list[ParsedRow] = []  # of contracts, until all tables are read
     unsized: dict[str, int] = {}  # futures with no point value: a line each
     sheets: list[tuple[Sheet, list[ParsedRow]]] = []  # rows oldest first
@@ -71,6 +73,7 @@ class Outcome(Struct):
         self.cancellations += other.cancellations
         self.lone_legs += other.lone_legs
         self.unit_unknown += other.unit_unknown
+        self.parked += other.parked
         self.waiting += other.waiting
         self.unsized |= other.unsized
         self.sheets += other.sheets
