@@ -1,5 +1,6 @@
 """The weekly card: what is new comes first, and the record returns only when it has news."""
 
+import json
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -238,3 +239,17 @@ def test_a_trade_before_a_split_is_told_as_it_was_made(product):
     )
     screen = product.text("review", product.trades(*rows), "--as-of", "2024-06-17")
     assert "bought 3 QZSP at $100.00" in screen
+
+
+def test_a_stop_from_before_a_split_is_quoted_as_restated(product):
+    closes, splits = {"QZSP": flat(25), "SPY": flat(100)}, {"QZSP": {"2024-06-10": 4}}
+    prices = "--prices", product.write("prices.csv", price_text(closes, splits))
+    trades = product.trades("QZSP,BUY,10,100,2024-02-01")
+    session = product.json("prepare", trades, *prices, "--as-of", "2024-06-03")["session_id"]
+    thesis = {"ticker": "QZSP", "author": "user", "why": "Margins", "stop": 80}
+    answers = json.dumps({"answers": [], "thesis_updates": [thesis]})
+    product.text("preview", "--session-id", session, "--answers", "-", stdin=answers)
+    product.text("finalize", "--session-id", session, "--rule", "skip")
+    for day, stop in (("2024-06-04", 80), ("2024-06-17", 20)):
+        text = " ".join(product.text("consider", "buy", 1, "QZSP", *prices, "--as-of", day).split())
+        assert f"stop at {stop}" in text and ("has split" in text) is (stop == 20)

@@ -115,7 +115,7 @@ def _against_promises(
 
 def _thesis_line(thesis: Thesis, order: Order, portfolio: Portfolio) -> Message:
     """In the user's words, and then each level of theirs that this order is past."""
-    line = message("memory.consider.thesis", thesis=quoted(thesis))
+    line = message("memory.consider.thesis", thesis=quoted(thesis, portfolio.book))
     if thesis.author != "user" or order.contract:
         return line
     holding, currency = portfolio.book.holdings[order.symbol], portfolio.currency_of(order.symbol)

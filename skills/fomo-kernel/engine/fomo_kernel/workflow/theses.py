@@ -95,7 +95,7 @@ def worth_a_thesis(positions: Sequence[Position], current: Mapping[str, Thesis])
     return [p.symbol for p in large if p.symbol not in current][:_MOST_ASKED]
 
 
-def quoted(thesis: Thesis) -> Message:
+def quoted(thesis: Thesis, book: Book) -> Message:
     parts = [
         message(f"memory.thesis.{name}", text=text)
         for name, text in (("why", thesis.why), ("wrong_if", thesis.wrong_if))
@@ -108,7 +108,11 @@ def quoted(thesis: Thesis) -> Message:
             parts.append(message(f"memory.thesis.{name}", price=price))
     if thesis.size:
         parts.append(message("memory.thesis.size", shares=thesis.size))
-    return message(f"memory.thesis.by_{thesis.author}", day=str(thesis.day), parts=tuple(parts))
+    said = message(f"memory.thesis.by_{thesis.author}", day=str(thesis.day), parts=tuple(parts))
+    has_figures = thesis.stop or thesis.target or thesis.size
+    if has_figures and book.split_since(thesis.symbol, thesis.day) != 1:
+        return message("memory.thesis.restated", said=said)
+    return said
 
 
 def held_against(step: Step, thesis: Thesis, currency: str) -> Iterator[Message]:
