@@ -241,3 +241,24 @@ def test_shares_can_move_to_another_account_on_the_day_they_are_bought(step):
     bought, sold = fill(0, 10, 50, account="a", time="09:30:00"), fill(9, -10, 60, account="b")
     book = fold([*legs, bought, sold], END)
     assert (book.realized, held(book)) == ({"USD": 100}, {})
+
+
+@pytest.mark.parametrize(
+    ("round_trip", "shares", "realized"),
+    [([(5, 10), (-5, 11)], {"QZA": 100}, 5), ([(-5, 11), (5, 10)], {}, 805), ([], {}, 800)],
+)
+def test_older_shares_are_sold_before_a_rebuy_only_where_the_file_keeps_a_days_order(
+    round_trip, shares, realized
+):
+    events = [fill(0, -20, 100), *(fill(1, *terms, symbol="QZB") for terms in round_trip)]
+    book = fold([*events, fill(2, -100, 108), fill(2, 100, 100)], END)
+    assert (held(book), book.realized) == (shares, {"USD": realized})
+
+
+@pytest.mark.parametrize(
+    ("moved", "back_on", "shares"), [(47, 5, 47), (47, 7, 47), (47, 3, 10), (4, 5, 10), (20, 5, 10)]
+)
+def test_shares_that_leave_and_come_back_show_how_many_were_held(moved, back_on, shares):
+    """Not if they came first, which may be an error undone, or if a split would explain them."""
+    book = fold([fill(0, 10, 100), transfer(5, -moved), transfer(back_on, moved)], END)
+    assert (held(book), book.holdings["QZA"].cost) == ({"QZA": shares}, 1000)

@@ -433,3 +433,42 @@ def test_last_years_move_that_is_booked_again_does_not_undo_it(product):
     second = statement(2024, ("2023-12-08", 100), ("2023-12-08", -100))
     product.text("review", first, second, "--rule", "skip")
     assert list(product.json("positions", "--json")["positions"]) == ["ALDR"]
+
+
+def test_rights_that_are_swapped_for_a_share_add_it_to_the_holding(read):
+    rights = "QUIZ INC - NON TRADEABLE,US01234Q2042"
+    book = book_of(
+        read(
+            DEGIRO,
+            degiro("04-06", OLD, "STOCK DIVIDEND: Koop 1 @ 0 USD", 0),
+            degiro("04-06", rights, "STOCK DIVIDEND: Verkoop 35 @ 0 USD", 0),
+            degiro("12-05", rights, "CLAIMEMISSIE: Koop 35 @ 0 USD", 0),
+            degiro("14-01", OLD, "Koop 35 @ 2 USD", -70),
+        )
+    )
+    assert (held(book), book.unseen) == ({"US01234Q1051": (36, 70)}, ())
+
+
+def test_a_liquidity_fund_and_a_settled_currency_deal_are_no_holdings(read):
+    book = book_of(
+        read(
+            DEGIRO,
+            degiro("16-01", "FIR USD LIQUIDITY FUND,LU000FIR0011", "Fund Distribution", 1),
+            degiro("15-01", "EUR/USD,", "Règlement transaction devise: Vente 40 EUR/USD@1 USD", 40),
+            degiro("14-01", OLD, "Achat 35 Q@2 USD", -70),
+        )
+    )
+    assert (held(book), book.unseen) == ({"US01234Q1051": (35, 70)}, ())
+
+
+def test_an_advance_tax_and_a_prepayment_move_no_shares(read):
+    statement = read(
+        "datetime,date,category,type,asset_class,name,symbol,shares,price,amount,fee,tax,currency",
+        "2025-01-14T09:30:10Z,2025-01-14,TRADING,BUY,FUND,Quiz,US01234Q1051,10,12.5,-125,,,EUR",
+        "2025-01-28T00:00:00Z,2025-01-28,CASH,EARNINGS,FUND,Quiz,US01234Q1051,10,,0,,-0.4,EUR",
+        "2025-02-03T00:00:00Z,2025-02-03,CASH,PRIVATE_MARKET_BUY,PRIVATE_FUND,Fir,US01234Q2042,"
+        "50,,-50,,,EUR",
+    )
+    book = book_of(statement)
+    assert (held(book), statement.notes) == ({"US01234Q1051": (10, 125)}, ())
+    assert book.paid(CashKind.TAX) == {"EUR": Decimal("0.4")}

@@ -61,6 +61,32 @@ _CONTRACT_INTENTS = {
 }
 
 
+class _Listing:
+    """Whether each account lists a day's untimed fills in the order in which they were made."""
+
+    def __init__(self, disposals: list[Disposal]) -> None:
+        self.with_older_shares: set[tuple[str, str]] = set()  # by account and symbol
+        self._disposals, self._seen = disposals, 0
+        self._waited: set[int] = set()
+        self._in_order: dict[str, bool] = {}  # of those that have made a round trip in a day
+
+    def came_first(self, sale: Trade) -> bool:
+        """Of a sale of more than is held. Asked once, and it waits if not."""
+        if sale.seconds is not None:
+            return True
+        for each in self._disposals[self._seen :]:
+            if each.opened == each.closed and self._in_order.get(each.account, True):
+                self._in_order[each.account] = id(each.closing) not in self._waited
+        self._seen = len(self._disposals)
+        if (
+            self._in_order.get(sale.account)
+            and (sale.account, sale.symbol) in self.with_older_shares
+        ):
+            return True
+        self._waited.add(id(sale))
+        return False
+
+
 class Trading:
     def __init__(self, inventory: Inventory, short_deliveries: Collection[int] = ()) -> None:
         """`short_deliveries` are the `id`s of delivered sales that may open a short."""
@@ -72,15 +98,16 @@ class Trading:
         self.disposals: list[Disposal] = []
         self.unknown_sales: list[UnknownSale] = []
         self._only_reinvested: set[str] = set()
+        self._listing = _Listing(self.disposals)
 
     def book(self, trade: Trade, can_wait: bool = False) -> bool:
-        """False if it waits for the rest of its day: it closes more than is held, and has no time
-        to prove that it came first."""
+        """False if it waits for the rest of its day: it closes more than is held, and nothing
+        shows that it came first."""
         inventory, symbol = self.inventory, trade.symbol
         intent = _INTENTS[trade.side, trade.kind]
         held = inventory.available(trade.account, symbol, intent.buying)
         is_early = can_wait and intent.only_closes and trade.quantity > held
-        if is_early and (trade.seconds is None or trade.kind is _DELIVERY):
+        if is_early and (trade.kind is _DELIVERY or not self._listing.came_first(trade)):
             return False
         if symbol not in inventory.currencies:
             inventory.meet(trade)
@@ -140,6 +167,7 @@ class Trading:
             return
         if intent.only_closes:
             self.unknown_sales.append(UnknownSale(trade, left))
+            self._listing.with_older_shares.add((trade.account, trade.symbol))
             self.inventory.unseen[trade.symbol] = None
         else:
             self._open(trade, value, left, intent.opening)

@@ -18,6 +18,7 @@ from fomo_kernel.model.events import (
     events_of,
 )
 from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.split_ratios import USUAL_RATIOS
 
 ROUNDED_BY = Decimal("0.01")  # of a count that a file states
 _DAYS_IN_TRANSIT = 21
@@ -45,13 +46,19 @@ def pair_transfers(events: Sequence[Event]) -> dict[int, tuple[Transfer, Transfe
 
 
 def move_between_accounts(inventory: Inventory, out: Transfer, into: Transfer) -> None:
-    if out.account == into.account:
-        return
+    """Out and in again, as when a broker is taken over, still shows how many were held."""
     known = min(into.quantity, inventory.available(out.account, out.symbol))
-    for lot in inventory.take(out.account, out.symbol, known):
-        inventory.lots(into.account, into.symbol).add(lot)
+    if out.account != into.account:
+        for lot in inventory.take(out.account, out.symbol, known):
+            inventory.lots(into.account, into.symbol).add(lot)
+    elif into.day < out.day or (known and _may_have_split(known, into.quantity)):
+        return
     if known < into.quantity:
         _receive(inventory, min(out, into, key=lambda leg: leg.day), into, into.quantity - known)
+
+
+def _may_have_split(before: Decimal, after: Decimal) -> bool:
+    return Fraction(after) / Fraction(before) in USUAL_RATIOS
 
 
 def apply_transfer(inventory: Inventory, transfer: Transfer) -> None:

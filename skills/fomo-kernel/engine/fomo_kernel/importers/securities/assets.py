@@ -111,7 +111,7 @@ _FOREIGN_CASH = re.compile(r"[\d.,]+ (EUROS?|\S+ (\S+ )?(DOLLARS?|FRANCS?|YEN|KR
 _MONEY_FUND = re.compile(r"[A-Z]{3}XX|QACDS|MMDA\d*|#\d+")
 _MONEY_TEXT = re.compile(
     r"MONEY (MARKET|MKT|FUND)|\bMMF\b|CASH FUND|FDIC INSURED|DEPOSIT SWEEP|SWEEP +DEPOSIT|\bMRF\b"
-    r"|BANKACCOUNT|DEPOSIT PROGRA?M|^CASH$"
+    r"|LIQUIDITY FUND|BANKACCOUNT|DEPOSIT PROGRA?M|^CASH$"
     r"|(?:^| )(?:GC|[RＲ]-)\d{3}$"  # China's repos
     r"|(?:货币|快线|快钱|现金宝|天添利|天天利|华宝添益|银华日利)[AB]?$"
 )

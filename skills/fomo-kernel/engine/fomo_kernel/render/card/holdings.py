@@ -149,7 +149,11 @@ def position_name(position: Position, voice: Voice) -> str:
 
 
 def _average_cost(position: Position, voice: Voice) -> Cell:
-    if position.average_cost is None:
+    """Blank if most of the shares have no known cost."""
+    known = abs(position.cost or 0.0)
+    if position.average_cost is None or 2 * known < abs(
+        position.average_cost * float(position.shares)
+    ):
         return MISSING
     return Cell(voice.words.show(Money.of(position.average_cost, position.currency), "price"))
 

@@ -29,6 +29,8 @@ LAYOUTS = (
         actions={
             **dict.fromkeys(_SIGNED_MOVES, Meaning.TRANSFER),
             "MIGRATION": Meaning.IGNORE,  # out and in again, to a branch in another country
+            "PRIVATE_MARKET_BUY": Meaning.IGNORE,  # a prepayment
+            "EARNINGS": Meaning.TAX,  # Germany's advance tax on funds; its shares are those held
         },
         decimal="point",
         currency="EUR",

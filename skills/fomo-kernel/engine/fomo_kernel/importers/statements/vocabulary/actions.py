@@ -128,7 +128,8 @@ PHRASES = {
         下市, 退市, amalgamation, incorporação, fúze, 합병""",
     Meaning.SPIN_OFF: """
         spin off, spinoff, stock distribution, rights issue, abspaltung, afsplitsing, scission,
-        scissione, escisión, avknoppning, 分拆, demerger, cisão""",
+        scissione, escisión, avknoppning, 分拆, demerger, cisão, claimemissie,
+        emisión de derechos""",
     Meaning.OPTION: """
         expired, expiration, expiry, assigned, assignment, exercise, exercised,
         exchange or exercise""",
@@ -137,7 +138,7 @@ PHRASES = {
         devisen, währungswechsel, valuta creditering, valuta debitering, opération de change,
         de divisa, ingreso cambio de divisa, retirada cambio de divisa, levantamento de divisa,
         credito fx, prelievo fx, valutaväxling, växling, veksling, 換匯, 换汇, 為替,
-        valutaindbetaling, valutahævning,
+        valutaindbetaling, valutahævning, règlement transaction devise,
         převod mezi měnami, przewalutowanie, wymiana walut, покупка валюты, продажа валюты,
         döviz alış, döviz satış, 환전, 외화매수, 외화매도""",
     Meaning.IGNORE: """
