@@ -14,8 +14,13 @@ from fomo_kernel.book.campaigns import joined_with_contracts, share_campaigns
 from fomo_kernel.book.contracts import ContractFold, split_off
 from fomo_kernel.book.days import by_day, until
 from fomo_kernel.book.inventory import Inventory
-from fomo_kernel.book.naming import apply_renames, keep_currencies_apart
-from fomo_kernel.book.splits import SplitReports, apply_split, gather_splits
+from fomo_kernel.book.naming import apply_renames, keep_currencies_apart, with_tickers_for_codes
+from fomo_kernel.book.splits import (
+    SplitReports,
+    apply_split,
+    gather_splits,
+    with_openings_before_splits,
+)
 from fomo_kernel.book.trading import Trading, short_deliveries
 from fomo_kernel.model.book import Book, Movement
 from fomo_kernel.model.contracts import Asset
@@ -48,9 +53,10 @@ def fold(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()
 
 def fold_shares(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:
     """The book without its contracts, whose events have been split off."""
-    ordered, renamed = apply_renames(until(events, as_of))
+    ordered, renamed = apply_renames(with_tickers_for_codes(until(events, as_of)))
     ordered, in_two_currencies = keep_currencies_apart(ordered)
     ordered, splits = gather_splits(ordered, [s for s in feed_splits if s.day <= as_of])
+    ordered = with_openings_before_splits(ordered, splits, as_of)
     state = _Fold(ordered, splits)
     if in_two_currencies:
         state.notes.append(message("book.two_currencies", symbols=some_of(in_two_currencies)))

@@ -1,10 +1,75 @@
 """One name and one currency for each holding, settled before the fold."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 
 from msgspec.structs import replace
 
-from fomo_kernel.model.events import Conversion, Event, OtherTrade, Snapshot, Split, Trade
+from fomo_kernel.model.events import (
+    Conversion,
+    Event,
+    OtherTrade,
+    Snapshot,
+    Split,
+    Trade,
+    TradeKind,
+    Transfer,
+)
+from fomo_kernel.model.money import ZERO
+
+_MAY_END = (Trade, Transfer, Conversion)
+
+
+def with_tickers_for_codes(events: Sequence[Event]) -> Sequence[Event]:
+    """Shares that a takeover ends are listed by CUSIP, perhaps exports after they were bought.
+
+    They are the one holding of just that size whose ticker their name spells.
+    """
+    days = {e.day for e in events if isinstance(e, _MAY_END) and e.name and _is_ended_by_code(e)}
+    if not days:
+        return events
+    listed = [(e.day, e.account, *leg) for e in events if e.day in days for leg in _changes(e)]
+    named, held = [], defaultdict[str, dict[str, Decimal]](dict)
+    for event in events:
+        own = held[event.account]
+        if isinstance(event, _MAY_END) and _is_ended_by_code(event) and event.symbol not in own:
+            move = event.day, event.account, _changes(event)[0][1]
+            if any(_spells(event.name, s) for day, a, s, n in listed if (day, a, n) == move):
+                continue  # an export that has the purchase too lists this under the ticker
+            alike = [s for s, n in own.items() if n == -move[2] and _spells(event.name, s)]
+            if len(alike) == 1:
+                event = replace(event, symbol=alike[0])
+        named.append(event)
+        for symbol, change in _changes(event):
+            own[symbol] = own.get(symbol, ZERO) + change
+    return named
+
+
+def _is_ended_by_code(event: Trade | Transfer | Conversion) -> bool:
+    """A CUSIP's third sign is a digit."""
+    if isinstance(event, Trade) and event.kind is not TradeKind.TAKEOVER:
+        return False
+    return bool(event.name) and event.symbol[2:3].isdigit() and _changes(event)[0][1] < 0
+
+
+def _changes(event: Event) -> tuple[tuple[str, Decimal], ...]:
+    match event:
+        case Trade():
+            return ((event.symbol, event.signed_quantity),)
+        case Transfer():
+            return ((event.symbol, ZERO if event.opening else event.quantity),)
+        case Split():
+            return ((event.symbol, event.change or ZERO),)
+        case Conversion():
+            return event.legs
+    return ()
+
+
+def _spells(name: str, ticker: str) -> bool:
+    """Its letters stand in the name in their order, from the first: ATVI in ACTIVISION."""
+    letters = iter(name.upper())
+    return name.upper().startswith(ticker[:1]) and all(letter in letters for letter in ticker)
 
 
 def apply_renames(events: Sequence[Event]) -> tuple[list[Event], dict[str, str]]:

@@ -4,17 +4,19 @@ A split that no row names is recognised in market/splits.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from math import prod
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.lots import Lot
-from fomo_kernel.model.events import Event, Split, Trade, Transfer
-from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.events import Conversion, Event, Split, Trade, Transfer, events_of
+from fomo_kernel.model.money import ZERO, normalized
 from fomo_kernel.model.split_ratios import SAME_SPLIT_DAYS, USUAL_RATIOS
 
 _DAYS_LATE = 60  # a stock dividend in Taiwan is credited weeks after its ex-date
@@ -51,6 +53,48 @@ def gather_splits(
     if feed:
         kept.sort(key=lambda event: event.day)
     return kept, {id(r.first): r for reports in by_symbol.values() for r in reports}
+
+
+def with_openings_before_splits(
+    events: list[Event], splits: Mapping[int, SplitReports], as_of: date
+) -> list[Event]:
+    """An opening holding that comes from a closing one is worked out again, through the splits.
+
+    Its file may list none of them, or date one after the day on which it took effect.
+    """
+    if not (splits and any(each.closing for each in events_of(Transfer, events))):
+        return events
+    symbols = {reports.first.symbol for reports in splits.values()}
+    moves: dict[str, list[Event]] = defaultdict(list)
+    for event in events:
+        names = (event.symbol, event.into) if isinstance(event, Conversion) else ()
+        for symbol in symbols.intersection(names or [getattr(event, "symbol", "")]):
+            moves[symbol].append(event)
+    counted = {
+        id(opening): replace(opening, quantity=_count_before(opening, own[at + 1 :]))
+        for own in moves.values()
+        for at, opening in enumerate(own)
+        if isinstance(opening, Transfer) and opening.closing and opening.closing[0] <= as_of
+    }
+    return [counted.get(id(event), event) for event in events]
+
+
+def _count_before(opening: Transfer, moves: Sequence[Event]) -> Decimal:
+    """Back from its closing count. It stands beside a merger, or a split of unknown ratio."""
+    day, count = opening.closing or (date.max, ZERO)
+    units = Fraction(1)
+    for move in reversed([move for move in moves if move.day <= day]):
+        if isinstance(move, Split) and move.ratio:
+            ratio = _exact(move.ratio)
+            count, units = count * ratio.denominator / ratio.numerator, units * ratio
+        elif isinstance(move, Split | Conversion):
+            return opening.quantity
+        elif isinstance(move, Trade) and move.account == opening.account:
+            count -= move.signed_quantity
+        elif isinstance(move, Transfer) and move.account == opening.account and not move.opening:
+            count -= move.quantity
+    is_a_fraction_apart = units < 1 and abs(Fraction(count - opening.quantity)) * units < 1
+    return opening.quantity if is_a_fraction_apart else max(ZERO, normalized(round(count, 6)))
 
 
 def _nearest(known: list[SplitReports], row: Split) -> SplitReports | None:

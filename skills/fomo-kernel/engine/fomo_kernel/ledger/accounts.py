@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+_OFX = "ofx"
 _SHORTENED = re.compile(r"(.*)…(\d+)(?:~(\w\w))?(.*)")
 
 
@@ -59,12 +60,18 @@ def filed_under(account: str) -> str:
 def fuller(first: str, second: str) -> str:
     """All that two names of one account say."""
     (broker, _, label), (other_broker, _, other) = first.partition(":"), second.partition(":")
-    broker, label = broker or other_broker, max(label, other, key=lambda text: (len(text), text))
+    broker = _OFX if other_broker == _OFX else broker or other_broker
+    label = max(label, other, key=lambda text: (len(text), text))
     return f"{broker}:{label}" if broker or label else ""
 
 
 def _brokers_fit(first: str, second: str) -> bool:
-    return len({broker_of(first), broker_of(second)} - {""}) < 2
+    """An OFX file's label begins with its broker's web address."""
+    brokers = {broker_of(first), broker_of(second)} - {""}
+    if len(brokers) == 2 and _OFX in brokers:
+        (other,) = brokers - {_OFX}
+        return other in (first if broker_of(first) == _OFX else second)
+    return len(brokers) < 2
 
 
 def _nickname(label: str) -> str:

@@ -13,7 +13,7 @@ from fomo_kernel.ledger.likeness import figures, shares_moved, subject
 from fomo_kernel.ledger.matching import Pairing, find_repeats, pair_with
 from fomo_kernel.ledger.report import Choice, Doubt, Mention, MergeNote, Report
 from fomo_kernel.ledger.versions import find_versions
-from fomo_kernel.model.events import Snapshot, Trade
+from fomo_kernel.model.events import Snapshot, Trade, Transfer
 
 SOMEONE_ELSES = ""  # in place of the account that a label stands for
 _MOST_ASKED_APART = 3
@@ -199,7 +199,7 @@ class Identifier:
         return name if name is not None and self._fits(export, name) else None
 
     def _continued(self, export: Export) -> str | None:
-        """One of the two names no account, and the later sells what only the earlier holds."""
+        """One of the two names no account, and the later takes up what the earlier holds."""
         if len(self.exports) > 1:
             return None
         own = [*self.ledger.accounts.get(export.account, ()), *export.rows]
@@ -313,7 +313,9 @@ def _sells_across(one: list[Entry], other: list[Entry]) -> bool:
     if max(days(earlier), default=0) > min(days(later), default=0):
         return False
     held, _ = _holdings(earlier)
-    return any(held[symbol] > 0 for symbol in _holdings(later)[1])
+    openings = [e.event for e in later if isinstance(e.event, Transfer) and e.event.opening]
+    begins_alike = any(held[opening.symbol] == opening.quantity for opening in openings)
+    return begins_alike or any(held[symbol] > 0 for symbol in _holdings(later)[1])
 
 
 def _holdings(entries: list[Entry]) -> tuple[dict[str, Decimal], set[str]]:

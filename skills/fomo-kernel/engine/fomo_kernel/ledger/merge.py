@@ -128,6 +128,7 @@ class _Merge:
         self.missing: dict[Export, list[Entry]] = {}
         self.covered: list[Coverage] = []
         self.gaps: list[Message] = []
+        self.ended: dict[str, date] = {}  # the stated period of each account's latest file
         self.left_out = 0
 
     def lay_over(self, file: Statement, turn: int) -> None:
@@ -140,8 +141,9 @@ class _Merge:
             if export not in own:
                 for row in export.rows:
                     row.dropped = True
-        if gap := self._gap_before(list(own)):
+        if gap := self._gap_before(list(own), file.begins):
             self.gaps.append(gap)
+        self.ended |= {export.account: file.ends for export in own}
         covered = []
         for export, pairing in own.items():
             take_repeats(ledger, export, pairing, report)
@@ -163,16 +165,18 @@ class _Merge:
         else:
             self.left_out += 1
 
-    def _gap_before(self, exports: Sequence[Export]) -> Message | None:
+    def _gap_before(self, exports: Sequence[Export], begins: date) -> Message | None:
         """Memory is taken to be whole up to the last review."""
         if not exports or any(export.repeats for export in exports):
             return None
-        first, reviewed = exports[0].first, self.ledger.history.reviewed
+        first = exports[0].first if begins == date.min else min(begins, exports[0].first)
+        reviewed = self.ledger.history.reviewed
         known = {entry.event.day: entry for export in exports for entry in export.absent}
         if not known or (last := max(known)) >= first:
             return None
         if reviewed and known[last].remembered:
             last = max(last, reviewed)
+        last = max(last, self.ended.get(exports[0].account, last))
         pauses = sorted((later - earlier).days for earlier, later in pairwise(sorted(known))) or [0]
         if (first - last).days <= max(_SHORTEST_GAP_DAYS, _USUAL_PAUSES * pauses[len(pauses) // 2]):
             return None

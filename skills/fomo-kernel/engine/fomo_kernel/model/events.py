@@ -166,6 +166,7 @@ class Conversion(_Event, frozen=True, kw_only=True, tag="conversion"):
     received: Decimal
     contract: Contract | None = None  # the new terms
     former: Contract | None = None  # the old ones, if its file does not show which were held
+    name: str = ""  # as on a Transfer
 
     @property
     def legs(self) -> tuple[tuple[str, Decimal], tuple[str, Decimal]]:
@@ -184,6 +185,9 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     opening: bool = False  # already held when the record begins, so it moved from nowhere
     isin: str = ""  # of an opening holding, whose ticker may have changed with no row to say so
     distributed: bool = False  # handed out by the company: a spin-off, or a split's new shares
+    # The closing holding, and its day, that an opening one was worked out from.
+    closing: tuple[date, Decimal] | None = None
+    name: str = ""  # of shares that leave under a code, having lost their ticker
 
 
 class CashFlow(_Event, frozen=True, kw_only=True, tag="cashflow"):

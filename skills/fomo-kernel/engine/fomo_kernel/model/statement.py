@@ -38,6 +38,7 @@ class Statement(Struct, frozen=True):
     events: tuple[Event, ...]  # oldest first, and in order within a day
     set_aside: tuple[SetAside, ...] = ()
     notes: tuple[Message, ...] = ()  # what was assumed
+    notes_alone: tuple[Message, ...] = ()  # what another export may make untrue
     mapping: ColumnMapping | None = None  # the user's, to be found again next week
     cancellations: tuple[Cancellation, ...] = ()
     proof: Proof = Proof()
@@ -45,6 +46,7 @@ class Statement(Struct, frozen=True):
     quiet_accounts: tuple[str, ...] = ()  # that it is an export of, though it has no rows
     of_orders: bool = False  # a row is all that an order has filled so far
     begins: date = date.min  # its period, if it says; a correction may be dated long before
+    ends: date = date.min  # likewise
     shown_cash: tuple[Money, ...] = ()  # adds up to roughly what lies idle at its end
 
     @property

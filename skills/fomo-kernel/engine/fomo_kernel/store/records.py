@@ -98,6 +98,7 @@ class Conversion(_Event, frozen=True, kw_only=True, tag="conversion"):
     received: Decimal
     contract: Contract | None = None
     former: Contract | None = None
+    name: str = ""
 
 
 class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
@@ -109,6 +110,8 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     opening: bool = False
     isin: str = ""
     distributed: bool = False
+    closing: tuple[date, Decimal] | None = None
+    name: str = ""
 
 
 class CashFlow(_Event, frozen=True, kw_only=True, tag="cashflow"):

@@ -33,6 +33,7 @@ _CONTRACT = {
 _DAY = "dateTime date settleDate reportDate"
 _TRADES = {
     **_CONTRACT,
+    "FromDate": "fromDate",
     "TradeDate": "tradeDate dateTime",
     "TradeTime": "tradeTime dateTime",
     "Buy/Sell": "buySell",
@@ -98,7 +99,7 @@ class _Elements:
         self.rows: dict[str, _Rows] = defaultdict(list)
         self.first_lines: dict[str, int] = {}  # of every kind of element that says anything
         self.tags: set[str] = set()
-        self._file, self._account, self._last_day = file, "", ""
+        self._file, self._account, self._first_day, self._last_day = file, "", "", ""
         self._skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
         self._parser = expat.ParserCreate()
         self._parser.StartElementHandler = self._start
@@ -118,6 +119,7 @@ class _Elements:
         self.tags.add(tag)
         if tag == "FlexStatement":
             self._account = attributes.get("accountId", "")
+            self._first_day = attributes.get("fromDate", "")
             self._last_day = _PACKED_DAY.sub(r"\1-\2-\3", attributes.get("toDate", ""))
             # A query may have a statement for each day, and only the last one's holdings close it.
             held = self.rows["OpenPosition"]
@@ -129,6 +131,7 @@ class _Elements:
             values.setdefault(
                 "levelOfDetail", _FILLS.get(tag, "TRANSFER" if tag in _MOVES else "DETAIL")
             )
+            values["fromDate"] = self._first_day
             if tag == "OpenPosition":
                 values["asOf"] = f"as of {self._last_day}"
             elif tag == "TradeConfirm":  # its codes say whether it opens or closes

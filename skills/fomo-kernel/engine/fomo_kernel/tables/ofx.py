@@ -21,7 +21,7 @@ _FEES = ("COMMISSION", "FEES", "TAXES", "LOAD")
 _WITHHELD = ("WITHHOLDING", "STATEWITHHOLDING", "PENALTY")  # from the proceeds, and no trading cost
 _TRANSACTIONS = (
     "Date", "Time", "Action", "Account", *_SECURITY, "MEMO", "Quantity", "Price", *_FEES, "Amount",
-    "Currency", "SHPERCTRCT", "Ratio",
+    "Currency", "SHPERCTRCT", "Ratio", "DTSTART",
 )  # fmt: skip
 _HOLDINGS = ("Account", *_SECURITY, "Quantity", "Market Price", "Market Value", "Currency", "Note")
 
@@ -137,6 +137,8 @@ def _securities(listed: list[_Node]) -> dict[str, NamedCells]:
         symbol = code if len(tickers[code]) > 1 else min(tickers[code], default="")
         security = {"Symbol": symbol or code * (not values["SECNAME"]), "Name": values["SECNAME"]}
         security["Kind"] = _KINDS.get(node.tag.removesuffix("INFO"), "")
+        if node.tag in ("STOCKINFO", "MFINFO") and symbol not in ("", code):
+            security["ISIN"] = code if values["UNIQUEIDTYPE"] in ("ISIN", "CUSIP") else ""
         if node.tag == "OPTINFO" and (strike := parse_number(_figure(values["STRIKEPRICE"]))):
             on = next((n.text for n in node.within("SECID") if n.tag == "UNIQUEID"), code)
             root = min(tickers[on], default="") if on != code else ""
@@ -219,6 +221,7 @@ class _Account:
             "Price": _money(values, "UNITPRICE"),
             "Amount": _money(values, "TOTAL") or _money(values, "TRNAMT"),
             "SHPERCTRCT": _figure(values["SHPERCTRCT"]),
+            "DTSTART": _day(self._own["DTSTART"]),
         }
         units, cash = parse_number(row["Quantity"]) or ZERO, parse_number(row["Amount"]) or ZERO
         if tag == "TRANSFER" and units:  # its price is the day's, and not what the shares cost

@@ -39,6 +39,8 @@ def take_in(
     events = amended(update.events, memory.corrections, memory.held)
     update = replace(update, events=events, new=amended(update.new, memory.corrections))
     notes = [note for statement in statements for note in statement.notes]
+    if len(statements) == 1 and not memory.history.events:
+        notes += statements[0].notes_alone
     return Intake(update, (*update.notes, *notes))
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from fomo_kernel.importers.securities import assets, contracts, taiwan
 from fomo_kernel.importers.securities.symbols import (
     ISIN,
+    american_isin,
     find_isin,
     home_currency,
     is_bare,
@@ -90,6 +91,8 @@ def identify(labels: Naming, usual_currency: str, listed_there: bool = True) -> 
     if not symbol and name:
         listed = yahoo_symbol(name, market, currency)
         symbol = listed if not name.isascii() or _is_bare_ticker(name) else name
+    if labels.isin and not isin and currency == "USD" and ticker not in ("", labels.isin):
+        isin = american_isin(labels.isin)
     text = " ".join(f"{labels.description[:300]} {name}".upper().split())
     return Security(
         symbol=excerpt(symbol, _LONGEST_NAME),

@@ -35,6 +35,13 @@ def find_isin(text: str) -> str:
     return next(filter(_has_check_digit, ISIN.findall(text)), "")
 
 
+def american_isin(cusip: str) -> str:
+    """It serves to follow a stock through a new ticker. "" for any other code."""
+    if not (CUSIP.fullmatch(cusip) and cusip[0].isdigit()):
+        return ""
+    return next(filter(_has_check_digit, (f"US{cusip}{digit}" for digit in range(10))))
+
+
 def _has_check_digit(isin: str) -> bool:
     """Luhn's test, with each letter counted as a number from 10 to 35."""
     digits = "".join(str(int(sign, 36)) for sign in isin)

@@ -148,7 +148,8 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
     notes = [*reading.notes, *(_note(outcome.file, *pair) for pair in outcome.assumed.items())]
     if any(_is_for_practice(sheet) for sheet, _ in outcome.sheets):
         notes.append(message("import.notes.practice", file=outcome.file))
-    begins = max(_first_day(sheet) for sheet, _ in outcome.sheets)
+    begins = max(_first_day(*rows) for rows in outcome.sheets)
+    ends = (day for sheet, _ in outcome.sheets for day in _stated_days(sheet, Field.LAST_DAY))
     # An earlier period's move that is taken back and booked again must not pass for that move.
     events = [e for _, e in outcome.events if e.day >= begins or not changes_nothing(e)]
     statement = Statement(
@@ -162,14 +163,24 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
         notes=tuple(notes),
         lone_legs=tuple(outcome.lone_legs),
         begins=begins,
+        ends=max(ends, default=date.min),
         shown_cash=tuple(outcome.parked),
     )
     return proved(statement, gather(outcome))
 
 
-def _first_day(sheet: Sheet) -> date:
-    _, text = sheet.above.get(Field.FIRST_DAY, (0, ""))
-    return moment.day if (moment := parse_date(text)) else date.min
+def _first_day(sheet: Sheet, entries: Sequence[ParsedRow]) -> date:
+    """Of the period, where the earliest row may be a correction that lies before it."""
+    if sheet.layout.backdates:
+        posted, meant = sheet.cells(sheet.columns[Field.DATE][0]), sheet.texts(Field.DATE)
+        own = (e for e in entries if posted[e.row] == meant[e.row] and "as of" not in meant[e.row])
+        return min((entry.day for entry in own if entry.is_dated), default=date.min)
+    return min(_stated_days(sheet, Field.FIRST_DAY), default=date.min)
+
+
+def _stated_days(sheet: Sheet, field: Field) -> list[date]:
+    texts = set(sheet.texts(field)) if sheet.has(field) else ()
+    return [moment.day for text in texts if (moment := parse_date(text, "mdy"))]
 
 
 def _is_for_practice(sheet: Sheet) -> bool:

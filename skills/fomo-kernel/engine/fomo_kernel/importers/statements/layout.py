@@ -68,7 +68,8 @@ class Field(StrEnum):
     UNREAD_AMOUNT = auto()  # an amount that a mapping leaves out
     TOTAL = auto()  # of all amounts, above the table
     ROW_COUNT = auto()  # above the table
-    FIRST_DAY = auto()  # of the period, above the table
+    FIRST_DAY = auto()  # of the export's period
+    LAST_DAY = auto()
 
 
 class Meaning(StrEnum):
@@ -128,6 +129,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     # A column, and a pattern whose named groups are fields. The first to match a row wins.
     extracts: tuple[tuple[str, str], ...] = ()
     preamble: tuple[str, ...] = ()  # the same, for the lines above the tables
+    file_name: str = ""  # the same, for the name that the broker gives the file
     actions: Mapping[str, Meaning] = {}  # where the shared vocabulary is silent or wrong
     every_row: Meaning | None = None  # for a row with no action
     side_from: SideFrom | None = None  # the sign that a TRADE goes by
@@ -144,8 +146,10 @@ class Layout(Struct, frozen=True, kw_only=True):
     market: str = ""
     asset: str = ""  # of a row that names none
     lot_size: int = 1
+    backdates: bool = False  # a row may be dated as of a day before the export's period
     newest_first: bool = False  # when the dates themselves do not show it
     companion: bool = False  # read only beside another table, whose trades it may repeat
+    stands_alone: bool = False  # a companion whose export has no table for a period without trades
     lists_holdings: Literal["at_end", "at_download"] | None = None  # a companion with no events
     lists_isins: bool = False  # a companion that gives the ISINs of the other tables' symbols
     omits_splits: bool = False  # so its closing holdings may differ from its rows

@@ -60,7 +60,7 @@ class Sheet:
         self._cells: dict[int, list[str]] = {}
         self._wrapped = self._wrapped_rows() if self.layout.wraps_cells else []
         self._extracted = self._extract(binding.extracts)
-        self.above = self._from_preamble()  # each with its line
+        self.above = self._from_file_name() | self._from_preamble()  # each with its line
 
     def has(self, field: Field) -> bool:
         return field in self.columns or field in self._extracted or field in self.above
@@ -181,6 +181,10 @@ class Sheet:
                 for name, text in match.groupdict("").items() if match else ():
                     found[Field(name)][row] = found[Field(name)][row] or text.strip()
         return found
+
+    def _from_file_name(self) -> dict[Field, tuple[int, str]]:
+        match = re.search(self.layout.file_name, self.section.table.file, re.IGNORECASE)
+        return {Field(name): (0, text) for name, text in match.groupdict().items()} if match else {}
 
     def _from_preamble(self) -> dict[Field, tuple[int, str]]:
         rows = self.section.table.rows[: min(self.section.at, _PREAMBLE)]

@@ -34,25 +34,26 @@ class Suspicion(Struct, frozen=True):
 
 def needed_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Split]:
     """Those that a closing holding needs, where no prices are there to say."""
-    return [*_within_an_export(book, series), *_between_exports(book, series)]
+    # Each is filed under the first step after it, since several accounts or exports may show it.
+    found = dict(_within_an_export(book, series))
+    found |= reversed(list(_between_exports(book, series)))
+    return list(found.values())
 
 
-def _between_exports(book: Book, series: Mapping[str, PriceSeries]) -> Iterator[Split]:
+def _between_exports(book: Book, series: Mapping[str, PriceSeries]) -> Iterator[tuple[int, Split]]:
     """The count has changed by a usual ratio, and so has the price of the fills on either side."""
     recounts = [recount for recount in book.recounts if recount.symbol not in series]
     steps = steps_at_market(book) if recounts else {}
-    explained = set()  # each account has a recount of one split
     for recount in recounts:
         ratio = Fraction(recount.stated) / Fraction(recount.booked)
         for before, after in pairwise(steps.get(recount.symbol, ())):
-            is_across = before.day < recount.day <= after.day and after.number not in explained
+            is_across = before.day < recount.day <= after.day
             fits = ratio in USUAL_RATIOS and steps_like(float(ratio), before.price, after.price)
             if is_across and fits:
-                explained.add(after.number)
-                yield split_event(recount.symbol, recount.day, float(ratio))
+                yield after.number, split_event(recount.symbol, recount.day, float(ratio))
 
 
-def _within_an_export(book: Book, series: Mapping[str, PriceSeries]) -> list[Split]:
+def _within_an_export(book: Book, series: Mapping[str, PriceSeries]) -> Iterator[tuple[int, Split]]:
     """Each is dated by the first fill at the new price, which may be another account's."""
     needing = [
         fill
@@ -61,15 +62,13 @@ def _within_an_export(book: Book, series: Mapping[str, PriceSeries]) -> list[Spl
         if book.split_since(fill.symbol, fill.day) == 1
     ]
     steps = steps_at_market(book) if needing else {}
-    splits: dict[tuple[str, date], Split] = {}
     for fill in needing:
         ratio = float(fill.split_ratio or 1)
         for before, step in pairwise(steps.get(fill.symbol, ())):
             is_later = step.day > max(fill.day, before.day)
             if is_later and steps_like(ratio, before.price, step.price):
-                splits[fill.symbol, step.day] = split_event(fill.symbol, step.day, ratio)
+                yield step.number, split_event(fill.symbol, step.day, ratio)
                 break
-    return list(splits.values())
 
 
 def suspect_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Suspicion]:

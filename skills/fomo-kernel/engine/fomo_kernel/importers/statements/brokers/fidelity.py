@@ -36,6 +36,7 @@ LAYOUTS = (
             ("Action", r"^YOU \w+ (?P<effect>ASSIGNED|EXERCISED|OPENING|CLOSING)"),
             ("Action", r"\bas of (?P<date>\w{3}-\d\d-\d{4}) (?:CALL|PUT) \("),
         ),
+        file_name=r"History_for_Account_(?P<account>[A-Z]?\d{8,9})",
         actions={
             "DISTRIBUTION": Meaning.SPIN_OFF,
             "IN LIEU OF": Meaning.DIVIDEND,
@@ -53,6 +54,7 @@ LAYOUTS = (
         date_order="mdy",
         decimal="point",
         plan_rows=True,
+        backdates=True,
         newest_first=True,
     ),
 )

@@ -13,7 +13,11 @@ _SHARED: dict[Field, str | tuple[str, ...]] = {
 _DESCRIPTION = "Description|Beschreibung"
 _ISIN = "Security ID|Wertpapier-ID"
 _QUANTITY = "Quantity|Qty|Menge"
-_ACCOUNT = (r"Data,(?:Account|Konto),(?P<account>[A-Z]+[\d*]+)",)
+_PREAMBLE = (
+    r"Data,(?:Account|Konto),(?P<account>[A-Z]+[\d*]+)",
+    r'Data,Period,"?(?P<first_day>\w+ \d\d?, \d{4})',
+    r"Data,Period,.*- (?P<last_day>\w+ \d\d?, \d{4})",
+)
 _OPTION = r"(?P<symbol>[A-Z\d.]+ \d\d[A-Z]{3}\d\d [\d.]+ [CP])\b"
 _TRADES = Layout(
     id="ibkr_activity",
@@ -30,7 +34,7 @@ _TRADES = Layout(
         Field.EFFECT: "Code",
     },
     extracts=(("Code", r"\b(?P<action>Ca|R)\b"),),
-    preamble=(*_ACCOUNT, r'Data,Period,"?(?P<first_day>\w+ \d\d?, \d{4})'),
+    preamble=_PREAMBLE,
     actions={"Ca": Meaning.CANCEL, "R": Meaning.REINVEST},
     every_row=Meaning.TRADE,
     side_from="quantity",
@@ -53,9 +57,10 @@ def _section(name: str, meaning: Meaning, *extracts: tuple[str, str]) -> Layout:
             Field.FEE: (),
         },
         extracts=extracts,
-        preamble=_ACCOUNT,
+        preamble=_PREAMBLE,
         every_row=meaning,
         companion=True,
+        stands_alone=True,
     )
 
 
@@ -75,8 +80,9 @@ LAYOUTS = (
             Field.SYMBOL: "Symbol",
             Field.QUANTITY: _QUANTITY,
         },
-        preamble=_ACCOUNT,
+        preamble=_PREAMBLE,
         companion=True,
+        stands_alone=True,
         lists_holdings="at_end",
     ),
     Layout(

@@ -25,7 +25,7 @@ _CASH_TYPES = {"Deposits/Withdrawals": Meaning.TRANSFER, "Deposits & Withdrawals
 _HOLDINGS = Layout(
     id="ibkr_flex",
     signature=("Position", "CurrencyPrimary", "Market Price"),
-    columns={**_SECURITY, Field.QUANTITY: "Position"},
+    columns={**_SECURITY, Field.QUANTITY: "Position", Field.LAST_DAY: "Note"},
     companion=True,
     lists_holdings="at_end",
     omits_splits=True,
@@ -70,6 +70,7 @@ LAYOUTS = (
         columns={
             **_SECURITY,
             Field.DATE: ("TradeDate", "DateTime"),
+            Field.FIRST_DAY: "FromDate",
             Field.TIME: "TradeTime|DateTime",
             Field.ACTION: "Buy/Sell",
             Field.EFFECT: "Open/CloseIndicator",

@@ -24,6 +24,7 @@ LAYOUTS = (
             **_SECURITY,
             Field.DATE: "Date",
             Field.TIME: "Time",
+            Field.FIRST_DAY: "DTSTART",
             Field.ACTION: "Action",
             Field.DESCRIPTION: "MEMO",
             Field.PRICE: "Price",
@@ -38,7 +39,7 @@ LAYOUTS = (
     Layout(
         id="ofx",
         signature=("Symbol", "Quantity", "INVPOSLIST"),
-        columns=_SECURITY,
+        columns={**_SECURITY, Field.LAST_DAY: "Note"},
         decimal="point",
         companion=True,
         lists_holdings="at_end",

@@ -27,6 +27,7 @@ LAYOUTS = (
             ("Description", r"^TDA TRAN - (?P<description>[^(]+(?:\((?P<name>[A-Z.]{1,6})\))?.*)"),
         ),
         preamble=(r"for account (?P<account>.+?) as of",),
+        file_name=r"(?P<account>XXX\d{3,4})_Transactions_\d{8}",
         actions={
             "Conversion": Meaning.MERGER,
             "Exchange": Meaning.MERGER,
@@ -45,6 +46,7 @@ LAYOUTS = (
         },
         date_order="mdy",
         decimal="point",
+        backdates=True,
         newest_first=True,
     ),
 )

@@ -16,7 +16,7 @@ from fomo_kernel.importers.statements.proof.stated import (
     StatedTotal,
 )
 from fomo_kernel.model.events import Event, Trade, TradeKind
-from fomo_kernel.model.message import message, some_of
+from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.proof import Against, Mismatch, Proof
 from fomo_kernel.model.statement import Statement
@@ -44,19 +44,20 @@ def proved(statement: Statement, stated: Stated) -> Statement:
     kinds = [event.kind for event in events if isinstance(event, Trade)]
     trades = len(kinds) - kinds.count(TradeKind.TAKEOVER)
     proof = Proof(trades, tuple(check for check in checks if check.agreed or check.failed))
-    named = {
-        "opening": [symbol for _, symbol in findings.openings],
-        "maybe_split": [trade.symbol for trade, ratio in findings.maybe_split if not ratio],
-    }
-    notes = statement.notes + tuple(
-        message(f"import.notes.{name}", file=statement.name, symbols=some_of(sorted(set(symbols))))
-        for name, symbols in named.items()
-        if symbols
-    )
+    unsplit = [trade.symbol for trade, ratio in findings.maybe_split if not ratio]
+    notes = (*statement.notes, *_about(statement, "maybe_split", unsplit))
+    alone = _about(statement, "opening", [symbol for _, symbol in findings.openings])
     events = _amended(events, findings, stated)
     closing = (Money(amount, currency) for (_, currency), amount in findings.closing_cash.items())
     cash = (*statement.shown_cash, *closing)
-    return replace(statement, events=events, notes=notes, proof=proof, shown_cash=cash)
+    return replace(
+        statement, events=events, notes=notes, notes_alone=alone, proof=proof, shown_cash=cash
+    )
+
+
+def _about(statement: Statement, note: str, symbols: Sequence[str]) -> tuple[Message, ...]:
+    named = some_of(sorted(set(symbols)))
+    return (message(f"import.notes.{note}", file=statement.name, symbols=named),) if symbols else ()
 
 
 def _check_total(total: StatedTotal, events: Sequence[Event], findings: Findings) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import timedelta
 from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate, groupby, pairwise
@@ -26,6 +27,7 @@ from fomo_kernel.model.statement import Statement
 from fomo_kernel.tables.numbers import last_digit
 
 _DAY = attrgetter("day")
+_SOON, _STEADY = timedelta(days=60), Decimal("0.8")  # such a price rules out a split
 _ROUNDING = Decimal("0.001")
 
 
@@ -171,6 +173,8 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
             first = moves[key][0] if moves[key] else next(in_period)
             isin = "" if trades else closing.isin
             _open(key, first, closing.quantity - read, closing.currency, findings, isin)
+            counted = max(statement.ends, events[-1].day), closing.quantity
+            findings.openings[key] = replace(findings.openings[key], closing=counted)
 
 
 def _under_latest_tickers(events: Sequence[Event]) -> list[Event]:
@@ -214,6 +218,10 @@ def _needed_split(trades: Sequence[Trade], surplus: Decimal) -> tuple[Trade, Dec
         for at, count in enumerate(counts)
         if count > 0 and (ratio := 1 + Fraction(surplus) / Fraction(count)) in USUAL_RATIOS
     }
+    for at, (before, after) in enumerate(pairwise(trades)):
+        is_steady = after.day - before.day <= _SOON and after.price >= _STEADY * before.price
+        if is_steady and ratios.get(at, 0) >= 2:
+            del ratios[at]
     shown = [
         (before, Decimal(f"{float(ratios[at]):.12g}"))
         for at, (before, after) in enumerate(pairwise(trades))

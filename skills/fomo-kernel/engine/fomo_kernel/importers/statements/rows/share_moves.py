@@ -40,6 +40,7 @@ MOVES = (
 )
 GOING_OUT = (Meaning.TRANSFER_OUT, Meaning.SPLIT_OUT, Meaning.WITHDRAWAL)
 _NAME_WORDS = 2  # brokers cut names short and append notes, so only the start is compared
+_KEPT_WORDS = 3
 _MOST_LONE_LEGS = 200
 _SMALL_PART = Decimal("0.05")  # of what the shares cost, as is paid for a fraction of one
 
@@ -161,6 +162,7 @@ class ShareMoves:
                 currency=entry.security.currency,
                 unit_cost=abs(entry.price) if granted and entry.price else None,
                 distributed=entry.meaning is Meaning.SPIN_OFF,
+                name=_name_of_code(symbol, move) if move.shares < 0 else "",
             )
             self._record(move, transfer, "transfer")
             if entry.meaning is Meaning.MERGER and move.shares < 0 and not is_noted:
@@ -182,6 +184,7 @@ class ShareMoves:
             into=into,
             given=given,
             received=received,
+            name=_name_of_code(symbol, old),
         )
         reason = "split" if is_split else "merger"
         self._record(new, event, reason)
@@ -201,6 +204,12 @@ class ShareMoves:
     def _record(self, move: Move, event: Event, reason: str) -> None:
         self._outcome.events.append((move.entry, event))
         self._outcome.leave(move.entry.line, reason)
+
+
+def _name_of_code(symbol: str, move: Move) -> str:
+    """By which the book may find shares that another export bought under their ticker."""
+    name = move.entry.security.name or move.description
+    return " ".join(name.split()[:_KEPT_WORDS]) if CUSIP.fullmatch(symbol) else ""
 
 
 def _is_free_arrival(move: Move) -> bool:
@@ -328,7 +337,7 @@ def sell_taken_over(
             currency=entry.security.currency,
             kind=TradeKind.TAKEOVER,
             isin=entry.security.isin,
-            name=entry.security.name,
+            name=entry.security.name or _name_of_code(symbol, move),
         )
         outcome.events.append((entry, trade))
         outcome.note("bought_out", entry)
