@@ -79,8 +79,8 @@ def _closed_in(campaign: Campaign, by_account: bool) -> Iterator[ClosedPosition]
     elif len(cycles) == 1 and campaign.is_settled:
         yield _position(campaign, cycles[0].symbol, cycles[0].disposals)
     elif campaign.is_settled:
-        largest = max(cycles, key=lambda cycle: abs(cycle.realized))
-        yield _position(campaign, largest.symbol, [d for cycle in cycles for d in cycle.disposals])
+        disposals = [disposal for cycle in cycles for disposal in cycle.disposals]
+        yield _position(campaign, campaign.lead().symbol, disposals)
 
 
 def _position(campaign: Campaign, symbol: str, disposals: Sequence[Disposal]) -> ClosedPosition:

@@ -68,11 +68,12 @@ def record_of(
     sold_out = cycle.closed is not None and cycle.steps[-1].is_decision
     trimmed = sales[:-1] if sold_out else sales
     whole = sum(abs(step.shares) for step in cycle.steps if step.grows)
+    is_broad = portfolio.market.instrument(cycle.symbol).exempt
     actual = Actual(
         entry=_amount(_cost_on(cycle, start)),
         exit=_amount(sales[-1].price) if sold_out else None,
         shares=_amount(_most_held(cycle, start)),
-        adds=_adds(cycle, plans, start, explained) or None,
+        adds=_adds(cycle, plans, start, explained, is_broad) or None,
         trims=tuple(_trim(step, whole, _latest(plans, step.day), cycle) for step in trimmed)
         or None,
     )
@@ -142,8 +143,10 @@ def _most_held(cycle: Cycle, start: date) -> float:
 
 
 def _adds(
-    cycle: Cycle, plans: Sequence[Thesis], start: date, explained: Explained
+    cycle: Cycle, plans: Sequence[Thesis], start: date, explained: Explained, is_broad: bool
 ) -> tuple[Add, ...]:
+    """Buying more of a broad fund is judged only against a size that the user has set."""
+
     def was_planned(step: Step) -> bool | None:
         if step.number in explained.planned_steps:
             return True
@@ -154,6 +157,7 @@ def _adds(
         Add(_amount(step.price), was_planned(step), step.gain_before < 0)
         for step in cycle.steps
         if step.grows and step.is_decision and step.day > start
+        if not is_broad or was_planned(step) is not None
     )
 
 

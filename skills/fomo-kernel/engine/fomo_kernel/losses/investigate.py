@@ -131,10 +131,12 @@ def _by_hour(entries: Entries) -> dict[int, Tally]:
 
 
 def _typical_excursions(trades: Sequence[RoundTrip]) -> Excursions | None:
+    """It takes half of the losers, or of the winners, to speak for them."""
     losers = [trade for trade in trades if trade.outcome < 0]
     best = [trade.favourable for trade in losers if trade.favourable is not None]
     worst = [trade.adverse for trade in losers if trade.adverse is not None]
     survived = [t.adverse for t in trades if t.outcome > 0 and t.adverse is not None]
-    if not best or not worst:
+    if not losers or 2 * min(len(best), len(worst)) < len(losers):
         return None
-    return Excursions(median(best), median(worst), median(survived) if survived else None)
+    is_typical = survived and 2 * len(survived) >= sum(trade.outcome > 0 for trade in trades)
+    return Excursions(median(best), median(worst), median(survived) if is_typical else None)

@@ -88,6 +88,8 @@ def _result(
         average_in_worst=float(among_worst.mean()) if len(among_worst) else None,
         in_losers=float(flagged[judged & (entries.outcome < 0)].mean()),
         in_winners=float(flagged[judged & (entries.outcome > 0)].mean()),
+        losers_measured=int((judged & (entries.outcome < 0)).sum()),
+        winners_measured=int((judged & (entries.outcome > 0)).sum()),
         p_value=sample.loses_by_chance,
         loses_more_often=stands,
         beyond_chance=stands and _earns_less(entries, sample, tested),

@@ -73,8 +73,8 @@ class _RoundTrips:
         self.planned = tape_of(portfolio).plans.in_hindsight
 
     def of(self, campaign: Campaign, number: int, timed: bool) -> RoundTrip:
-        """Of several legs, the one with the largest result gives the name and the prices."""
-        main = max(campaign.cycles, key=lambda c: (c.contract is not None, abs(c.realized)))
+        """Of several legs a contract gives the prices, since a delivery's was not the market's."""
+        main = campaign.lead([cycle for cycle in campaign.cycles if cycle.contract])
         first, last = _ends(campaign)
         entry, way_out = (self.portfolio.evidence(main.steps[end]) for end in (0, -1))
         steps = [step for cycle in campaign.cycles for step in cycle.steps]
@@ -82,6 +82,8 @@ class _RoundTrips:
         return RoundTrip(
             number=number,
             symbol=main.symbol,
+            lead=campaign.lead().symbol,
+            legs=len(campaign.cycles),
             long=not main.short,
             entered=Stamp.at(first.day, first.events[0].time if timed else ""),
             exited=Stamp.at(last.day, last.events[0].time if timed else ""),

@@ -1,5 +1,6 @@
 """What the fold makes of the events."""
 
+from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
@@ -179,6 +180,11 @@ class Campaign(Struct, frozen=True, gc=False):
     @property
     def realized(self) -> float:
         return sum(cycle.realized for cycle in self.cycles)
+
+    def lead(self, legs: Iterable[Cycle] = ()) -> Cycle:
+        """Of those legs, or of all, the one that did most for its result."""
+        way = -1 if self.realized < 0 else 1
+        return max(legs or self.cycles, key=lambda cycle: way * cycle.realized)
 
     @property
     def is_settled(self) -> bool:

@@ -98,6 +98,8 @@ class PatternResult(Struct, frozen=True, kw_only=True):
     average_in_worst: float | None
     in_losers: float
     in_winners: float
+    losers_measured: int
+    winners_measured: int
     p_value: float  # before the correction for the number of patterns
     loses_more_often: bool  # after it
     beyond_chance: bool  # and those trades also earn less

@@ -45,6 +45,8 @@ class StopDistance(Struct, frozen=True):
 class RoundTrip(Struct, frozen=True, kw_only=True, gc=False):
     number: int
     symbol: str = ""
+    lead: str = ""  # of several legs, the one that did most for the result
+    legs: int = 1
     long: bool
     entered: Stamp
     exited: Stamp

@@ -14,6 +14,7 @@ class TrackRecord(Struct, frozen=True):
     trades: int
     ahead: int  # of the index
     gain: float  # against the index, in the currency of totals
+    largest: float  # the one that did most for it
 
 
 def track_record(portfolio: Portfolio, steps: Iterable[Step]) -> TrackRecord:
@@ -21,4 +22,6 @@ def track_record(portfolio: Portfolio, steps: Iterable[Step]) -> TrackRecord:
     numbers = np.array([s.number for s in steps if s.day < portfolio.book.as_of], dtype=np.int64)
     gains = costs_of(portfolio).gains(numbers)
     gains = gains[~np.isnan(gains)]
-    return TrackRecord(len(gains), int((gains > 0).sum()), float(gains.sum()))
+    gain = float(gains.sum())
+    largest = gains.max(initial=0.0) if gain > 0 else gains.min(initial=0.0)
+    return TrackRecord(len(gains), int((gains > 0).sum()), gain, float(largest))

@@ -12,7 +12,7 @@ from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.findings.averaging_down import ROUNDING
 from fomo_kernel.importers.securities.symbols import yahoo_symbol
 from fomo_kernel.market.options import OnProgress
-from fomo_kernel.model.book import Step
+from fomo_kernel.model.book import Cycle, Step
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Side, Trade
 from fomo_kernel.model.message import Message, message
@@ -61,7 +61,8 @@ def consider(intention: Intention, settings: Settings, progress: OnProgress) -> 
     if not intention.price and not portfolio.is_priced(symbol):
         day = str(portfolio.book.marks[symbol].day)
         lines = (message("memory.consider.last_price", weight=lines[0], day=day), *lines[1:])
-    return _against_promises(order, shift, lines, _record_line(portfolio, order), portfolio, memory)
+    record = _with_cost(_record_line(portfolio, order), order, portfolio)
+    return _against_promises(order, shift, lines, record, portfolio, memory)
 
 
 def _of_contract(
@@ -197,7 +198,7 @@ def _record_line(portfolio: Portfolio, order: Order) -> Message:
     if not record.trades:
         key = "unpriced_record" if steps else "no_record"
         return message(f"memory.consider.{key}", trades=trades, count=len(steps))
-    return message(
+    line = message(
         f"memory.consider.{'record' if record.trades == len(steps) else 'partial_record'}",
         trades=trades,
         all=len(steps),
@@ -205,14 +206,33 @@ def _record_line(portfolio: Portfolio, order: Order) -> Message:
         ahead=record.ahead,
         gain=Money.of(record.gain, portfolio.market.currency),
     )
+    if not steps[0].grows:
+        line = message("memory.consider.until_today", line=line)
+    if record.trades > 2 and 2 * abs(record.largest) > abs(record.gain):
+        largest = Money.of(record.largest, portfolio.market.currency)
+        line = message("memory.consider.one_trade", line=line, gain=largest)
+    return line
+
+
+def _with_cost(line: Message, order: Order, portfolio: Portfolio) -> Message:
+    """Names the average that a gain or loss goes by, if the lots that are left say the opposite."""
+    cycle = _open_cycle(portfolio, order)
+    shown = next((p.average_cost for p in portfolio.positions if p.symbol == order.symbol), None)
+    if not (cycle and shown) or (order.price - shown) * (order.price - cycle.average_cost) >= 0:
+        return line
+    average, lots = (Money.of(cost, cycle.currency) for cost in (cycle.average_cost, shown))
+    return message("memory.consider.by_average", line=line, average=average, lots=lots)
+
+
+def _open_cycle(portfolio: Portfolio, order: Order) -> Cycle | None:
+    cycles = portfolio.book.cycles
+    return next((c for c in cycles if c.symbol == order.symbol and not c.closed), None)
 
 
 def _similar_decisions(portfolio: Portfolio, order: Order) -> tuple[str, list[Step]]:
     """The order's kind, and the past picks of that kind, counted as the findings count them."""
     conduct = Conduct(portfolio)
-    cycle = next(
-        (c for c in portfolio.book.cycles if c.symbol == order.symbol and not c.closed), None
-    )
+    cycle = _open_cycle(portfolio, order)
     is_leftover = cycle and not cycle.short and conduct.tape.leftovers[cycle.steps[-1].number]
     if (cycle is None or is_leftover) and order.shares > 0:
         return "new_position", conduct.steps(conduct.picked & conduct.tape.opens)

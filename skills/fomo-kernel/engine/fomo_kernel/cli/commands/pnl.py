@@ -40,9 +40,12 @@ def run(arguments: Namespace, words: Words) -> None:
     else:
         answer = wording.groups_summary(rows, grouping, words) if grouping else ""
     unpriced = {held.symbol for held, _, gain in still_held(portfolio, selection) if gain is None}
+    terms = portfolio.book.contracts.terms
+    has_contract_rows = grouping is Grouping.SYMBOL and any(row.key in terms for row in rows)
     said = words.joined(
         wording.scope_line(lookup.scope, words),
         answer,
+        words.say("results.contracts_apart") if has_contract_rows else "",
         wording.results_summary(totals, selection, len(unpriced), bool(answer), words),
     )
 

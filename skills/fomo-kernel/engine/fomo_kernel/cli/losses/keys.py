@@ -102,6 +102,7 @@ def _loss(case: LossCase, timed: bool, folder: Path) -> _Json:
     return {
         "trade": trade.number,
         **({"symbol": trade.symbol} if trade.symbol else {}),
+        **({"legs": trade.legs, "lead": trade.lead} if trade.legs > 1 else {}),
         "side": "long" if trade.long else "short",
         "pnl": _money(trade.pnl),
         "entered": when(trade.entered.clock, timed),

@@ -51,6 +51,8 @@ def when(clock: int, timed: bool) -> str:
 
 
 def trade_name(trade: RoundTrip, words: Words) -> str:
+    if trade.legs > 1:
+        return words.say("results.with_legs", symbol=trade.lead, count=trade.legs - 1)
     return excerpt(words.show(trade.symbol), 28) or f"#{trade.number}"
 
 
@@ -108,6 +110,8 @@ def interval_name(seconds: int, words: Words) -> str:
 
 
 def _side(trade: RoundTrip, words: Words) -> str:
+    if trade.legs > 1 and trade.lead != trade.symbol:  # the side is another leg's
+        return _UNKNOWN
     return words.say("losses.sides.long" if trade.long else "losses.sides.short")
 
 

@@ -94,12 +94,21 @@ def _word(wording: str, part: str, words: Words) -> str:
 
 
 def _pattern_panel(pattern: PatternResult, report: LossReport, words: Words) -> Panel:
-    rates = (("losers", pattern.in_losers, "loss"), ("winners", pattern.in_winners, "gain"))
-    blocks: Blocks = [
-        *(
-            Gauge(words.say(f"losses.compare.{name}"), words.show(share, "pct"), share, fill)
-            for name, share, fill in rates
+    def among(name: str, measured: int, every: int) -> str:
+        if measured == every:
+            return words.say(f"losses.compare.{name}")
+        return words.say(f"losses.compare.measured_{name}", count=measured)
+
+    rates = (
+        (among("losers", pattern.losers_measured, report.total.losers), pattern.in_losers, "loss"),
+        (
+            among("winners", pattern.winners_measured, report.total.winners),
+            pattern.in_winners,
+            "gain",
         ),
+    )
+    blocks: Blocks = [
+        *(Gauge(name, words.show(share, "pct"), share, fill) for name, share, fill in rates),
         Paragraph(_in_worst(pattern, report, words)),
         Paragraph(_word(pattern.wording, "meaning", words), "muted"),
     ]

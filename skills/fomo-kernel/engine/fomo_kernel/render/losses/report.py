@@ -142,7 +142,9 @@ def _payoff(report: LossReport, words: Words) -> list[str]:
     needed = loss / (win + loss)
     style = "pct" if needed - rate >= 0.01 else ".2%"
     shares = {"rate": words.show(rate, style), "needed": words.show(needed, style)}
-    return [words.say("losses.payoff", times=round(loss / win, 1), **shares)]
+    line = words.say("losses.payoff", times=round(loss / win, 1), **shares)
+    flat = total.trades - total.winners - total.losers
+    return [words.joined(line, words.say("losses.payoff_flat", count=flat) if flat else "")]
 
 
 def _standing_rule(standing: StandingRule | None, words: Words) -> Iterator[str]:

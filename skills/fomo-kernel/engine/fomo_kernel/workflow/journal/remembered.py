@@ -40,6 +40,9 @@ def symbol_record(
     book, cycles = portfolio.book, portfolio.book.cycles
     called = symbols_called(symbol, {cycle.symbol for cycle in cycles}, book)
     found = [cycle for cycle in cycles if cycle.symbol in called]
+    on_it = (terms for terms in book.contracts.terms.values() if terms.underlying == symbol.upper())
+    if not found and (not cycles or any(on_it)) and book.contracts.steps:
+        raise Refusal("unknown_symbol", "journal.only_contracts")
     if not found:
         known = some_of(list(dict.fromkeys(cycle.symbol for cycle in reversed(cycles))), 12)
         raise Refusal("unknown_symbol", "journal.unknown_symbol", symbol=symbol[:40], known=known)
@@ -80,6 +83,9 @@ def month_records(first: date, settings: Settings, progress: OnProgress = None) 
         if cycle.number in traded
         or (not cycle.closed and first <= book.as_of and any(t.stop for t in plans[cycle.number]))
     ]
+    in_contracts = any(step.day >= first for step in book.contracts.steps[-1:])
+    if not cycles and in_contracts:
+        raise Refusal("empty_month", "journal.only_contracts")
     if not cycles:
         raise Refusal(
             "empty_month",
@@ -87,7 +93,13 @@ def month_records(first: date, settings: Settings, progress: OnProgress = None) 
             month=f"{first:%Y-%m}",
             last=str(memory.reviews[-1].as_of),
         )
-    return _built(cycles, memory, portfolio)
+    sound = [cycle for cycle in cycles if cycle.symbol not in book.doubted]
+    built = _built(sound or cycles, memory, portfolio)
+    if sound and (doubted := sorted({cycle.symbol for cycle in cycles} & {*book.doubted})):
+        built.notes.append(message("journal.notes.left_out", symbols=some_of(doubted)))
+    if in_contracts:
+        built.notes.append(message("journal.only_contracts"))
+    return built
 
 
 def _remembered(memory: Memory, settings: Settings, progress: OnProgress) -> Portfolio:
@@ -109,6 +121,8 @@ def _built(cycles: Sequence[Cycle], memory: Memory, portfolio: Portfolio) -> Bui
     symbols = dict.fromkeys(cycle.symbol for cycle in cycles)
     unpriced = [symbol for symbol in symbols if not portfolio.is_priced(symbol)]
     notes = [message("journal.notes.unpriced", symbols=some_of(unpriced))] if unpriced else []
+    if doubted := [symbol for symbol in portfolio.book.doubted if symbol in symbols]:
+        notes.append(message("journal.notes.doubted", symbols=some_of(doubted)))
     unrealized = {position.symbol: position.unrealized for position in portfolio.positions}
     results = {
         str(record.trade_id): Money.of(cycle.realized + rest, cycle.currency)
