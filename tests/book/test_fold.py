@@ -250,7 +250,7 @@ def test_shares_can_move_to_another_account_on_the_day_they_are_bought(step):
 def test_older_shares_are_sold_before_a_rebuy_only_where_the_file_keeps_a_days_order(
     round_trip, shares, realized
 ):
-    events = [fill(0, -20, 100), *(fill(1, *terms, symbol="QZB") for terms in round_trip)]
+    events = [fill(0, -20, 100), *(fill(1, *terms) for terms in round_trip)]
     book = fold([*events, fill(2, -100, 108), fill(2, 100, 100)], END)
     assert (held(book), book.realized) == (shares, {"USD": realized})
 
@@ -262,3 +262,26 @@ def test_shares_that_leave_and_come_back_show_how_many_were_held(moved, back_on,
     """Not if they came first, which may be an error undone, or if a split would explain them."""
     book = fold([fill(0, 10, 100), transfer(5, -moved), transfer(back_on, moved)], END)
     assert (held(book), book.holdings["QZA"].cost) == ({"QZA": shares}, 1000)
+
+
+@pytest.mark.parametrize(
+    ("before", "shares"),
+    [
+        ([fill(0, 100, 10), fill(4, -100, 11)], {}),
+        ([fill(0, -100, 10, kind=TradeKind.SHORT)], {"QZA": -100}),
+    ],
+)
+def test_a_journal_after_a_sale_or_of_a_short_shows_no_older_shares(before, shares):
+    assert held(fold([*before, transfer(5, -100), transfer(5, 100)], END)) == shares
+
+
+def test_shares_on_their_way_to_an_account_are_no_gap_in_its_exports():
+    events = [
+        fill(0, 100, 10, account="a"),
+        fill(0, 13, 10, account="b"),
+        transfer(10, -100, account="a"),
+        transfer(12, 13, account="b", opening=True),
+        transfer(12, 100, account="b"),
+    ]
+    book = fold(events, END)
+    assert (held(book), book.recounts, book.unseen) == ({"QZA": 113}, (), ())

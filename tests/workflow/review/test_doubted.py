@@ -187,26 +187,31 @@ def two_exports(product, *rows, closing):
     first = thinkorswim(product, BOUGHT, closing=300)
     product.text("review", first, "--as-of", "2025-01-31", "--rule", "skip")
     product.text("review", thinkorswim(product, *rows, closing=closing), *DAY, "--rule", "skip")
-    realized = product.json("pnl", *DAY, "--json")["total"]["USD"]["realized"]
+    totals = product.json("pnl", *DAY, "--json")["total"].values()
+    realized = sum(total["realized"] for total in totals)
     return realized, product.json("positions", *DAY, "--json")["positions"]["QZAA"]["shares"]
 
 
-@pytest.mark.parametrize(
-    ("price", "closing", "realized"),
-    [(70, 30, 30 * (70 - 75)), (8, 570, 30 * (8 - 7.5))],
-)
-def test_a_split_between_two_exports_is_applied(product, price, closing, realized):
-    sold = SOLD.replace(",70", f",{price}")
-    assert two_exports(product, sold, closing=closing) == (realized, closing)
+def test_a_split_between_two_exports_is_applied(product):
+    assert two_exports(product, SOLD, closing=30) == (30 * (70 - 75), 30)
     card = said(product)
     assert "show a split in QZAA" in card and "does not begin" not in card
 
 
-@pytest.mark.parametrize("closing", [30, 170, 570])
-def test_trades_missing_between_two_exports_are_named_and_the_count_follows(product, closing):
-    assert two_exports(product, SOLD.replace(",70", ",16"), closing=closing) == (30, closing)
+@pytest.mark.parametrize(("price", "closing"), [(8, 570), (29, 120)])
+def test_a_count_that_halved_or_doubled_between_exports_is_neither_gain_nor_loss(
+    product, price, closing
+):
+    """It may be a split, or a trade in an export that is missing."""
+    assert two_exports(product, SOLD.replace(",70", f",{price}"), closing=closing)[0] == 0
+
+
+@pytest.mark.parametrize(("closing", "held"), [(30, 270), (170, 270), (570, 570)])
+def test_trades_missing_between_two_exports_are_named(product, closing, held):
+    assert two_exports(product, SOLD.replace(",70", ",16"), closing=closing) == (30, held)
     card = said(product)
     assert f"QZAA ({closing + 30} held, 300 in the book)" in card and "been applied" not in card
+    assert closing == held or "Too heavy" not in card
 
 
 def test_an_export_that_repeats_the_last_day_begins_before_that_days_fills(product):

@@ -77,7 +77,7 @@ def test_a_takeover_finds_the_shares_that_another_export_bought(product, merger,
     assert after(product, *files) == (9500 - 7500, {"FIR": 100})
 
 
-@pytest.mark.parametrize(("symbol", "shares"), [("FIR", 100), ("QZAA", 60)])
+@pytest.mark.parametrize(("symbol", "shares"), [("FIR", 100), ("Q", 100), ("QZAA", 60)])
 def test_a_takeover_ends_no_holding_of_another_name_or_size(product, symbol, shares):
     first = schwab(product, "a.csv", fill("03/01", symbol, shares, 75, "OTHER"))
     assert after(product, first, schwab(product, "b.csv", *FOR_CASH)) == (0, {symbol: shares})
@@ -175,3 +175,33 @@ def test_an_activity_statement_with_no_table_of_trades_is_a_quiet_month(product,
     card = " ".join(product.text("recap", *files, *DAY).split())
     assert "Nothing is known" not in card and "cost is unknown" not in card
     assert after(product, *files) == (0, {"QZAA": 10})
+
+
+def test_a_file_name_starts_no_account_beside_one_that_had_no_name(product):
+    name = "Individual_XXX123_Transactions_2024{}-120000.csv".format
+    files = (
+        schwab(product, "first.csv", fill("01/05", "QZAA", 10, 100)),
+        schwab(product, name("0301"), fill("02/05", "QZAA", 10, 150)),
+        schwab(product, name("0401"), fill("03/05", "QZAA", -10, 170)),
+    )
+    assert after(product, *files) == (700, {"QZAA": 10})
+
+
+def test_a_closing_list_that_is_ahead_of_its_rows_is_no_gap(product):
+    files = (
+        ofx(product, "05", [("06", "QZAA", 30, 100)], {"QZAA": 30}),
+        ofx(product, "06", [("03", "QZBA", 4, 50)], {"QZAA": 23, "QZBA": 4}),
+        ofx(product, "07", [("01", "QZAA", -7, 110)], {"QZAA": 23, "QZBA": 4}),
+    )
+    assert after(product, *files) == (70, {"QZAA": 23, "QZBA": 4})
+    assert "does not begin" not in " ".join(product.text("review", *DAY).split())
+
+
+def test_a_table_of_trades_that_is_not_understood_makes_no_quiet_month(product):
+    may = activity(
+        product,
+        "May",
+        "Trades,Header,DataDiscriminator,Currency,Symbol,Date/Time,Quantity,Price",
+        "Trades,Data,Order,USD,QZAA,2024-05-02,10,50",
+    )
+    assert product.refusal("trades", may, *DAY, "--json")["code"] == "needs_mapping"

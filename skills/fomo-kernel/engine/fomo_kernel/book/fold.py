@@ -22,7 +22,7 @@ from fomo_kernel.book.splits import (
     with_openings_before_splits,
 )
 from fomo_kernel.book.trading import Trading, short_deliveries
-from fomo_kernel.model.book import Book, Movement
+from fomo_kernel.model.book import Book, Movement, Recount
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import (
     CashFlow,
@@ -53,18 +53,20 @@ def fold(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()
 
 def fold_shares(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:
     """The book without its contracts, whose events have been split off."""
-    ordered, renamed = apply_renames(with_tickers_for_codes(until(events, as_of)))
+    ordered, guessed = with_tickers_for_codes(until(events, as_of))
+    ordered, renamed = apply_renames(ordered)
     ordered, in_two_currencies = keep_currencies_apart(ordered)
     ordered, splits = gather_splits(ordered, [s for s in feed_splits if s.day <= as_of])
     ordered = with_openings_before_splits(ordered, splits, as_of)
     state = _Fold(ordered, splits)
     if in_two_currencies:
         state.notes.append(message("book.two_currencies", symbols=some_of(in_two_currencies)))
+    state.notes += (message("book.taken_for", name=name, symbol=symbol) for name, symbol in guessed)
     last_split = max((reports.first.day for reports in splits.values()), default=date.min)
     for day, of_one_day in by_day(ordered).items():
         state.run_day(of_one_day)
         state.inventory.steps.end_day(splits_to_come=day < last_split)
-    return state.close(as_of, renamed)
+    return state.close(as_of, renamed, transfers.unexplained(state.inventory.recounts, ordered))
 
 
 def with_contracts(shares: Book, fold: ContractFold) -> Book:
@@ -183,8 +185,9 @@ class _Fold:
             ]
             self.snapshot_note = message(key, day=str(snapshot.day), symbols=some_of(differences))
 
-    def close(self, as_of: date, renamed: dict[str, str]) -> Book:
+    def close(self, as_of: date, renamed: dict[str, str], recounts: tuple[Recount, ...]) -> Book:
         inventory, trading = self.inventory, self.trading
+        inventory.unseen |= {each.opening.symbol: None for each in recounts if each.surplus > 0}
         steps, cycles = inventory.steps.close()
         assets = dict.fromkeys(inventory.coins, Asset.CRYPTO)
         holdings = map(inventory.holding, inventory.currencies)
@@ -214,7 +217,7 @@ class _Fold:
             other_trades=tuple(self.other_trades),
             notes=(*self.notes, *filter(None, [self.snapshot_note])),
             vanished=tuple(self.vanished),
-            recounts=tuple(inventory.recounts),
+            recounts=recounts,
             splits=inventory.splits,
             renamed=renamed,
             assets=assets,

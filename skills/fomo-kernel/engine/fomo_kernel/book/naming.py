@@ -18,17 +18,21 @@ from fomo_kernel.model.events import (
 )
 from fomo_kernel.model.money import ZERO
 
+_SHORTEST_TICKER = 3  # a shorter one is spelled by too many names
 _MAY_END = (Trade, Transfer, Conversion)
 
 
-def with_tickers_for_codes(events: Sequence[Event]) -> Sequence[Event]:
+def with_tickers_for_codes(events: list[Event]) -> tuple[list[Event], list[tuple[str, str]]]:
     """Shares that a takeover ends are listed by CUSIP, perhaps exports after they were bought.
 
-    They are the one holding of just that size whose ticker their name spells.
+    They are the one holding of just that size whose ticker their name spells, if it is never traded
+    again. Also returns each name with the ticker that it was taken for.
     """
     days = {e.day for e in events if isinstance(e, _MAY_END) and e.name and _is_ended_by_code(e)}
     if not days:
-        return events
+        return events, []
+    last_seen = {e.symbol: e.day for e in events if isinstance(e, Trade)}
+    guessed = []
     listed = [(e.day, e.account, *leg) for e in events if e.day in days for leg in _changes(e)]
     named, held = [], defaultdict[str, dict[str, Decimal]](dict)
     for event in events:
@@ -38,12 +42,13 @@ def with_tickers_for_codes(events: Sequence[Event]) -> Sequence[Event]:
             if any(_spells(event.name, s) for day, a, s, n in listed if (day, a, n) == move):
                 continue  # an export that has the purchase too lists this under the ticker
             alike = [s for s, n in own.items() if n == -move[2] and _spells(event.name, s)]
-            if len(alike) == 1:
+            if len(alike) == 1 and last_seen.get(alike[0], event.day) <= event.day:
+                guessed.append((event.name, alike[0]))
                 event = replace(event, symbol=alike[0])
         named.append(event)
         for symbol, change in _changes(event):
             own[symbol] = own.get(symbol, ZERO) + change
-    return named
+    return named, guessed
 
 
 def _is_ended_by_code(event: Trade | Transfer | Conversion) -> bool:
@@ -69,7 +74,8 @@ def _changes(event: Event) -> tuple[tuple[str, Decimal], ...]:
 def _spells(name: str, ticker: str) -> bool:
     """Its letters stand in the name in their order, from the first: ATVI in ACTIVISION."""
     letters = iter(name.upper())
-    return name.upper().startswith(ticker[:1]) and all(letter in letters for letter in ticker)
+    begins_alike = len(ticker) >= _SHORTEST_TICKER and name.upper().startswith(ticker[0])
+    return begins_alike and all(letter in letters for letter in ticker)
 
 
 def apply_renames(events: Sequence[Event]) -> tuple[list[Event], dict[str, str]]:

@@ -68,20 +68,21 @@ class _Listing:
         self.with_older_shares: set[tuple[str, str]] = set()  # by account and symbol
         self._disposals, self._seen = disposals, 0
         self._waited: set[int] = set()
-        self._in_order: dict[str, bool] = {}  # of those that have made a round trip in a day
+        self._in_order: set[tuple[str, str]] = set()  # with a day trade, likewise
+        self._out_of_order: set[str] = set()
 
     def came_first(self, sale: Trade) -> bool:
         """Of a sale of more than is held. Asked once, and it waits if not."""
         if sale.seconds is not None:
             return True
         for each in self._disposals[self._seen :]:
-            if each.opened == each.closed and self._in_order.get(each.account, True):
-                self._in_order[each.account] = id(each.closing) not in self._waited
-        self._seen = len(self._disposals)
-        if (
-            self._in_order.get(sale.account)
-            and (sale.account, sale.symbol) in self.with_older_shares
-        ):
+            if each.opened == each.closed and id(each.closing) in self._waited:
+                self._out_of_order.add(each.account)
+            elif each.opened == each.closed:
+                self._in_order.add((each.account, each.closing.symbol))
+        self._seen, held = len(self._disposals), (sale.account, sale.symbol)
+        is_trusted = held in self._in_order and sale.account not in self._out_of_order
+        if is_trusted and held in self.with_older_shares:
             return True
         self._waited.add(id(sale))
         return False

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
@@ -11,6 +12,7 @@ from fomo_kernel.model.book import Recount
 from fomo_kernel.model.events import (
     Conversion,
     Event,
+    Side,
     Snapshot,
     SnapshotHolding,
     Trade,
@@ -21,7 +23,7 @@ from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.split_ratios import USUAL_RATIOS
 
 ROUNDED_BY = Decimal("0.01")  # of a count that a file states
-_DAYS_IN_TRANSIT = 21
+_DAYS_IN_TRANSIT, _DAYS_TO_SETTLE = 21, 5
 _LIKE_A_COIN = 3  # times its count and its last price, either way
 
 
@@ -51,14 +53,23 @@ def move_between_accounts(inventory: Inventory, out: Transfer, into: Transfer) -
     if out.account != into.account:
         for lot in inventory.take(out.account, out.symbol, known):
             inventory.lots(into.account, into.symbol).add(lot)
-    elif into.day < out.day or (known and _may_have_split(known, into.quantity)):
+    elif not _shows_older_shares(inventory, out, into, known):
         return
     if known < into.quantity:
         _receive(inventory, min(out, into, key=lambda leg: leg.day), into, into.quantity - known)
 
 
-def _may_have_split(before: Decimal, after: Decimal) -> bool:
-    return Fraction(after) / Fraction(before) in USUAL_RATIOS
+def _shows_older_shares(
+    inventory: Inventory, out: Transfer, into: Transfer, known: Decimal
+) -> bool:
+    """It may instead undo an error, carry a short, settle a late sale, or follow a split."""
+    if into.day < out.day or inventory.available(out.account, out.symbol, short=True):
+        return False
+    last = inventory.marks.get(out.symbol)
+    is_sale = isinstance(last, Trade) and last.side is Side.SELL
+    if last and is_sale and (out.day - last.day).days <= _DAYS_TO_SETTLE:
+        return False
+    return not (known and Fraction(into.quantity) / Fraction(known) in USUAL_RATIOS)
 
 
 def apply_transfer(inventory: Inventory, transfer: Transfer) -> None:
@@ -80,11 +91,35 @@ def _open_with(inventory: Inventory, opening: Transfer) -> None:
     # The user's own statement of older shares may be of a part of them.
     is_counted = opening.unit_cost is None and any(type(lot.opening) is Trade for lot in lots)
     if is_counted and abs(stated - booked) > booked * ROUNDED_BY:
-        inventory.recounts.append(Recount(opening.day, symbol, booked, stated))
-        if stated < booked:
-            inventory.move_out(opening, account, symbol, booked - stated)
+        inventory.recounts.append(Recount(opening, booked))
     if stated > booked:
         _receive(inventory, opening, opening, stated - booked)
+
+
+def unexplained(recounts: Sequence[Recount], events: Sequence[Event]) -> tuple[Recount, ...]:
+    """Not by shares on their way between accounts, or by a fill that a closing list already
+    reflects and only the next export gives."""
+    symbols = {recount.opening.symbol for recount in recounts}
+    moves: dict[tuple[str, Decimal], list[Trade | Transfer]] = defaultdict(list)
+    for event in events if recounts else ():
+        if isinstance(event, Trade | Transfer) and event.symbol in symbols:
+            moves[event.symbol, abs(event.quantity)].append(event)
+
+    def explains(move: Trade | Transfer, opening: Transfer) -> bool:
+        if isinstance(move, Transfer):
+            return not move.opening and abs((move.day - opening.day).days) <= _DAYS_IN_TRANSIT
+        counted = opening.closing[0] if opening.closing else date.min
+        is_unlisted = move.source.file != opening.source.file
+        return is_unlisted and abs((move.day - counted).days) <= _DAYS_TO_SETTLE
+
+    return tuple(
+        recount
+        for recount in recounts
+        if not any(
+            explains(move, recount.opening)
+            for move in moves[recount.opening.symbol, abs(recount.surplus)]
+        )
+    )
 
 
 def _receive(inventory: Inventory, cause: Transfer, into: Transfer, quantity: Decimal) -> None:

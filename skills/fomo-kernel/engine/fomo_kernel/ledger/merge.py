@@ -14,7 +14,7 @@ from operator import attrgetter, countOf
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from fomo_kernel.ledger.accounts import may_be_one
+from fomo_kernel.ledger.accounts import may_be_one, without_label
 from fomo_kernel.ledger.cancelling import (
     Cancellations,
     drop_disproved_openings,
@@ -133,7 +133,7 @@ class _Merge:
 
     def lay_over(self, file: Statement, turn: int) -> None:
         ledger, report = self.ledger, self.report
-        rows = [Entry(event, False, turn) for event in file.events]
+        rows = [Entry(event, False, turn) for event in self._as_known(file)]
         exports = _exports(file, turn, rows)
         identifier = Identifier(ledger, exports, report)
         own = identifier.identify()
@@ -164,6 +164,14 @@ class _Merge:
             self.cancellations.apply(file, turn, list(own))
         else:
             self.left_out += 1
+
+    def _as_known(self, file: Statement) -> Sequence[Event]:
+        """Beside earlier exports that named no account, a file's name cannot tell which is its."""
+        label = file.events[0].account if file.named_by_file and file.events else ""
+        known = self.ledger.names()
+        if not label or label in known or without_label(label) not in known:
+            return file.events
+        return [replace(event, account=without_label(label)) for event in file.events]
 
     def _gap_before(self, exports: Sequence[Export], begins: date) -> Message | None:
         """Memory is taken to be whole up to the last review."""

@@ -13,7 +13,7 @@ from typing import cast
 from msgspec import Struct
 
 from fomo_kernel.model.contracts import Asset, Contract
-from fomo_kernel.model.events import CashFlow, CashKind, Ending, Event, OtherTrade, Trade
+from fomo_kernel.model.events import CashFlow, CashKind, Ending, Event, OtherTrade, Trade, Transfer
 from fomo_kernel.model.message import Message
 from fomo_kernel.model.source import NO_SOURCE, Source
 
@@ -225,10 +225,13 @@ class UncostedMove(Struct, frozen=True, gc=False):
 class Recount(Struct, frozen=True):
     """An export begins with another count of a holding than the earlier ones add up to."""
 
-    day: date
-    symbol: str
+    opening: Transfer
     booked: Decimal
-    stated: Decimal
+
+    @property
+    def surplus(self) -> Decimal:
+        """Of the book, which keeps its shares, since nothing shows what became of them."""
+        return self.booked - self.opening.quantity
 
 
 class UnknownSale(Struct, frozen=True):

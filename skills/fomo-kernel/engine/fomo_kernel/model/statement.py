@@ -45,6 +45,7 @@ class Statement(Struct, frozen=True):
     lone_legs: tuple[int, ...] = ()  # lines of a split or merger whose other leg is not in the file
     quiet_accounts: tuple[str, ...] = ()  # that it is an export of, though it has no rows
     of_orders: bool = False  # a row is all that an order has filled so far
+    named_by_file: bool = False  # only the file's name says whose account it is
     begins: date = date.min  # its period, if it says; a correction may be dated long before
     ends: date = date.min  # likewise
     shown_cash: tuple[Money, ...] = ()  # adds up to roughly what lies idle at its end

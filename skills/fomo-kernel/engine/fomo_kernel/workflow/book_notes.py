@@ -100,11 +100,15 @@ def weight_notes(portfolio: Portfolio) -> Iterator[Message]:
 
 
 def _recounted(recounts: Sequence[Recount]) -> Message:
+    firsts = {recount.opening.symbol: recount for recount in reversed(recounts)}
     differences = [
-        message("book.difference", symbol=r.symbol, booked=float(r.booked), stated=float(r.stated))
-        for r in recounts
+        message(
+            "book.difference", symbol=s, booked=float(r.booked), stated=float(r.opening.quantity)
+        )
+        for s, r in reversed(firsts.items())
     ]
-    return message("book.recounted", day=str(recounts[0].day), symbols=some_of(differences, 2))
+    day = str(recounts[0].opening.day)
+    return message("book.recounted", day=day, symbols=some_of(differences, 2))
 
 
 def _unknown_sales(book: Book) -> Message:

@@ -162,6 +162,7 @@ def finish(tables: Sequence[Table], reading: Reading, options: ReadOptions) -> S
         of_orders=bindings[0].layout.lists_orders,
         notes=tuple(notes),
         lone_legs=tuple(outcome.lone_legs),
+        named_by_file=_is_named_by_file(outcome.sheets[0][0]),
         begins=begins,
         ends=max(ends, default=date.min),
         shown_cash=tuple(outcome.parked),
@@ -181,6 +182,11 @@ def _first_day(sheet: Sheet, entries: Sequence[ParsedRow]) -> date:
 def _stated_days(sheet: Sheet, field: Field) -> list[date]:
     texts = set(sheet.texts(field)) if sheet.has(field) else ()
     return [moment.day for text in texts if (moment := parse_date(text, "mdy"))]
+
+
+def _is_named_by_file(sheet: Sheet) -> bool:
+    line, _ = sheet.above.get(Field.ACCOUNT, (None, ""))
+    return line == 0 and Field.ACCOUNT not in sheet.columns
 
 
 def _is_for_practice(sheet: Sheet) -> bool:

@@ -149,7 +149,8 @@ class Layout(Struct, frozen=True, kw_only=True):
     backdates: bool = False  # a row may be dated as of a day before the export's period
     newest_first: bool = False  # when the dates themselves do not show it
     companion: bool = False  # read only beside another table, whose trades it may repeat
-    stands_alone: bool = False  # a companion whose export has no table for a period without trades
+    # A companion is read alone, as for a month without trades, if no unread table has this name.
+    alone_without: str = ""
     lists_holdings: Literal["at_end", "at_download"] | None = None  # a companion with no events
     lists_isins: bool = False  # a companion that gives the ISINs of the other tables' symbols
     omits_splits: bool = False  # so its closing holdings may differ from its rows

@@ -84,10 +84,16 @@ def known_layouts() -> tuple[Layout, ...]:
 def recognise(sections: Sequence[Section], layouts: Sequence[Layout]) -> list[Binding]:
     """The tables of the one export whose signature fits best; none if no signature fits."""
     fitting = [(section, layout) for section in sections for layout in _fitting(section, layouts)]
-    leading = [layout for _, layout in fitting if not layout.companion or layout.stands_alone]
+    leading = [layout for _, layout in fitting if not layout.companion]
+    unread = [section for section in sections if section not in dict(fitting)]
+    leading = leading or [
+        layout
+        for _, layout in fitting
+        if layout.alone_without and all(s.find(layout.alone_without) is None for s in unread)
+    ]
     if not leading:
         return []
-    export = max(leading, key=lambda layout: (not layout.companion, len(layout.signature))).id
+    export = max(leading, key=lambda layout: len(layout.signature)).id
     chosen: dict[Section, Layout] = {}
     for section, layout in fitting:
         if layout.id == export:

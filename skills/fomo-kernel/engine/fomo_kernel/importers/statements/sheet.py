@@ -60,7 +60,7 @@ class Sheet:
         self._cells: dict[int, list[str]] = {}
         self._wrapped = self._wrapped_rows() if self.layout.wraps_cells else []
         self._extracted = self._extract(binding.extracts)
-        self.above = self._from_file_name() | self._from_preamble()  # each with its line
+        self.above = self._from_file_name() | self._from_preamble()  # each with its line, or 0
 
     def has(self, field: Field) -> bool:
         return field in self.columns or field in self._extracted or field in self.above

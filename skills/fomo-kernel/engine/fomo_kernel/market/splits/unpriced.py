@@ -20,6 +20,7 @@ from fomo_kernel.model.split_ratios import USUAL_RATIOS, common_ratio, steps_lik
 _LOWEST_AFTER_A_SPLIT = 5.0  # nobody splits a share down to less, or joins dearer ones
 # A fall is the price before over the price after.
 _ORDINARY = (0.25, 1.4)
+_TRADED_MULTIPLE = 3.01
 _TELLING_FALL = 2.5  # together with a sale of more than was held
 _STEEP_FALL, _SUDDEN_DAYS = 3.7, 45
 _STEEPEST_FALL, _QUICK_DAYS = 8.5, 400
@@ -36,21 +37,29 @@ def needed_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Split]:
     """Those that a closing holding needs, where no prices are there to say."""
     # Each is filed under the first step after it, since several accounts or exports may show it.
     found = dict(_within_an_export(book, series))
-    found |= reversed(list(_between_exports(book, series)))
+    found |= reversed(
+        [each for each in _between_exports(book, series) if not _may_be_a_trade(each[1])]
+    )
     return list(found.values())
 
 
 def _between_exports(book: Book, series: Mapping[str, PriceSeries]) -> Iterator[tuple[int, Split]]:
     """The count has changed by a usual ratio, and so has the price of the fills on either side."""
-    recounts = [recount for recount in book.recounts if recount.symbol not in series]
+    recounts = [recount for recount in book.recounts if recount.opening.symbol not in series]
     steps = steps_at_market(book) if recounts else {}
     for recount in recounts:
-        ratio = Fraction(recount.stated) / Fraction(recount.booked)
-        for before, after in pairwise(steps.get(recount.symbol, ())):
-            is_across = before.day < recount.day <= after.day
-            fits = ratio in USUAL_RATIOS and steps_like(float(ratio), before.price, after.price)
-            if is_across and fits:
-                yield after.number, split_event(recount.symbol, recount.day, float(ratio))
+        symbol, day = recount.opening.symbol, recount.opening.day
+        ratio = Fraction(recount.opening.quantity) / Fraction(recount.booked)
+        for before, after in pairwise(steps.get(symbol, ()) if ratio in USUAL_RATIOS else ()):
+            if before.day < day <= after.day and steps_like(
+                float(ratio), before.price, after.price
+            ):
+                yield after.number, split_event(symbol, day, float(ratio))
+
+
+def _may_be_a_trade(split: Split) -> bool:
+    """People also sell half of what has doubled, perhaps in an export that is missing."""
+    return 1 / _TRADED_MULTIPLE <= float(split.ratio or 1) <= _TRADED_MULTIPLE
 
 
 def _within_an_export(book: Book, series: Mapping[str, PriceSeries]) -> Iterator[tuple[int, Split]]:
@@ -75,10 +84,14 @@ def suspect_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Suspic
     """Among the fills that no market price covers. A coin never splits."""
     if all(symbol in series and not series[symbol].fills_after for symbol in book.currencies):
         return []
-    return [
+    recounted = {
+        split.symbol: Suspicion(split.symbol, split.day, True, (split.ratio or 1) < 1)
+        for _, split in reversed(list(_between_exports(book, series)))
+    }
+    return [*recounted.values()] + [
         Suspicion(step.symbol, step.day, likely, step.price > before.price)
         for before, step, sold in _jumps(book, series)
-        if book.asset(step.symbol) is Asset.STOCK
+        if book.asset(step.symbol) is Asset.STOCK and step.symbol not in recounted
         if (likely := _is_likely(before, step, sold)) or _is_possible(before, step)
     ]
 

@@ -18,6 +18,7 @@ _PREAMBLE = (
     r'Data,Period,"?(?P<first_day>\w+ \d\d?, \d{4})',
     r"Data,Period,.*- (?P<last_day>\w+ \d\d?, \d{4})",
 )
+_OF_TRADES = "DataDiscriminator|Trades|Transaktionen|Comm/Fee"
 _OPTION = r"(?P<symbol>[A-Z\d.]+ \d\d[A-Z]{3}\d\d [\d.]+ [CP])\b"
 _TRADES = Layout(
     id="ibkr_activity",
@@ -60,7 +61,7 @@ def _section(name: str, meaning: Meaning, *extracts: tuple[str, str]) -> Layout:
         preamble=_PREAMBLE,
         every_row=meaning,
         companion=True,
-        stands_alone=True,
+        alone_without=_OF_TRADES,
     )
 
 
@@ -82,7 +83,7 @@ LAYOUTS = (
         },
         preamble=_PREAMBLE,
         companion=True,
-        stands_alone=True,
+        alone_without=_OF_TRADES,
         lists_holdings="at_end",
     ),
     Layout(
