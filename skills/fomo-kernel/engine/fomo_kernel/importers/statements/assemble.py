@@ -76,7 +76,8 @@ def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
     own_rows = [_own_rows(sheet, entries, leading, outcome) for sheet, entries in tables]
     for (sheet, entries), own in zip(tables, own_rows, strict=True):
         backwards = _runs_backwards(entries, sheet.layout)
-        part = interpret(sheet, own, backwards)
+        beside = [row for _, rows in leading for row in rows] if sheet.layout.companion else []
+        part = interpret(sheet, own, backwards, beside)
         part.events.sort(key=lambda pair: pair[0].row, reverse=backwards)
         part.sheets.append(
             (sheet, sorted(entries, key=attrgetter("row"), reverse=True) if backwards else entries)

@@ -28,6 +28,8 @@ LAYOUTS = (
         actions={
             **dict.fromkeys(_SERVICES, Meaning.FEE),
             "Värdepappersöverföring": Meaning.TRANSFER,
+            "Tillgångsinsättning": Meaning.TRANSFER_IN,
+            "Utbokning fraktioner": Meaning.TRANSFER_OUT,
             "Återinv. utdelning": Meaning.REINVEST,
             "Uttag av riskkostnad": Meaning.FEE,
             "Utbetalning aktielån": Meaning.INTEREST,

@@ -32,6 +32,8 @@ _TRADE = (
     rf"(?:^|: ?)(?P<effect>[^\W\d]+) (?P<quantity>{NUMBER}) ?[^@]*?(?:@|zu je) ?"
     rf"(?P<price>{NUMBER}) ?(?P<currency>[A-Z]{{3}})"
 )
+# "SPLIT AANPASSING: 85 NAME @ 19,03 USD", of which only the cash says which way the shares go
+_LEG = rf"^[^:\d]+: (?P<quantity>{NUMBER}) [^@]*@ ?(?P<price>{NUMBER}) ?(?P<currency>[A-Z]{{3}})"
 
 LAYOUTS = (
     Layout(
@@ -67,7 +69,7 @@ LAYOUTS = (
             Field.AMOUNT: _CHANGE,
             Field.BALANCE: "Balance|Saldo|Solde",
         },
-        extracts=((_TEXT, _TRADE),),
+        extracts=((_TEXT, _TRADE), (_TEXT, _LEG)),
         date_order="dmy",
         date_mark="-",
         decimal="comma",

@@ -33,6 +33,7 @@ LAYOUTS = (
             ("Account Number", _COIN_MOVE),
             ("Account", r"^Fidelity (?P<asset>Crypto)\S*(?: (?P<account>\d+))?"),
             ("Action", _ACTION),
+            ("Action", r"#REOR.* \((?P<symbol>\d{3}\w{5}\d)\) \(\w+\)$"),  # its cell may be empty
             ("Action", r"^YOU \w+ (?P<effect>ASSIGNED|EXERCISED|OPENING|CLOSING)"),
             ("Action", r"\bas of (?P<date>\w{3}-\d\d-\d{4}) (?:CALL|PUT) \("),
         ),

@@ -19,6 +19,7 @@ _PREAMBLE = (
     r"Data,Period,.*- (?P<last_day>\w+ \d\d?, \d{4})",
 )
 _OF_TRADES = "DataDiscriminator|Trades|Transaktionen|Comm/Fee"
+OF_RIGHTS = r"\([^(),]+, [^()]*\b(?P<asset>RTS|RIGHTS)\b[^()]*\)$"  # in a corporate action
 _OPTION = r"(?P<symbol>[A-Z\d.]+ \d\d[A-Z]{3}\d\d [\d.]+ [CP])\b"
 _TRADES = Layout(
     id="ibkr_activity",
@@ -112,6 +113,7 @@ LAYOUTS = (
         "Corporate Actions|Kapitalmaßnahmen",
         Meaning.MERGER,
         (_DESCRIPTION, rf"\([^()]*, {_OPTION},[^()]*\)$"),
+        (_DESCRIPTION, OF_RIGHTS),
         # The brackets at the end name the shares that this row moves.
         (
             _DESCRIPTION,

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from fomo_kernel.importers.statements.brokers.ibkr_activity import OF_RIGHTS
 from fomo_kernel.importers.statements.layout import Field, Layout, Meaning
 
 _SECURITY: dict[Field, str | tuple[str, ...]] = {
@@ -101,7 +102,7 @@ LAYOUTS = (
         ("ActionDescription", "Quantity"),
         {Field.QUANTITY: "Quantity", Field.AMOUNT: "Proceeds", Field.NAME: ()},
         Meaning.MERGER,
-        (("ActionDescription", _ACTION),),
+        (("ActionDescription", _ACTION), ("ActionDescription", OF_RIGHTS)),
     ),
     _section(
         ("Direction", "CashTransfer"),

@@ -18,22 +18,24 @@ _WORDS = {
     ),
     Meaning.BUY: ("TEGNING INDLÆG VP",),
     Meaning.TRANSFER_IN: ("INLÄGG VP", "JÄTTÖ SIIRTO"),
-    # Rights, and applications for new shares
+    # Spin-offs, rights, and applications for new shares
     Meaning.SPIN_OFF: (
         "EMISSION INDLÆG VP", "EMISJON INNLEGG VP", "EMISSIO AP JÄTTÖ", "TILD. INDLÆG RETTER",
-        "TILDELING INNLEGG RE",
+        "TILDELING INNLEGG RE", "UTDELNING INLÄGG VP", "UTBYTTE INNLEGG VP",
     ),
     Meaning.TRANSFER_OUT: (
         "EMISSION OVERF. VP", "SLETTING UTTAK VP", "POISTO AP OTTO", "RENSNING OVERF. VP",
-        "TEGNING OVERF. RETT",
+        "TEGNING OVERF. RETT", "DECIMALER UTTAG VP",
     ),
     Meaning.MERGER: (
         "INLÖSEN UTTAG VP", "INNLØSN. UTTAK VP", "INDLØSNING OVERF. VP", "BYTTE INDLÆG VP",
-        "BYTTE OVERF. VP", "OMV. INDLÆG VP", "OMV. OVERF. VP",
+        "BYTTE OVERF. VP", "OMV. INDLÆG VP", "OMV. OVERF. VP", "BYTTE INNLEGG VP",
+        "BYTTE UTTAK VP", "LUNASTUS AP OTTO",
     ),
     # Another row has the shares.
     Meaning.IGNORE: (
         "INNL. VP LIKVID", "INDLØSNING VP LIKVID", "TECKNING LIKVID", "TEGNING LIKVID",
+        "LUNASTUS AP KÄT.",
     ),
 }  # fmt: skip
 

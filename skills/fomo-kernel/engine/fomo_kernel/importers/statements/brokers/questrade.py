@@ -2,7 +2,10 @@
 
 from fomo_kernel.importers.statements.layout import Field, Layout, Meaning
 
-_AFTER_THE_NAME = "WE ACTED|AVG PRICE|CASH DIV|DIST ON|DIV ON|NON-RES|REINV|JOURNAL|TRANSFER"
+_AFTER_THE_NAME = (
+    "WE ACTED|AVG PRICE|CASH DIV|DIST ON|DIV ON|NON-RES|REINV|JOURNAL|TRANSFER|STK SPLIT|STK DIV"
+    "|CASH IN LIEU"
+)
 
 LAYOUTS = (
     Layout(

@@ -27,6 +27,7 @@ LAYOUTS = (
             "MRGS": Meaning.MERGER,
             "SXCH": Meaning.MERGER,
             "MRGC": Meaning.MERGER,
+            "LIQ": Meaning.MERGER,
             "SOFF": Meaning.SPIN_OFF,
             "REC": Meaning.SPIN_OFF,
             "ACATI": Meaning.TRANSFER_IN,

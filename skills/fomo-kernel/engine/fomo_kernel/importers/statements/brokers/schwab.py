@@ -39,6 +39,8 @@ LAYOUTS = (
             "Misc Cash Entry": Meaning.IGNORE,
             "Adjustment": Meaning.IGNORE,
             "Cash Merger Adj": Meaning.MERGER,
+            "Final Cash Liquid": Meaning.MERGER,
+            "Final Cash Liquid Adj": Meaning.MERGER,
             "Div Adjustment": Meaning.DIVIDEND,
             "Pr Yr Non-Qual Div": Meaning.DIVIDEND,
             "Special Non Qual Div": Meaning.DIVIDEND,

@@ -26,6 +26,7 @@ LAYOUTS = (
         actions={
             "Conversion (incoming)": Meaning.MERGER,
             "Conversion (outgoing)": Meaning.MERGER,
+            "Distribution": Meaning.WITHDRAWAL,  # from a retirement account
             "Buy (exchange)": Meaning.BUY,
             "Sell (exchange)": Meaning.SELL,
         },

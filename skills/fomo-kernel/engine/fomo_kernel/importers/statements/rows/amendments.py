@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -18,6 +18,7 @@ from fomo_kernel.model.statement import Cancellation
 _CHARGED = (Meaning.FEE, Meaning.TAX)
 _OF_AN_ORDER = (*_CHARGED, Meaning.CONVERSION)
 _OF_A_HOLDING = re.compile("div|withh|quellen|ritenuta|reten|adr|custod|vorab|股息|红利", re.I)
+_REINVEST = Meaning.REINVEST
 _MOST_FILLS = 50
 _NOTICED_WITHIN = timedelta(days=14)  # of a fill that a later export cancels
 
@@ -27,6 +28,7 @@ def undo_cancelled(
 ) -> list[ParsedRow]:
     """A cancellation and the latest like fill before it both drop out."""
     _mark_reversed_sales(entries)
+    _mark_reversed_reinvestments(entries)
     cancellations = list(filter(_cancels, entries))
     if not cancellations:
         return entries
@@ -36,6 +38,8 @@ def undo_cancelled(
             fills[_terms(entry)].append(entry)
     dropped, unrefunded = set(), []
     for cancellation in cancellations:
+        if not cancellation.price:
+            cancellation.price = _price_repaid(cancellation, fills)
         if fill := _cancelled_by(cancellation, fills[_terms(cancellation)], backwards):
             fills[_terms(fill)].remove(fill)
             outcome.leave(fill.line, "cancelled", other=cancellation.line)
@@ -65,6 +69,28 @@ def _mark_reversed_sales(entries: list[ParsedRow]) -> None:
     for entry in repaying:
         if (entry.quantity or 0) > 0 and (_terms(entry), entry.amount) in sold:
             entry.meaning = Meaning.CANCEL
+
+
+def _mark_reversed_reinvestments(entries: list[ParsedRow]) -> None:
+    """So does a reinvestment that pays back just what a like one cost."""
+    rows = [(e, e.amount) for e in entries if e.meaning is _REINVEST and e.amount and e.quantity]
+    paid = {(_terms(entry), -amount) for entry, amount in rows if amount < 0}
+    for entry, amount in rows:
+        if (_terms(entry), amount) in paid:
+            entry.meaning = Meaning.CANCEL
+
+
+def _price_repaid(
+    cancellation: ParsedRow, fills: Mapping[Hashable, list[ParsedRow]]
+) -> Decimal | None:
+    """A cancellation with no price is of the fill whose shares and cash it takes back."""
+
+    def moved(entry: ParsedRow) -> Hashable:
+        return entry.account, entry.security.symbol, abs(entry.quantity or 0), abs(entry.cash or 0)
+
+    wanted = moved(cancellation)
+    alike = (fill for same in fills.values() for fill in same if moved(fill) == wanted)
+    return next((fill.price for fill in alike if cancellation.cash), cancellation.price)
 
 
 def _fee_not_refunded(fill: ParsedRow, cancellation: ParsedRow, signed_fees: bool) -> Decimal:

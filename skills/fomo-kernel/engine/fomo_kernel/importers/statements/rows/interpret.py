@@ -1,7 +1,7 @@
 """Every row of a section becomes an event, or is set aside with its reason."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from fomo_kernel.importers.securities.symbols import CUSIP
@@ -53,8 +53,13 @@ _MARGIN_MARKETS = ("TWD", "JPY")  # where the cash of a trade on margin can be a
 _REINVESTED = re.compile(r"\b(REINV?|DRIP)\b", re.IGNORECASE)
 
 
-def interpret(sheet: Sheet, entries: list[ParsedRow], backwards: bool) -> Outcome:
-    """Events come out in the order of the rows, share moves last."""
+def interpret(
+    sheet: Sheet, entries: list[ParsedRow], backwards: bool, beside: Sequence[ParsedRow] = ()
+) -> Outcome:
+    """Events come out in the order of the rows, share moves last.
+
+    `beside` are the trades, where another table lists them.
+    """
     outcome = Outcome(sheet.section.table.file)
     entries = screen(sheet, entries, outcome)
     price_by_the_unit(sheet, entries, outcome)
@@ -77,7 +82,7 @@ def interpret(sheet: Sheet, entries: list[ParsedRow], backwards: bool) -> Outcom
     entries = attach_fees(entries, outcome)
     if not sheet.layout.is_known:
         entries = attach_unnumbered_fees(entries, outcome)
-    _Interpreter(sheet, entries, outcome).run()
+    _Interpreter(sheet, entries, outcome).run(beside)
     if sheet.layout.id == INFERRED:
         note_loose_ends(sheet, entries, outcome)
     if sheet.layout.any_currency and not sheet.has(Field.CURRENCY):
@@ -99,7 +104,7 @@ class _Interpreter:
         self._payouts: list[Move] = []
         self._signed = any(cash < 0 for e in entries if (e.amount or e.gross) and (cash := e.cash))
 
-    def run(self) -> None:
+    def run(self, beside: Sequence[ParsedRow]) -> None:
         add_fill = self._fills.add
         for entry in self._entries:
             if shares := _ordinary_shares(entry):
@@ -115,7 +120,7 @@ class _Interpreter:
                 if entry.meaning in FILLS and not CUSIP.fullmatch(entry.security.symbol)
             }
             names.pop((), None)
-            moves = ShareMoves(self._outcome, names, self._entries)
+            moves = ShareMoves(self._outcome, names, [*self._entries, *beside])
             unsold = sell_taken_over(self._moves, self._payouts, moves, self._outcome)
             moves.add(unsold, self._payouts)
 

@@ -102,6 +102,7 @@ PHRASES = {
     Meaning.TRANSFER_IN: """
         transfer in, transferred in, incoming transfer, transfer incoming, delivery inbound,
         stock plan activity, vest, vesting, wp eingang, einlieferung, einbuchung, deponering,
+        eingehender übertrag,
         入庫, 匯入, 轉入, 转入, 입고, 대체입고, 타사대체입고, 新股入账, 新股入帐,
         申购中签""",
     Meaning.TRANSFER_OUT: """
@@ -119,6 +120,7 @@ PHRASES = {
         주식배당, 红股入帐, 转增""",
     Meaning.MERGER: """
         merger, merged, name change, symbol change, ticker change, isin change, product change,
+        name changed,
         reorganization, reorganisation, reorg, corporate action, corp action, stock acquisition,
         share conversion, fusion, umtausch, produktänderung, isin änderung, kapitalmaßnahme,
         fusie, productwijziging, wijziging isin, changement de produit, changement isin,

@@ -1,0 +1,166 @@
+"""Rows that only a long history has. Each case ends with what is realized and what is held."""
+
+from datetime import date
+
+import pytest
+
+from fomo_kernel.book.fold import fold
+
+SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
+SCHWAB_BUY = "01/06/2025,Buy,QZAA,QUARZITE,100,20,,-2000"
+DEGIRO = "Date,Time,Value date,Product,ISIN,Description,FX,Change,,Balance,,Order Id"
+FIDELITY = "Run Date,Action,Symbol,Description,Price,Quantity,Amount"
+FIDELITY_BUY = "01/06/2025,YOU BOUGHT QUARZITE CO (QZAA) (Cash),QZAA,QUARZITE CO,20,100,-2000"
+ROBINHOOD = "Activity Date,Instrument,Description,Trans Code,Quantity,Price,Amount"
+NORDNET = "Handelsdag;Transaksjonstype;Verdipapir;ISIN;Antall;Kurs;Beløp;Valuta;Totalt antall;Saldo"
+IBKR = (
+    "Trades,Header,DataDiscriminator,Asset Category,Currency,Symbol,Date/Time,Quantity,T. Price",
+    "Trades,Data,Order,Stocks,USD,QZAA,2025-01-06,100,20",
+    "Corporate Actions,Header,Asset Category,Currency,Date/Time,Description,Quantity,Proceeds",
+)
+OLD, NEW = "US01234Q1051", "US01234Q2042"
+
+
+def degiro(day, text, cash):
+    return f"{day}-2025,10:00,{day}-2025,QUARZITE,{OLD},{text},,USD,{cash},,,"
+
+
+def action(text, shares, cash=0):
+    return f'Corporate Actions,Data,Stocks,USD,2025-06-02,"QZAA({OLD}) {text}",{shares},{cash}'
+
+
+def reorganised(text, code, symbol, shares, cash):
+    said = f"{text}#REOR M01 QUARZITE CO ({code}) (Cash)"
+    return f"05/20/2025,{said},{symbol},QUARZITE CO,,{shares},{cash}"
+
+
+CASES = {
+    "a split with no word for its sides": (
+        (
+            DEGIRO,
+            degiro("01-12", "Vente 4 Quarzite@110 USD", 440),
+            degiro("17-11", "Ajustement fractionnement: 40 Quarzite @ 111 USD", -4440),
+            degiro("17-11", "Ajustement fractionnement: 4 Quarzite @ 1 110 USD", 4440),
+            degiro("03-03", "Achat 4 Quarzite@900 USD", -3600),
+        ),
+        4 * (110 - 90),
+        {OLD: 36},
+    ),
+    "a transfer at a price": (
+        (
+            DEGIRO,
+            degiro("30-06", "Verkauf 5 zu je 30 USD", 150),
+            degiro("30-03", "EINGEHENDER ÜBERTRAG: Kauf 25 zu je 24 USD", 0),
+        ),
+        5 * 6,
+        {OLD: 20},
+    ),
+    "a reinvestment that is taken back": (
+        (
+            SCHWAB,
+            "03/06/2025,Reinvestment Adj,QZAA,QUARZITE,2,30,,60",
+            "03/05/2025,Reinvest Shares,QZAA,QUARZITE,2,30,,-60",
+            SCHWAB_BUY,
+        ),
+        0,
+        {"QZAA": 100},
+    ),
+    "a cancellation with no price": (
+        (
+            SCHWAB,
+            "04/07/2025 as of 04/02/2025,Cancel Sell,QZAA,QUARZITE,40,,,-999",
+            "04/02/2025,Sell,QZAA,QUARZITE,40,25,1,999",
+            "04/01/2025,Sell,QZAA,QUARZITE,40,22,,880",
+            SCHWAB_BUY,
+        ),
+        40 * 2,
+        {"QZAA": 60},
+    ),
+    "a liquidation at Schwab": (
+        (
+            SCHWAB,
+            "04/22/2025,Final Cash Liquid,QZAA,QUARZITE,,,,1500",
+            "04/22/2025,Final Cash Liquid Adj,QZAA,QUARZITE,-100,,,",
+            SCHWAB_BUY,
+        ),
+        -500,
+        {},
+    ),
+    "a liquidation at Robinhood": (
+        (
+            ROBINHOOD,
+            "6/2/2025,QZAA,Cash for a liquidation,LIQ,,,$245.00",
+            "6/2/2025,QZAA,Quarzite,SXCH,10S,,",
+            "1/6/2025,QZAA,Quarzite,Buy,10,$20.00,($200.00)",
+        ),
+        45,
+        {},
+    ),
+    "a reverse split whose rows have no symbol": (
+        (
+            FIDELITY,
+            reorganised("REVERSE SPLIT R/S FROM 01234Q105", "01234Q204", "", 10, 2800),
+            reorganised("REVERSE SPLIT R/S TO 01234Q204", "01234Q105", "", -100, -2800),
+            FIDELITY_BUY,
+        ),
+        0,
+        {"QZAA": 10},
+    ),
+    "a new name, booked at its value": (
+        (
+            FIDELITY,
+            "06/02/2025,YOU SOLD QUIZ CO (QZNW) (Cash),QZNW,QUIZ CO,30,-10,300",
+            reorganised("NAME CHANGED N/C FROM 01234Q105", "QZNW", "QZNW", 100, 2800),
+            reorganised("NAME CHANGED N/C TO 01234Q204", "01234Q105", "01234Q105", -100, -2800),
+            FIDELITY_BUY,
+        ),
+        10 * 10,
+        {"QZNW": 90},
+    ),
+    "an exchange of shares": (
+        (
+            NORDNET,
+            f"2025-06-13;SALG;QUIZ;{NEW};700;7;4900;NOK;0;5700",
+            f"2025-04-14;BYTTE INNLEGG VP;QUIZ;{NEW};700;0;0;NOK;700;800",
+            f"2025-04-14;BYTTE UTTAK VP;QUARZITE;{OLD};70;0;0;NOK;0;800",
+            f"2025-01-13;KJØPT;QUARZITE;{OLD};70;60;-4200;NOK;70;800",
+        ),
+        700,
+        {},
+    ),
+    "rights, which are no shares": (
+        (*IBKR, action(f"Subscribable Rights Issue 1 for 1 (QZAA RT, QUARZITE -RTS, {NEW})", 100)),
+        0,
+        {"QZAA": 100},
+    ),
+    "rights on the day of a takeover": (
+        (
+            *IBKR,
+            action(f"Merged(Acquisition) for USD 18 per Share (QZAA, QUARZITE, {OLD})", -100, 1800),
+            action(f"Dividend Rights Issue 1 for 1 (FIR.DIV, FIR - DIVIDEND RIGHTS, {NEW})", 50),
+        ),
+        -200,
+        {},
+    ),
+}
+
+
+def book_of(read, lines):
+    return fold(read(*lines).events, date(2025, 12, 31))
+
+
+@pytest.mark.parametrize(("lines", "realized", "held"), CASES.values(), ids=CASES)
+def test_rare_rows(read, lines, realized, held):
+    book = book_of(read, lines)
+    assert sum(book.realized.values()) == realized
+    assert {symbol: holding.shares for symbol, holding in book.holdings.items()} == held
+
+
+def test_much_cash_beside_new_shares_is_no_dividend_where_another_table_has_the_trades(read):
+    terms = "Cash and Stock Merger (Acquisition) 1 FOR 2 AND USD 8"
+    legs = (
+        action(f"{terms} (QZAA, QUARZITE, {OLD})", -100, 800),
+        action(f"{terms} (FIR, FIR MILLS, {NEW})", 50),
+    )
+    book = book_of(read, (*IBKR, *legs))
+    assert (book.cash_flows, book.holdings["FIR"].costed_shares) == ({}, 0)
