@@ -285,3 +285,10 @@ def test_shares_on_their_way_to_an_account_are_no_gap_in_its_exports():
     ]
     book = fold(events, END)
     assert (held(book), book.recounts, book.unseen) == ({"QZA": 113}, (), ())
+
+
+def test_a_holdings_file_settles_a_count_that_two_exports_disagree_on():
+    events = [fill(0, 100, 10), transfer(60, 30, opening=True)]
+    stated = on(70, Snapshot, holdings=(SnapshotHolding("QZA", D(30), "USD"),))
+    assert fold(events, END).unseen == ("QZA",)
+    assert fold([*events, stated], END).unseen == ()

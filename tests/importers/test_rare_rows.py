@@ -128,10 +128,10 @@ CASES = {
         700,
         {},
     ),
-    "rights, which are no shares": (
+    "rights, which are not their stock": (
         (*IBKR, action(f"Subscribable Rights Issue 1 for 1 (QZAA RT, QUARZITE -RTS, {NEW})", 100)),
         0,
-        {"QZAA": 100},
+        {"QZAA": 100, "QZAA-RT": 100},
     ),
     "rights on the day of a takeover": (
         (
@@ -140,7 +140,7 @@ CASES = {
             action(f"Dividend Rights Issue 1 for 1 (FIR.DIV, FIR - DIVIDEND RIGHTS, {NEW})", 50),
         ),
         -200,
-        {},
+        {"FIR-DIV": 50},
     ),
 }
 

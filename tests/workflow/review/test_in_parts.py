@@ -205,3 +205,11 @@ def test_a_table_of_trades_that_is_not_understood_makes_no_quiet_month(product):
         "Trades,Data,Order,USD,QZAA,2024-05-02,10,50",
     )
     assert product.refusal("trades", may, *DAY, "--json")["code"] == "needs_mapping"
+
+
+def test_a_fill_that_the_next_export_cancels_and_rebooks_counts_once(product):
+    first = schwab(product, "a.csv", fill("01/05", "FIR", 1, 10), fill("03/25", "QZAA", 40, 70))
+    day = "03/27/2024 as of 03/25"
+    rows = f"{day}/2024,Cancel Buy,QZAA,QUARZITE,-40,70,,2800", fill(day, "QZAA", 40, 69)
+    second = schwab(product, "b.csv", *rows, fill("04/02", "QZAA", -10, 75))
+    assert after(product, first, second, second) == (60, {"FIR": 1, "QZAA": 30})

@@ -101,7 +101,7 @@ class _Fold:
         self.other_trades: list[OtherTrade] = []
         self.cash_flows: dict[CashKind, dict[str, Decimal]] = {}
         self.stated_cash: dict[str, Decimal] = {}
-        self.cash_day = date.max
+        self.cash_day, self.holdings_day = date.max, date.min
         self.notes: list[Message] = []
         self.snapshot_note: Message | None = None
         self.vanished: dict[str, Decimal] = {}  # with how many there were
@@ -170,6 +170,7 @@ class _Fold:
             self.inventory.unseen[flow.symbol] = None
 
     def _holdings(self, snapshot: Snapshot) -> None:
+        self.holdings_day = snapshot.day
         had_history = bool(self.inventory.currencies)
         differing = transfers.apply_snapshot(self.inventory, snapshot)
         for symbol, (old, new) in differing.items():
@@ -187,7 +188,8 @@ class _Fold:
 
     def close(self, as_of: date, renamed: dict[str, str], recounts: tuple[Recount, ...]) -> Book:
         inventory, trading = self.inventory, self.trading
-        inventory.unseen |= {each.opening.symbol: None for each in recounts if each.surplus > 0}
+        unsettled = (each for each in recounts if each.opening.day > self.holdings_day)
+        inventory.unseen |= {each.opening.symbol: None for each in unsettled if each.surplus > 0}
         steps, cycles = inventory.steps.close()
         assets = dict.fromkeys(inventory.coins, Asset.CRYPTO)
         holdings = map(inventory.holding, inventory.currencies)

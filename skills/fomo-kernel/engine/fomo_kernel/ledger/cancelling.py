@@ -34,6 +34,15 @@ class Cancellations:
                 else:
                     self.waiting.append(row)
 
+    def clear_the_way(self, file: Statement, export: Export) -> None:
+        """Before a rebooking can pass for another version of the fill that the file takes back."""
+        own = Counter(map(self._under_known_name, file.cancellations))
+        for row in (own - Counter(self.seen)).elements():
+            is_of_another_file = row.first < row.last and export.last_shared <= row.last
+            if is_of_another_file and self._take_back(row, export.absent, file.name):
+                self.seen.append(row)
+                export.absent = [entry for entry in export.absent if not entry.dropped]
+
     def apply(self, file: Statement, turn: int, exports: Sequence[Export]) -> None:
         """Once the file's rows are in the ledger. It has already left out what it cancels."""
         own = Counter(map(self._under_known_name, file.cancellations))

@@ -147,6 +147,7 @@ class _Merge:
         covered = []
         for export, pairing in own.items():
             take_repeats(ledger, export, pairing, report)
+            self.cancellations.clear_the_way(file, export)
             Mender(ledger, export, report).mend()
             judge_disowned(ledger, export, report)
             drop_disproved_openings(ledger, export, file.proof)

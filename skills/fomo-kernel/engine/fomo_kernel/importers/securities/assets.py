@@ -22,7 +22,7 @@ _CLASS_WORDS = {
     OtherAsset.CRYPTO: "crypto, cryptocurrency, krypto, kryptowährung, cripto",
     OtherAsset.CURRENCY: "forex, fx, currencies, fiat, devisen, 外匯, 外汇",
     OtherAsset.OTHER: """warrant, warrants, war, optionsschein, optionsscheine, 權證, 权证,
-        iopt, cmdty, rights, rts,
+        iopt, cmdty,
         certificate, certificates, zertifikat, zertifikate, certifikat, sertifikat, certificaat,
         certificato, derivative, turbo, knock out, mini future, mini futures, sprinter,
         warranter, structured product, structured products, hebelprodukt, hebelprodukte, 牛熊證""",

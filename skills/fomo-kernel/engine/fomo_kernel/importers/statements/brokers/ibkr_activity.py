@@ -19,7 +19,6 @@ _PREAMBLE = (
     r"Data,Period,.*- (?P<last_day>\w+ \d\d?, \d{4})",
 )
 _OF_TRADES = "DataDiscriminator|Trades|Transaktionen|Comm/Fee"
-OF_RIGHTS = r"\([^(),]+, [^()]*\b(?P<asset>RTS|RIGHTS)\b[^()]*\)$"  # in a corporate action
 _OPTION = r"(?P<symbol>[A-Z\d.]+ \d\d[A-Z]{3}\d\d [\d.]+ [CP])\b"
 _TRADES = Layout(
     id="ibkr_activity",
@@ -113,7 +112,9 @@ LAYOUTS = (
         "Corporate Actions|Kapitalmaßnahmen",
         Meaning.MERGER,
         (_DESCRIPTION, rf"\([^()]*, {_OPTION},[^()]*\)$"),
-        (_DESCRIPTION, OF_RIGHTS),
+        # The symbol of a right may be its stock's and a second word.
+        (_DESCRIPTION, r"\((?P<symbol>[^(),]+ RT[^(),]*), [^()]*\)$"),
+        (_DESCRIPTION, r"\) (?:\w+ )?(?P<action>Rights Issue)"),
         # The brackets at the end name the shares that this row moves.
         (
             _DESCRIPTION,

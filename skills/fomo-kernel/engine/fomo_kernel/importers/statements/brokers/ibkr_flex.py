@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from fomo_kernel.importers.statements.brokers.ibkr_activity import OF_RIGHTS
 from fomo_kernel.importers.statements.layout import Field, Layout, Meaning
 
 _SECURITY: dict[Field, str | tuple[str, ...]] = {
@@ -102,7 +101,10 @@ LAYOUTS = (
         ("ActionDescription", "Quantity"),
         {Field.QUANTITY: "Quantity", Field.AMOUNT: "Proceeds", Field.NAME: ()},
         Meaning.MERGER,
-        (("ActionDescription", _ACTION), ("ActionDescription", OF_RIGHTS)),
+        (
+            ("ActionDescription", _ACTION),
+            ("ActionDescription", r"\) ?(?:\w+ )?(?P<action>Rights Issue)"),
+        ),
     ),
     _section(
         ("Direction", "CashTransfer"),

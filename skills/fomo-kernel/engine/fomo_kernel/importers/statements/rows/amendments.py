@@ -72,11 +72,12 @@ def _mark_reversed_sales(entries: list[ParsedRow]) -> None:
 
 
 def _mark_reversed_reinvestments(entries: list[ParsedRow]) -> None:
-    """So does a reinvestment that pays back just what a like one cost."""
+    """So does a reinvestment that pays back just what an earlier one cost."""
     rows = [(e, e.amount) for e in entries if e.meaning is _REINVEST and e.amount and e.quantity]
-    paid = {(_terms(entry), -amount) for entry, amount in rows if amount < 0}
+    latest_first = sorted(rows, key=lambda pair: pair[0].day, reverse=True)
+    paid = {(_terms(entry), -amount): entry.day for entry, amount in latest_first if amount < 0}
     for entry, amount in rows:
-        if (_terms(entry), amount) in paid:
+        if paid.get((_terms(entry), amount), date.max) <= entry.day:
             entry.meaning = Meaning.CANCEL
 
 
