@@ -13,6 +13,11 @@ FIDELITY = "Run Date,Action,Symbol,Description,Price,Quantity,Amount"
 FIDELITY_BUY = "01/06/2025,YOU BOUGHT QUARZITE CO (QZAA) (Cash),QZAA,QUARZITE CO,20,100,-2000"
 ROBINHOOD = "Activity Date,Instrument,Description,Trans Code,Quantity,Price,Amount"
 NORDNET = "Handelsdag;Transaksjonstype;Verdipapir;ISIN;Antall;Kurs;Beløp;Valuta;Totalt antall;Saldo"
+AMERITRADE = "DATE,TRANSACTION ID,DESCRIPTION,QUANTITY,SYMBOL,PRICE,AMOUNT,REG FEE"
+QUESTRADE = (
+    "Transaction Date,Action,Symbol,Description,Quantity,Price,Gross Amount,Net Amount,Currency,"
+    "Activity Type"
+)
 IBKR = (
     "Trades,Header,DataDiscriminator,Asset Category,Currency,Symbol,Date/Time,Quantity,T. Price",
     "Trades,Data,Order,Stocks,USD,QZAA,2025-01-06,100,20",
@@ -34,7 +39,45 @@ def reorganised(text, code, symbol, shares, cash):
     return f"05/20/2025,{said},{symbol},QUARZITE CO,,{shares},{cash}"
 
 
+def exchanged(what, symbol, shares):
+    """100 QZAA bought at 20 leave with no name."""
+    return (
+        AMERITRADE,
+        "01/06/2025,1,Bought 100 QZAA @ 20,100,QZAA,20,-2000,",
+        f"05/20/2025,3,MANDATORY {what} (01234Q105),100,,,0,",
+        f"05/20/2025,4,MANDATORY {what} ({symbol}),{shares},{symbol},,0,",
+        f"06/02/2025,5,Sold {shares} {symbol} @ 30,{shares},{symbol},30,{30 * shares},",
+    )
+
+
 CASES = {
+    "a reverse split of unnamed shares": (exchanged("REVERSE SPLIT", "QZAA", 10), -1700, {}),
+    "a new name, whose old shares are not guessed": (
+        exchanged("- NAME CHANGE", "QZNW", 100),
+        0,
+        {"QZAA": 100},
+    ),
+    "an exchange under the same ticker": (exchanged("- EXCHANGE", "QZAA", 100), 1000, {}),
+    "a dividend in shares": (
+        (
+            QUESTRADE,
+            "2025-09-03,Sell,QZAA,QUARZITE WE ACTED AS AGENT,-110,6,660,660,USD,Trades",
+            "2025-06-20,DIS,QZAA,QUARZITE STK DIV ON 100 SHS,10,0,0,0,USD,Dividends",
+            "2025-03-03,Buy,QZAA,QUARZITE WE ACTED AS AGENT,100,5,-500,-500,USD,Trades",
+        ),
+        160,
+        {},
+    ),
+    "a delisting that is paid out": (
+        (
+            DEGIRO,
+            degiro("16-10", "Corporate Action Cash Settlement", 950),
+            degiro("16-10", "DESLISTAMIENTO : Venta 10 Quarzite@0 USD", 0),
+            degiro("03-03", "Compra 10 Quarzite@80 USD", -800),
+        ),
+        150,
+        {},
+    ),
     "a split with no word for its sides": (
         (
             DEGIRO,

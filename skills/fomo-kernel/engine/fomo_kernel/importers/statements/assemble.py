@@ -16,6 +16,7 @@ from fomo_kernel.importers.statements.proof.prove import proved
 from fomo_kernel.importers.statements.recognise import Binding
 from fomo_kernel.importers.statements.rows.borrowed_codes import (
     name_old_shares,
+    name_split_shares,
     replace_own_codes,
     supply_isins,
     supply_missing_codes,
@@ -66,6 +67,8 @@ def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
             supply_missing_codes(entries)
         if sheet.has(Field.DESCRIPTION):
             name_old_shares(entries, sheet.texts(Field.DESCRIPTION))
+        if sheet.layout.omits_old_tickers:
+            name_split_shares(entries)
         if not sheet.layout.is_known:
             see_through_placeholders(entries, sheet.texts(Field.DESCRIPTION))
     leading = [(sheet, entries) for sheet, entries in tables if not sheet.layout.companion]

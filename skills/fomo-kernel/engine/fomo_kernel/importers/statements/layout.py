@@ -166,6 +166,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     legs_share_date: bool = False  # a row with no date continues the one above
     settles_as_sale: bool = False  # even a short that pays, which only the signs show
     wraps_cells: bool = False  # a row with no date holds the ends of the long cells above it
+    omits_old_tickers: bool = False  # shares that are exchanged leave with no name and no sign
     omits_fractions: bool = False  # the quantity of a coin is blank unless it is whole
     unnamed_are_currency: bool = False  # a trade in nothing that is named converts currency
     price_per: int | None = None  # units, for what is not listed in Tokyo and shows no other number

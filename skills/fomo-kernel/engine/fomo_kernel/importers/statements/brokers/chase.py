@@ -30,6 +30,7 @@ LAYOUTS = (
             "WDL": Meaning.IGNORE,
             "BNK": Meaning.TRANSFER,
             "JNL": Meaning.TRANSFER,
+            "REC": Meaning.TRANSFER,
             "STK SPLT": Meaning.SPLIT,
             "CAP": Meaning.DIVIDEND,
         },

@@ -4,7 +4,7 @@ from fomo_kernel.importers.statements.layout import Field, Layout, Meaning
 
 _AFTER_THE_NAME = (
     "WE ACTED|AVG PRICE|CASH DIV|DIST ON|DIV ON|NON-RES|REINV|JOURNAL|TRANSFER|STK SPLIT|STK DIV"
-    "|CASH IN LIEU"
+    "|CASH IN LIEU|SPINOFF|RTS DIST"
 )
 
 LAYOUTS = (
@@ -32,7 +32,10 @@ LAYOUTS = (
             Field.CURRENCY: "Currency",
             Field.ACCOUNT: "Account #",
         },
-        extracts=(("Description", rf"^(?P<name>.+?) (?:{_AFTER_THE_NAME})\b"),),
+        extracts=(
+            ("Description", rf"^(?P<name>.+?) (?:{_AFTER_THE_NAME})\b"),
+            ("Description", r" (?P<action>SPINOFF|RTS DIST|STK DIV) ON [\d,.]+ SHS"),
+        ),
         own_codes=r"[A-Z]\d{6}",
         actions={
             "REI": Meaning.REINVEST,
@@ -47,6 +50,9 @@ LAYOUTS = (
             "NAC": Meaning.MERGER,
             "MGR": Meaning.MERGER,
             "REO": Meaning.MERGER,
+            "SPINOFF": Meaning.SPIN_OFF,
+            "RTS DIST": Meaning.SPIN_OFF,
+            "STK DIV": Meaning.SPLIT,
             "REV": Meaning.SPLIT,
             "EXP": Meaning.OPTION,
             "ASN": Meaning.OPTION,

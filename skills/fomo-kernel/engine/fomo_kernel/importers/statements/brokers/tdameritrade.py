@@ -23,9 +23,11 @@ LAYOUTS = (
         actions={
             "FUNDING RECEIPT": Meaning.DEPOSIT,
             "FUNDING DISBURSEMENT": Meaning.WITHDRAWAL,
+            "MANDATORY - EXCHANGE": Meaning.MERGER,
             "TRANSFER OF SECURITY OR OPTION IN": Meaning.TRANSFER,
             "TRANSFER OF SECURITY OR OPTION OUT": Meaning.TRANSFER_OUT,
         },
+        omits_old_tickers=True,
         date_order="mdy",
         decimal="point",
     ),

@@ -30,6 +30,8 @@ LAYOUTS = (
             **dict.fromkeys(_SIGNED_MOVES, Meaning.TRANSFER),
             "MIGRATION": Meaning.IGNORE,  # out and in again, to a branch in another country
             "PRIVATE_MARKET_BUY": Meaning.IGNORE,  # a prepayment
+            "UNBUNDLING": Meaning.SPIN_OFF,
+            "SEC_ACCOUNT": Meaning.TAX,
             "EARNINGS": Meaning.TAX,  # Germany's advance tax on funds; its shares are those held
         },
         decimal="point",

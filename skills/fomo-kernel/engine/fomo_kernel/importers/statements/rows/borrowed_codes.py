@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from fomo_kernel.importers.securities.naming import Security
 from fomo_kernel.importers.statements.layout import FILLS, Meaning
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
-from fomo_kernel.importers.statements.rows.share_moves import REORGANISATIONS
+from fomo_kernel.importers.statements.rows.share_moves import REORGANISATIONS, SPLITS
+from fomo_kernel.model.money import ZERO
 
 _FEWEST_WORDS = 3  # of a name that was cut short
 _FILLERS = ("NEW", "CORP", "INC", "CO", "COM")
@@ -74,6 +75,25 @@ def name_old_shares(entries: Sequence[ParsedRow], descriptions: Sequence[str]) -
                 meant = [n for n in arrived[leg.day] if _is_one_name(old, descriptions[n.row])]
         if len(meant) == 1:
             leg.security = meant[0].security
+
+
+def name_split_shares(entries: Sequence[ParsedRow]) -> None:
+    """A split keeps its ticker, so the day's one leg with no name takes that of its one other.
+
+    Nothing tells which holding an exchange took away, so its new shares are left in doubt.
+    """
+    days: dict[date, list[ParsedRow]] = defaultdict(list)
+    for entry in entries:
+        if entry.meaning in REORGANISATIONS and entry.quantity and not entry.security.asset:
+            days[entry.day].append(entry)
+    for legs in days.values():
+        bare = [leg for leg in legs if not leg.security.symbol]
+        named = [leg for leg in legs if leg.security.symbol]
+        if len(bare) == len(named) == 1 and named[0].meaning in SPLITS:
+            bare[0].security, bare[0].quantity = named[0].security, -abs(bare[0].quantity or ZERO)
+        elif bare:
+            for leg in named:
+                leg.meaning = None
 
 
 def _is_one_name(old: str, new: str) -> bool:

@@ -120,7 +120,7 @@ PHRASES = {
         주식배당, 红股入帐, 转增""",
     Meaning.MERGER: """
         merger, merged, name change, symbol change, ticker change, isin change, product change,
-        name changed,
+        name changed, deslistamiento,
         reorganization, reorganisation, reorg, corporate action, corp action, stock acquisition,
         share conversion, fusion, umtausch, produktänderung, isin änderung, kapitalmaßnahme,
         fusie, productwijziging, wijziging isin, changement de produit, changement isin,
