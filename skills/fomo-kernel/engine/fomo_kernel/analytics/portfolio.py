@@ -1,7 +1,9 @@
 """A book together with its prices: what every analysis, rule and diagnosis is given."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -57,6 +59,11 @@ class Portfolio:
         rate = self.rate(symbol)
         return 0.0 if rate is None else rate.item(-1)
 
+    def converted(self, amounts: Mapping[str, Decimal]) -> float:
+        """Their sum at today's rates, without the currencies that have none."""
+        rates = self.grid.rate
+        return sum((float(n) * rates[c].item(-1) for c, n in amounts.items() if c in rates), 0.0)
+
     def rate_at(self, step: Step) -> float | None:
         """Of its day, into the currency of totals."""
         rate = self.rate(step.symbol)
@@ -79,9 +86,7 @@ class Portfolio:
         """Known cash on the as-of date."""
         if self.stated_cash is not None or not self.book.cash:
             return self.stated_cash
-        rates = self.grid.rate
-        amounts = (float(n) * rates[c].item(-1) for c, n in self.book.cash.items() if c in rates)
-        left = sum(amounts, 0.0)
+        left = self.converted(self.book.cash)
         return left if left >= 0 else None  # more was spent, so money came in unseen
 
     @cached_property

@@ -71,7 +71,9 @@ def with_openings_before_splits(
         for symbol in symbols.intersection(names or [getattr(event, "symbol", "")]):
             moves[symbol].append(event)
     counted = {
-        id(opening): replace(opening, quantity=_count_before(opening, own[at + 1 :]))
+        id(opening): replace(
+            opening, quantity=_count_before(opening, *opening.closing, own[at + 1 :])
+        )
         for own in moves.values()
         for at, opening in enumerate(own)
         if isinstance(opening, Transfer) and opening.closing and opening.closing[0] <= as_of
@@ -79,9 +81,8 @@ def with_openings_before_splits(
     return [counted.get(id(event), event) for event in events]
 
 
-def _count_before(opening: Transfer, moves: Sequence[Event]) -> Decimal:
+def _count_before(opening: Transfer, day: date, count: Decimal, moves: Sequence[Event]) -> Decimal:
     """Back from its closing count. It stands beside a merger, or a split of unknown ratio."""
-    day, count = opening.closing or (date.max, ZERO)
     units = Fraction(1)
     for move in reversed([move for move in moves if move.day <= day]):
         if isinstance(move, Split) and move.ratio:

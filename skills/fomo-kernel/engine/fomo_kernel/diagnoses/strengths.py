@@ -223,13 +223,8 @@ def _low_fees(conduct: Conduct) -> Iterator[Strength]:
 
 
 def _paid_beside_trades(portfolio: Portfolio) -> float:
-    rates = portfolio.grid.rate
-    return sum(
-        float(amount) * rates[currency].item(-1)
-        for kind in (CashKind.FEE, CashKind.INTEREST)
-        for currency, amount in portfolio.book.paid(kind).items()
-        if currency in rates
-    )
+    kinds = CashKind.FEE, CashKind.INTEREST
+    return sum(portfolio.converted(portfolio.book.paid(kind)) for kind in kinds)
 
 
 _FACTS: tuple[tuple[Callable[[Conduct], Iterator[Strength]], tuple[str, ...]], ...] = (

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from fomo_kernel.model.contracts import Asset, Contract
+from fomo_kernel.model.contracts import Asset, Contract, Right
 from fomo_kernel.model.instrument import Instrument
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.money import Money
@@ -73,6 +73,11 @@ class OpenContract(Struct, frozen=True):
             point=Money(size, self.currency),
             underlying=self.terms.underlying,
         )
+
+    @property
+    def is_bought_put(self) -> bool:
+        """Outside any spread."""
+        return self.terms.right is Right.PUT and self.obligation is Obligation.PREMIUM
 
 
 class TradedFill(Struct, frozen=True):

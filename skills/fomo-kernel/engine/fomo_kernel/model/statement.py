@@ -51,6 +51,11 @@ class Statement(Struct, frozen=True):
     shown_cash: tuple[Money, ...] = ()  # adds up to roughly what lies idle at its end
 
     @property
+    def all_notes(self) -> tuple[Message, ...]:
+        """Of the file by itself."""
+        return *self.notes, *self.notes_alone
+
+    @property
     def first_day(self) -> date:
         """From when it lists all that happened. It must have events."""
         return min(max(self.begins, self.events[0].day), self.events[-1].day)

@@ -37,7 +37,7 @@ def reading_document(
             Paragraph(all_read, "muted"),
         )
         panels.append(Panel(f"{statement.name} · {layout}", blocks))
-    assumed = [*(note for each in statements for note in (*each.notes, *each.notes_alone)), *notes]
+    assumed = [*(note for statement in statements for note in statement.all_notes), *notes]
     lines = Bullets([words.tell(note) for note in assumed])
     return Document("", [*panels, Panel(words.say("import.read.assumed"), [lines])])
 

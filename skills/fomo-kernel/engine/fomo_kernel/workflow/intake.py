@@ -38,9 +38,8 @@ def take_in(
     update = absorb(memory.history, until_as_of, answers)
     events = amended(update.events, memory.corrections, memory.held)
     update = replace(update, events=events, new=amended(update.new, memory.corrections))
-    notes = [note for statement in statements for note in statement.notes]
-    if len(statements) == 1 and not memory.history.events:
-        notes += statements[0].notes_alone
+    is_alone = len(statements) == 1 and not memory.history.events
+    notes = [note for each in statements for note in (each.all_notes if is_alone else each.notes)]
     return Intake(update, (*update.notes, *notes))
 
 

@@ -85,7 +85,7 @@ def _document(
         }
         for statement in statements
     ]
-    assumed = [note for each in statements for note in (*each.notes, *each.notes_alone)]
+    assumed = [note for statement in statements for note in statement.all_notes]
     return {
         "files": files,
         "notes": [words.tell(note) for note in (*assumed, *notes)],

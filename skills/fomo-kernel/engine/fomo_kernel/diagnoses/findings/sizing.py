@@ -20,11 +20,10 @@ from fomo_kernel.diagnoses.report import (
 )
 from fomo_kernel.diagnoses.tendency import HabitResult
 from fomo_kernel.model.book import Step
-from fomo_kernel.model.contracts import Right
 from fomo_kernel.model.finding import FALL, Level
 from fomo_kernel.model.market import Floats
 from fomo_kernel.model.message import Message, message, some_of
-from fomo_kernel.model.performance import Obligation, Position
+from fomo_kernel.model.performance import Position
 from fomo_kernel.model.rule import Rule
 from fomo_kernel.rules.sizes import is_over, is_partial, sizes_of
 
@@ -106,8 +105,7 @@ def _insured_part(portfolio: Portfolio, position: Position) -> float:
         return 0.0
     for each in portfolio.contracts:
         terms = each.terms
-        is_bought_put = terms.right is Right.PUT and each.obligation is Obligation.PREMIUM
-        if is_bought_put and terms.underlying == position.symbol:
+        if each.is_bought_put and terms.underlying == position.symbol:
             gain = min(float(terms.strike or 0), price) - (1 - FALL) * price
             paid += max(0.0, gain) * float(each.quantity * terms.multiplier)
     return min(1.0, paid / (FALL * price * shares))

@@ -77,10 +77,10 @@ def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
             others = [rows for _, rows in tables if rows is not entries]
             supply_isins(entries, sheet.texts(Field.DESCRIPTION), others)
     own_rows = [_own_rows(sheet, entries, leading, outcome) for sheet, entries in tables]
+    beside = [row for _, rows in leading for row in rows] if len(tables) > len(leading) else []
     for (sheet, entries), own in zip(tables, own_rows, strict=True):
         backwards = _runs_backwards(entries, sheet.layout)
-        beside = [row for _, rows in leading for row in rows] if sheet.layout.companion else []
-        part = interpret(sheet, own, backwards, beside)
+        part = interpret(sheet, own, backwards, beside if sheet.layout.companion else ())
         part.events.sort(key=lambda pair: pair[0].row, reverse=backwards)
         part.sheets.append(
             (sheet, sorted(entries, key=attrgetter("row"), reverse=True) if backwards else entries)

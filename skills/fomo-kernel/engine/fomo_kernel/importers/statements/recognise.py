@@ -85,12 +85,7 @@ def recognise(sections: Sequence[Section], layouts: Sequence[Layout]) -> list[Bi
     """The tables of the one export whose signature fits best; none if no signature fits."""
     fitting = [(section, layout) for section in sections for layout in _fitting(section, layouts)]
     leading = [layout for _, layout in fitting if not layout.companion]
-    unread = [section for section in sections if section not in dict(fitting)]
-    leading = leading or [
-        layout
-        for _, layout in fitting
-        if layout.alone_without and all(s.find(layout.alone_without) is None for s in unread)
-    ]
+    leading = leading or _standing_alone(sections, fitting)
     if not leading:
         return []
     export = max(leading, key=lambda layout: len(layout.signature)).id
@@ -99,6 +94,17 @@ def recognise(sections: Sequence[Section], layouts: Sequence[Layout]) -> list[Bi
         if layout.id == export:
             chosen.setdefault(section, layout)
     return [_bind(section, layout) for section, layout in chosen.items()]
+
+
+def _standing_alone(
+    sections: Sequence[Section], fitting: Sequence[tuple[Section, Layout]]
+) -> list[Layout]:
+    unread = set(sections) - {section for section, _ in fitting}
+    return [
+        layout
+        for _, layout in fitting
+        if layout.alone_without and all(s.find(layout.alone_without) is None for s in unread)
+    ]
 
 
 def _fitting(section: Section, layouts: Sequence[Layout]) -> list[Layout]:

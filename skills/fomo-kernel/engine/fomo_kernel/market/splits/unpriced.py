@@ -37,24 +37,25 @@ def needed_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Split]:
     """Those that a closing holding needs, where no prices are there to say."""
     # Each is filed under the first step after it, since several accounts or exports may show it.
     found = dict(_within_an_export(book, series))
-    found |= reversed(
-        [each for each in _between_exports(book, series) if not _may_be_a_trade(each[1])]
-    )
+    for step, split in reversed(_between_exports(book, series)):  # the earliest has the last word
+        if not _may_be_a_trade(split):
+            found[step] = split
     return list(found.values())
 
 
-def _between_exports(book: Book, series: Mapping[str, PriceSeries]) -> Iterator[tuple[int, Split]]:
+def _between_exports(book: Book, series: Mapping[str, PriceSeries]) -> list[tuple[int, Split]]:
     """The count has changed by a usual ratio, and so has the price of the fills on either side."""
     recounts = [recount for recount in book.recounts if recount.opening.symbol not in series]
     steps = steps_at_market(book) if recounts else {}
+    found = []
     for recount in recounts:
         symbol, day = recount.opening.symbol, recount.opening.day
         ratio = Fraction(recount.opening.quantity) / Fraction(recount.booked)
         for before, after in pairwise(steps.get(symbol, ()) if ratio in USUAL_RATIOS else ()):
-            if before.day < day <= after.day and steps_like(
-                float(ratio), before.price, after.price
-            ):
-                yield after.number, split_event(symbol, day, float(ratio))
+            is_across = before.day < day <= after.day
+            if is_across and steps_like(float(ratio), before.price, after.price):
+                found.append((after.number, split_event(symbol, day, float(ratio))))
+    return found
 
 
 def _may_be_a_trade(split: Split) -> bool:
@@ -86,7 +87,7 @@ def suspect_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Suspic
         return []
     recounted = {
         split.symbol: Suspicion(split.symbol, split.day, True, (split.ratio or 1) < 1)
-        for _, split in reversed(list(_between_exports(book, series)))
+        for _, split in reversed(_between_exports(book, series))
     }
     return [*recounted.values()] + [
         Suspicion(step.symbol, step.day, likely, step.price > before.price)

@@ -150,10 +150,9 @@ def position_name(position: Position, voice: Voice) -> str:
 
 def _average_cost(position: Position, voice: Voice) -> Cell:
     """Blank if most of the shares have no known cost."""
-    known = abs(position.cost or 0.0)
-    if position.average_cost is None or 2 * known < abs(
-        position.average_cost * float(position.shares)
-    ):
+    if position.average_cost is None:
+        return MISSING
+    if 2 * abs(position.cost or 0.0) < abs(position.average_cost * float(position.shares)):
         return MISSING
     return Cell(voice.words.show(Money.of(position.average_cost, position.currency), "price"))
 

@@ -94,21 +94,15 @@ def _word(wording: str, part: str, words: Words) -> str:
 
 
 def _pattern_panel(pattern: PatternResult, report: LossReport, words: Words) -> Panel:
-    def among(name: str, measured: int, every: int) -> str:
-        if measured == every:
-            return words.say(f"losses.compare.{name}")
-        return words.say(f"losses.compare.measured_{name}", count=measured)
+    def gauge(name: str, share: float, measured: int, every: int, fill: str) -> Gauge:
+        key = name if measured == every else f"measured_{name}"
+        label = words.say(f"losses.compare.{key}", count=measured)
+        return Gauge(label, words.show(share, "pct"), share, fill)
 
-    rates = (
-        (among("losers", pattern.losers_measured, report.total.losers), pattern.in_losers, "loss"),
-        (
-            among("winners", pattern.winners_measured, report.total.winners),
-            pattern.in_winners,
-            "gain",
-        ),
-    )
+    total = report.total
     blocks: Blocks = [
-        *(Gauge(name, words.show(share, "pct"), share, fill) for name, share, fill in rates),
+        gauge("losers", pattern.in_losers, pattern.losers_measured, total.losers, "loss"),
+        gauge("winners", pattern.in_winners, pattern.winners_measured, total.winners, "gain"),
         Paragraph(_in_worst(pattern, report, words)),
         Paragraph(_word(pattern.wording, "meaning", words), "muted"),
     ]

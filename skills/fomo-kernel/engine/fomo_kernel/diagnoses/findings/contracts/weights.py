@@ -10,7 +10,6 @@ from fomo_kernel.diagnoses.findings import sizing
 from fomo_kernel.diagnoses.questions import LARGE_POSITION
 from fomo_kernel.diagnoses.report import Examination, SymbolCase, Telling, report, worded
 from fomo_kernel.model.book import Holding
-from fomo_kernel.model.contracts import Right
 from fomo_kernel.model.finding import FALL, Level
 from fomo_kernel.model.message import Value, message
 from fomo_kernel.model.performance import Obligation, OpenContract
@@ -88,7 +87,7 @@ def _is_a_bet(conduct: Conduct, contract: OpenContract) -> bool:
 
 def _without_insurance(options: list[OpenContract], held: Holding | None) -> list[OpenContract]:
     """Puts on shares that are held only take risk away."""
-    puts = [o for o in options if o.terms.right is Right.PUT and o.obligation is Obligation.PREMIUM]
+    puts = [each for each in options if each.is_bought_put]
     is_insured = held and 2 * held.shares >= sum(
         put.quantity * put.terms.multiplier for put in puts
     )
