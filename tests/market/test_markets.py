@@ -114,8 +114,15 @@ def test_a_series_that_stops_is_dated_and_not_set_against_later_markets(tmp_path
 def test_a_fill_after_the_last_bar_is_the_latest_price(tmp_path):
     events = [MIXED[0], fill("QZ", 10, 130, "2024-11-01")]
     portfolio = priced(tmp_path, events, {"QZ": flat(100, last="2024-06-28")})
-    assert portfolio.positions[0].unrealized == approx(900)
+    held = portfolio.positions[0]
+    assert (held.value, held.priced, held.unrealized) == (approx(40 * 130), False, None)
     assert said(portfolio.market.notes) == ["prices_end"]
+
+
+def test_a_fill_days_after_the_last_bar_still_counts_as_the_markets_price(tmp_path):
+    events = [MIXED[0], fill("QZ", 10, 103, "2024-07-02")]
+    portfolio = priced(tmp_path, events, {"QZ": flat(100, last="2024-06-28")})
+    assert portfolio.positions[0].unrealized == approx(30 * 3)
 
 
 def test_returns_begin_where_prices_begin(tmp_path):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from fomo_kernel.analytics.grid import Grid, build_grid
 from fomo_kernel.analytics.obligations import amounts_at_stake, open_contracts
 from fomo_kernel.model.book import Book, Holding, Step
-from fomo_kernel.model.market import Floats, Ints, MarketData
+from fomo_kernel.model.market import STALE_DAYS, Floats, Ints, MarketData
 from fomo_kernel.model.performance import Evidence, Obligation, OpenContract, Position, TradedFill
 from fomo_kernel.model.rule import Recalled
 
@@ -43,6 +43,11 @@ class Portfolio:
 
     def is_priced(self, symbol: str) -> bool:
         return symbol in self.market.series
+
+    def has_market_price(self, symbol: str) -> bool:
+        """Today. Not if the last one known is a fill, long after the market's prices end."""
+        bars = self.market.series.get(symbol)
+        return bars is not None and bars.days.item(-1) - bars.quoted[1] <= STALE_DAYS
 
     def currency_of(self, symbol: str) -> str:
         """Also for a symbol that the book has never held."""
@@ -199,7 +204,7 @@ class Portfolio:
 
     def _position(self, holding: Holding, opened: date | None, whole: float) -> Position:
         price, value = self.last_price(holding.symbol), self._value(holding)
-        priced, costed = self.is_priced(holding.symbol), float(holding.costed_shares)
+        priced, costed = self.has_market_price(holding.symbol), float(holding.costed_shares)
         cost = float(holding.cost)
         return Position(
             symbol=holding.symbol,

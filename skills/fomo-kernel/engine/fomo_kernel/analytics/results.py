@@ -153,7 +153,7 @@ def still_held(
     for symbol, holding in (book.holdings | book.contracts.holdings).items():
         if selection.symbols and symbol not in selection.symbols:
             continue
-        price = portfolio.last_price(symbol) if portfolio.is_priced(symbol) else None
+        price = portfolio.last_price(symbol) if portfolio.has_market_price(symbol) else None
         for account, (shares, cost) in holding.by_account.items():
             in_account = not selection.accounts or account in selection.accounts
             if in_account and selection.asset in (None, book.asset(symbol)):

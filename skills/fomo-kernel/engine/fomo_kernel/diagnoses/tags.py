@@ -42,7 +42,7 @@ def _of_holding(
     conduct: Conduct, cycle: Cycle, position: Position, is_clean: bool
 ) -> Iterator[Tag]:
     """Sitting on a loss, or on a result that is not known, is not called discipline."""
-    is_priced, gain = conduct.portfolio.is_priced(cycle.symbol), conduct.gain_now(cycle)
+    is_priced, gain = position.priced, conduct.gain_now(cycle)
     is_deep = gain < -DEEP_LOSS
     if position.unrealized is not None and position.cost:
         # The row beside it shows the lots that are left, which may have cost more or less.
