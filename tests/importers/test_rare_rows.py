@@ -26,8 +26,8 @@ IBKR = (
 OLD, NEW = "US01234Q1051", "US01234Q2042"
 
 
-def degiro(day, text, cash):
-    return f"{day}-2025,10:00,{day}-2025,QUARZITE,{OLD},{text},,USD,{cash},,,"
+def degiro(day, text, cash, product=f"QUARZITE,{OLD}"):
+    return f"{day}-2025,10:00,{day}-2025,{product},{text},,USD,{cash},,,"
 
 
 def action(text, shares, cash=0):
@@ -88,6 +88,24 @@ CASES = {
         ),
         4 * (110 - 90),
         {OLD: 36},
+    ),
+    "a name that starts with a number": (
+        (
+            DEGIRO,
+            degiro("01-12", "Vente 4 321 Quarzite@11 USD", 44, f"321 QUARZITE,{OLD}"),
+            degiro("03-03", "Achat 1 321 321 Quarzite@9 USD", -11889, f"321 QUARZITE,{OLD}"),
+        ),
+        4 * (11 - 9),
+        {OLD: 1317},
+    ),
+    "a currency that is bought like a share": (
+        (
+            DEGIRO,
+            degiro("04-03", "Achat 4 Quarzite@900 USD", -3600),
+            degiro("03-03", "Achat 2 000 EUR/USD@1.1 USD ()", -2200, "EUR/USD,"),
+        ),
+        0,
+        {OLD: 4},
     ),
     "a transfer at a price": (
         (
@@ -207,3 +225,15 @@ def test_much_cash_beside_new_shares_is_no_dividend_where_another_table_has_the_
     )
     book = book_of(read, (*IBKR, *legs))
     assert (book.cash_flows, book.holdings["FIR"].costed_shares) == ({}, 0)
+
+
+@pytest.mark.parametrize(
+    ("row", "note"),
+    [
+        (degiro("16-10", "Quarzausgleich", 950), "unclear_payout"),
+        (degiro("16-10", "QUARZAUSGLEICH: Verkauf 10 zu je 0 USD", 0), "for_nothing"),
+    ],
+)
+def test_a_result_that_is_left_out_is_named(read, row, note):
+    statement = read(DEGIRO, row, degiro("03-03", "Kauf 10 zu je 80 USD", -800))
+    assert [each.key for each in statement.all_notes] == [f"import.notes.{note}"]

@@ -144,7 +144,8 @@ def other_asset(symbol: str, text: str) -> OtherAsset | None:
         return OtherAsset.FUTURE
     if _COIN_PAIR.fullmatch(symbol):
         return OtherAsset.CRYPTO
-    if (pair := _CURRENCY_PAIR.fullmatch(symbol)) and {pair[1], pair[2]} <= CURRENCY_CODES:
+    pair = _CURRENCY_PAIR.fullmatch(symbol or text)
+    if pair and {pair[1], pair[2]} <= CURRENCY_CODES:
         return OtherAsset.CURRENCY
     if not symbol and _FOREIGN_CASH.match(text):
         return OtherAsset.CURRENCY

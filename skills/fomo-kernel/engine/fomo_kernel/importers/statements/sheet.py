@@ -26,6 +26,7 @@ from fomo_kernel.tables.rows import once_each, picked
 UNDATED = date.min
 
 _PREAMBLE = 30
+_NUMBERED_NAME = re.compile(r"\d{3},? [^\W\d]")
 _LONGEST_SENTENCE = 300
 _DAY_AND_MONTH = re.compile(r"\d\d?([-/.])\d\d?\1\d")
 # A file is read even if these cannot be.
@@ -176,11 +177,19 @@ class Sheet:
             pattern = re.compile(source, re.IGNORECASE)
             for name in pattern.groupindex:
                 found.setdefault(Field(name), [""] * len(self.lines))
-            for row, cell in enumerate(self.cells(at)):
+            for row, cell in enumerate(self._sentences(at)):
                 match = pattern.search(" ".join(cell[:_LONGEST_SENTENCE].split()))
                 for name, text in match.groupdict("").items() if match else ():
                     found[Field(name)][row] = found[Field(name)][row] or text.strip()
         return found
+
+    def _sentences(self, at: int) -> list[str]:
+        """`85 888 Holdings` is 85 shares if the row's name column says `888 Holdings`."""
+        sentences, named_at = list(self.cells(at)), self.columns.get(Field.NAME, (at,))[0]
+        for row, name in enumerate(self.cells(named_at) if named_at != at else ()):
+            if start := _NUMBERED_NAME.match(name):
+                sentences[row] = re.sub(rf"(?i)(?<=\d )(?={start[0]})", "#", sentences[row])
+        return sentences
 
     def _from_file_name(self) -> dict[Field, tuple[int, str]]:
         match = re.search(self.layout.file_name, self.section.table.file, re.IGNORECASE)

@@ -11,6 +11,7 @@ from msgspec import Struct
 from fomo_kernel.importers.statements.layout import BUYS, FILLS, Layout, Meaning
 from fomo_kernel.importers.statements.rows import pricing
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
+from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.rows.share_moves import (
     GOING_OUT,
     MOVES,
@@ -40,7 +41,7 @@ def doubt_cash_words(entries: Sequence[ParsedRow], layout: Layout) -> None:
                 entry.meaning = None
 
 
-def settle_directions(entries: Sequence[ParsedRow]) -> None:
+def settle_directions(entries: Sequence[ParsedRow], outcome: Outcome) -> None:
     """`entries` are oldest first. Meanings and signs are changed in place."""
     open_rows = [e for e in entries if e.meaning not in FILLS and e.quantity and _is_stock(e)]
     if not open_rows:
@@ -79,7 +80,9 @@ def settle_directions(entries: Sequence[ParsedRow]) -> None:
                 _take_change(entry, abs(_shares(entry)) * sign, holding, is_lone_leg)
             elif _is_unexplained(entry) and 0 < -_shares(entry) <= holding.shares:
                 was_lent = returning.get(_key(entry), date.min) >= entry.day
-                entry.meaning = None if was_lent else Meaning.TRANSFER_OUT
+                if not was_lent:
+                    entry.meaning = Meaning.TRANSFER_OUT
+                    outcome.note("for_nothing", entry)
             elif _is_unexplained(entry) and signed and _shares(entry) > 0:
                 is_new = not holding.shares and known[_key(entry)] == entry.day
                 entry.meaning = Meaning.TRANSFER if is_new and not leaving else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import cached_property
 
 from fomo_kernel.importers.securities.symbols import CUSIP
 from fomo_kernel.importers.statements.layout import BUYS, FILLS, INFERRED, SALES, Field, Meaning
@@ -76,7 +77,7 @@ def interpret(
         share_out_amounts(entries)
         doubt_cash_words(entries, sheet.layout)
     entries = undo_cancelled(entries, outcome, sheet.layout.costs_negative, backwards)
-    settle_directions(entries[::-1] if backwards else entries)
+    settle_directions(entries[::-1] if backwards else entries, outcome)
     if sheet.layout.trades_hide_splits:
         unmask_splits(entries, sheet.layout.is_known)
     entries = attach_fees(entries, outcome)
@@ -103,6 +104,10 @@ class _Interpreter:
         self._moves: list[Move] = []
         self._payouts: list[Move] = []
         self._signed = any(cash < 0 for e in entries if (e.amount or e.gross) and (cash := e.cash))
+
+    @cached_property
+    def _bought(self) -> set[str]:
+        return {entry.security.symbol for entry in self._entries if entry.meaning in BUYS} - {""}
 
     def run(self, beside: Sequence[ParsedRow]) -> None:
         add_fill = self._fills.add
@@ -234,6 +239,8 @@ class _Interpreter:
     def _unknown(self, entry: ParsedRow) -> None:
         if not (entry.quantity and entry.security.symbol):
             self._outcome.leave(entry.line, "no_shares", word=entry.word[:40])
+            if (entry.cash or 0) > 0 and entry.security.symbol in self._bought:
+                self._outcome.note("unclear_payout", entry)
         elif entry.cash or (entry.price and entry.cash is None and not self._signed):
             if entry.word:
                 self._outcome.unknown_words.append(entry)

@@ -167,6 +167,8 @@ class ShareMoves:
             self._record(move, transfer, "transfer")
             if entry.meaning is Meaning.MERGER and move.shares < 0 and not is_noted:
                 self._outcome.note("taken_over", entry)
+            elif entry.meaning is Meaning.SELL:
+                self._outcome.note("for_nothing", entry)
         else:
             self._outcome.leave(entry.line, "unclear_move", word=entry.word[:40])
         if move.shares is None and not entry.ratio:

@@ -52,7 +52,7 @@ PHRASES = {
     Meaning.DIVIDEND: """
         dividend, dividends, distribution, distributions, cap gain, capital gain, capital gains,
         cash div, qual div, qualified div, special div, yr div, payment in lieu, cash in lieu,
-        capital return,
+        capital return, remboursement de capital,
         return of capital, tax exempt dividend, taxable dividends, substitute payment, divident,
         coupons, kapitalrückzahlung, kapitalgewinn, ausschüttung, erträge, ertrag, uitkering,
         provento, proventi, rendimento, utdelning, utbytte, udbytte, osinko, dywidenda, 배당,
@@ -127,7 +127,7 @@ PHRASES = {
         cambio di prodotto,
         fusione, cambio de producto, cambio de isin, fusão, byte, namnbyte, fusjon, 合併, 合并,
         更名, full redemption, redemption payout, delisting, delisted, worthless, avnotering,
-        下市, 退市, amalgamation, incorporação, fúze, 합병""",
+        下市, 退市, amalgamation, incorporação, fúze, 합병, auszahlung zertifikat""",
     Meaning.SPIN_OFF: """
         spin off, spinoff, stock distribution, rights issue, abspaltung, afsplitsing, scission,
         scissione, escisión, avknoppning, 分拆, demerger, cisão, claimemissie,
