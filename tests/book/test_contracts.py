@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from fomo_kernel.analytics.obligations import open_contracts
 from fomo_kernel.book.fold import fold
 from fomo_kernel.model.contracts import Asset, Contract, Right
 from fomo_kernel.model.events import (
@@ -197,8 +198,9 @@ def test_a_put_its_shares_and_their_calls_are_one_campaign_and_no_choice_of_shar
     assert not any(step.is_decision for step in fold(events, END).steps)
 
 
-def test_an_adjusted_put_joins_the_shares_that_it_delivers_at_another_price():
-    adjusted = {"contract": replace(terms("P20/30"), adjusted=True), "asset": Asset.OPTION}
+@pytest.mark.parametrize("is_marked", [True, False])
+def test_an_adjusted_put_joins_the_shares_that_it_delivers_at_another_price(is_marked):
+    adjusted = {"contract": replace(terms("P20/30"), adjusted=is_marked), "asset": Asset.OPTION}
     put = trade(0, "P20/30", -1, 5, **adjusted)
     assigned = [ending(30, "P20/30", 1, EndingKind.ASSIGNMENT), delivery(30, 10, 200)]
     assert results(put, *assigned, trade(40, "QZA", -10, 30)) == [(2, 500 - 1700)]
@@ -264,3 +266,15 @@ def test_delivered_shares_keep_their_cost_beside_a_reinvested_dividend():
     reinvested = trade(0, "QZA", D("0.01"), 50, kind=TradeKind.REINVESTMENT)
     book = fold([reinvested, delivery(30, 100, 50), trade(31, "QZA", -100, 45)], END)
     assert (book.realized, book.unknown_sales) == ({"USD": -500}, ())
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0), (1, 2, 0)])
+def test_each_sold_put_is_set_against_its_own_hedge(order):
+    spreads = [("P95/400", "P105/400"), ("P110/400", "P100/400"), ("P130/400", "P125/400")]
+    events = [
+        leg
+        for day, (sold, bought) in enumerate(spreads[at] for at in order)
+        for leg in (option(day, sold, -1, 3), option(day, bought, 1, 3))
+    ]
+    most = {line.symbol: line.amount for line in open_contracts(fold(events, END))}
+    assert most == {"P95/400": 0, "P110/400": 1000, "P130/400": 500}

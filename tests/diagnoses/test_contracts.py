@@ -287,6 +287,15 @@ def test_a_covered_call_bought_back_dear_is_no_outsized_loss(cover, is_flagged):
     assert ("leaves out a loss of $2,000" in said(found.fact)) is not is_flagged
 
 
+@pytest.mark.parametrize(("more_shares", "is_flagged"), [(100, False), (50, True)])
+def test_a_cover_may_grow_with_the_calls(more_shares, is_flagged):
+    call, later = option("AA", monday(20)), monday(14)
+    rows = [trade("01-06 BUY 100 AA 90"), *PREMIUMS, fill(monday(13), call, -1, 2)]
+    rows += [trade(f"{later} BUY {more_shares} AA 95"), fill(later, call, -1, 2)]
+    found = finding(reviewed([*rows, fill(monday(15), call, 2, 22)]), "tail_loss")
+    assert found.flagged is is_flagged
+
+
 @pytest.mark.parametrize(("second", "is_praised"), [(4, True), (2.5, False)])
 def test_fills_of_one_day_at_far_prices_may_be_an_add(second, is_praised):
     rows = several("L", 8, 4, 0.5, life=3)

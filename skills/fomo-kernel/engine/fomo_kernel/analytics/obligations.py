@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from fomo_kernel.model.book import Book, Holding, Lapse
@@ -20,13 +20,15 @@ def open_contracts(book: Book, revived: Iterable[Lapse] = ()) -> list[OpenContra
     alike: dict[tuple[str, Right | None], list[Holding]] = defaultdict(list)
     for symbol, holding in _with_revived(book.contracts.holdings, revived).items():
         alike[terms[symbol].underlying, terms[symbol].right].append(holding)
+    unclosed = (c for c in book.campaigns if not c.closed or c.lapsed) if alike else ()
+    positions = {cycle.symbol: n for n, each in enumerate(unclosed) for cycle in each.cycles}
     lines: list[OpenContract] = []
     for (underlying, right), holdings in alike.items():
         if right is None:
             lines += (_future(holding, terms[holding.symbol]) for holding in holdings)
         else:
             shares = book.holdings[underlying].shares if underlying in book.holdings else ZERO
-            lines += _options(holdings, terms, shares if right is Right.CALL else ZERO)
+            lines += _options(holdings, terms, shares if right is Right.CALL else ZERO, positions)
     return lines
 
 
@@ -79,47 +81,53 @@ def _future(holding: Holding, terms: Contract) -> OpenContract:
 
 
 def _options(
-    holdings: Sequence[Holding], terms: Mapping[str, Contract], shares: Decimal
+    holdings: Sequence[Holding],
+    terms: Mapping[str, Contract],
+    shares: Decimal,
+    positions: Mapping[str, int],
 ) -> Iterator[OpenContract]:
     """Options of one kind on one underlying. `shares` are those that could cover a call."""
-    spare = {holding.symbol: holding.shares for holding in holdings if holding.shares > 0}
+    left = {holding.symbol: abs(holding.shares) for holding in holdings}
     bought = [holding for holding in holdings if holding.shares > 0]
-    for sold in (holding for holding in holdings if holding.shares < 0):
-        own, left = terms[sold.symbol], -sold.shares
-        size = (own.strike or ZERO) * own.multiplier
-        if covered := min(left, max(ZERO, shares) // own.multiplier):
-            yield _line(sold, own, covered, Obligation.COVERED, covered * size)
-            left, shares = left - covered, shares - covered * own.multiplier
-        for hedge in sorted(
-            _hedges(own, bought, terms), key=lambda h: _distance(own, terms[h.symbol])
-        ):
-            if paired := min(left, spare[hedge.symbol]):
-                yield _spread(sold, hedge, paired, terms)
-                left -= paired
-                spare[hedge.symbol] -= paired
-        if left:
+    all_sold = [holding for holding in holdings if holding.shares < 0]
+    for sold in all_sold:
+        own = terms[sold.symbol]
+        if covered := min(left[sold.symbol], max(ZERO, shares) // own.multiplier):
+            yield _line(sold, own, covered, Obligation.COVERED, covered * _size(own))
+            left[sold.symbol] -= covered
+            shares -= covered * own.multiplier
+
+    def nearness(pair: tuple[Holding, Holding]) -> tuple[bool, timedelta, Decimal, Decimal]:
+        """Legs of one position first. In a tie, the sold one that can lose most."""
+        own, hedge = (terms[leg.symbol] for leg in pair)
+        strike, outlasts = own.strike or ZERO, (hedge.expiry or date.min) - (own.expiry or date.min)
+        apart = positions.get(pair[0].symbol) != positions.get(pair[1].symbol)
+        deepest = strike if own.right is Right.CALL else -strike
+        return apart, outlasts, abs(strike - (hedge.strike or ZERO)), deepest
+
+    pairs = [(s, b) for s in all_sold for b in bought if _hedges(terms[b.symbol], terms[s.symbol])]
+    for sold, hedge in sorted(pairs, key=nearness):
+        if paired := min(left[sold.symbol], left[hedge.symbol]):
+            yield _spread(sold, hedge, paired, terms)
+            left[sold.symbol] -= paired
+            left[hedge.symbol] -= paired
+    for holding in holdings:
+        own, count = terms[holding.symbol], left[holding.symbol]
+        if count and holding.shares > 0:
+            yield _line(holding, own, count, Obligation.PREMIUM, _cost(holding, count))
+        elif count:
             must = Obligation.MUST_BUY if own.right is Right.PUT else Obligation.MUST_SELL
-            yield _line(sold, own, left, must, left * size)
-    for holding in bought:
-        if left := spare[holding.symbol]:
-            yield _line(
-                holding, terms[holding.symbol], left, Obligation.PREMIUM, _cost(holding, left)
-            )
+            yield _line(holding, own, count, must, count * _size(own))
 
 
-def _hedges(
-    sold: Contract, bought: Sequence[Holding], terms: Mapping[str, Contract]
-) -> Iterator[Holding]:
+def _size(option: Contract) -> Decimal:
+    return (option.strike or ZERO) * option.multiplier
+
+
+def _hedges(bought: Contract, sold: Contract) -> bool:
     """A bought option limits a sold one's loss only if it lasts as long and delivers the same."""
-    for holding in bought:
-        own = terms[holding.symbol]
-        lasts = (own.expiry or date.min) >= (sold.expiry or date.max)
-        if lasts and (own.multiplier, own.adjusted) == (sold.multiplier, sold.adjusted):
-            yield holding
-
-
-def _distance(sold: Contract, bought: Contract) -> tuple[date | None, Decimal]:
-    return bought.expiry, abs((sold.strike or ZERO) - (bought.strike or ZERO))
+    lasts = (bought.expiry or date.min) >= (sold.expiry or date.max)
+    return lasts and (bought.multiplier, bought.adjusted) == (sold.multiplier, sold.adjusted)
 
 
 def _spread(

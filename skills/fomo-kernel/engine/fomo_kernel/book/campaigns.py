@@ -251,13 +251,20 @@ def _delivers(option: Cycle, terms: Contract, shares: Cycle) -> bool:
     return bool(endings) and any(
         isinstance(fill, Trade)
         and fill.account == ending.account
-        and (terms.adjusted or fill.price == terms.strike)
+        and (terms.adjusted or _is_at_the_strike(fill, ending))
         and abs((fill.day - ending.day).days) <= POSTED_WITHIN
         for step in shares.steps
         if step.origin is Origin.DELIVERY
         for fill in step.events
         for ending in endings
     )
+
+
+def _is_at_the_strike(fill: Trade, ending: Ending) -> bool:
+    """After a merger the shares and their price change, and the sum that is paid does not."""
+    strike = ending.contract.strike or 0
+    whole = ending.quantity * strike * ending.contract.multiplier
+    return fill.price == strike or abs(fill.value - whole) < 1
 
 
 def _is_sold_on(option: Cycle, terms: Contract, shares: Cycle) -> bool:

@@ -115,20 +115,29 @@ def _is_offset(position: Campaign, book: Book) -> bool:
 
 
 def _is_covered(sold: Cycle, others: Sequence[Cycle], book: Book) -> bool:
-    """By shares, or by bought options that last as long and pay from about the same price."""
-    terms, last_day = book.contracts.terms[sold.symbol], sold.steps[-1].day
-    side = 1 if terms.right is Right.CALL else -1
-    cover = _older_shares(terms.underlying, sold.opened, book) if side > 0 else 0.0
+    """On each day that it grew, by what was still held on its last day."""
+    terms = book.contracts.terms[sold.symbol]
+    lasting = [cycle for cycle in others if (cycle.closed or date.max) >= sold.steps[-1].day]
+    return all(
+        round(_cover(terms, step.day, lasting, book), 6)
+        >= -step.held_after * float(terms.multiplier)
+        for step in sold.steps
+        if step.grows
+    )
+
+
+def _cover(sold: Contract, day: date, others: Sequence[Cycle], book: Book) -> float:
+    """Shares, and bought options that last as long and pay from about the same price."""
+    side = 1 if sold.right is Right.CALL else -1
+    cover = _older_shares(sold.underlying, day, book) if side > 0 else 0.0
     for cycle in others:
-        # What was held from its first day, and still on its last.
-        held = [step.held_after for step in cycle.steps if step.day <= sold.opened]
-        if not held or (cycle.closed or date.max) < last_day:
+        if not (held := [step.held_after for step in cycle.steps if step.day <= day]):
             continue
         if cycle.contract is None:
             cover += side * held[-1]
-        elif _stands_behind(cycle.contract, terms, side):
+        elif _stands_behind(cycle.contract, sold, side):
             cover += held[-1] * float(cycle.contract.multiplier)
-    return round(cover, 6) >= max(-step.held_after for step in sold.steps) * float(terms.multiplier)
+    return cover
 
 
 def _stands_behind(bought: Contract, sold: Contract, side: int) -> bool:
