@@ -53,7 +53,7 @@ def sold(price_later, *others):
 def test_a_winner_sold_too_soon_is_told_beside_what_the_other_sales_saved():
     diagnosis = sold(180, "01-06 BUY 100 BB 100", "03-03 SELL 100 BB 90")
     assert diagnosis.sold_early.missed == pytest.approx(60 * (180 - 120))
-    assert "exit that you did not buy back saved you $2,000" in said(diagnosis.sold_early.fact)
+    assert "lasting exit with prices saved you $2,000" in said(diagnosis.sold_early.fact)
     assert diagnosis.tags["AA"] == ("sold_early",)
     assert diagnosis.questions[0].id == "exit-AA" and "$3,600" in said(diagnosis.questions[0].text)
     assert flagged(diagnosis) == {}
@@ -62,6 +62,12 @@ def test_a_winner_sold_too_soon_is_told_beside_what_the_other_sales_saved():
 def test_a_small_lead_or_a_stock_bought_back_is_no_early_sale():
     assert sold(135).sold_early is None
     assert sold(180, "03-17 BUY 60 AA 120").sold_early is None
+
+
+def test_the_end_of_a_day_trade_is_no_early_sale():
+    rows = [*WIDE, "03-03 BUY 100 AA 119", "03-03 SELL 100 AA 120"]
+    prices = {"AA": {"01-06": 120, "04-01": 180}}
+    assert diagnosed(rows, prices=STEPS | prices).sold_early is None
 
 
 def test_the_card_shows_both(product):

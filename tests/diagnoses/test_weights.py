@@ -50,7 +50,7 @@ def test_cash_and_broad_funds_are_no_concentration():
 def test_a_position_that_shrank_by_losing_is_still_seen():
     sizing = finding(diagnosed(LARGE, {"AA": 30}), "sizing")
     assert sizing.level == "event"
-    assert "took AA to 40%" in said(sizing.fact)
+    assert "AA was 40%" in said(sizing.fact)
     assert sizing.cost == pytest.approx(30_000 * 0.7, rel=0.02)
 
 

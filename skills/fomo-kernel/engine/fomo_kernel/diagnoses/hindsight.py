@@ -18,6 +18,7 @@ from fomo_kernel.rules.sizes import sizes_of
 _WEEK = 5
 HORIZON = 126  # trading days: six months
 _SHORTEST_AFTERMATH = 21
+_SHORTEST_HOLD = 5  # days
 # Hindsight finds a stock that went on rising in anyone's history, so the bar is high.
 _BEYOND_LUCK = 0.0025
 _FEWEST_SYMBOLS = 2
@@ -118,8 +119,15 @@ def furthest_outrun(conduct: Conduct) -> Outrun | None:
     return Outrun(sale, most, int(lag.measured.sum()) - 1, most - lag.total)
 
 
+def quick_exits(conduct: Conduct) -> Flags:
+    """Such an exit was part of its entry."""
+    tape = conduct.tape
+    firsts = tape.firsts[tape.cycles]
+    return np.asarray(tape.decided[firsts] & (tape.days - tape.days[firsts] < _SHORTEST_HOLD))
+
+
 def _lasting_exits(conduct: Conduct) -> Flags:
-    """Sales of at least half a holding that were not bought back."""
+    """Sales of at least half a holding that were not bought back, and ended no quick trade."""
     tape, length = conduct.tape, len(conduct.portfolio.grid.days)
     bought_back = np.zeros(len(tape.steps), dtype=bool)
     is_buy = tape.decided & (tape.shares > 0)
@@ -128,6 +136,7 @@ def _lasting_exits(conduct: Conduct) -> Flags:
         next_buy = np.minimum.accumulate(buy_rows[::-1])[::-1]
         bought_back[numbers] = next_buy <= tape.rows[numbers] + HORIZON
     is_exit = (tape.shares < 0) & (tape.held_after >= 0) & (tape.held_after <= -tape.shares)
+    is_exit &= ~quick_exits(conduct)
     return np.asarray(is_exit & ~bought_back & (tape.rows < length - _SHORTEST_AFTERMATH))
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from heapq import nlargest
 
 from fomo_kernel.diagnoses.conduct import Conduct
-from fomo_kernel.diagnoses.hindsight import furthest_outrun
+from fomo_kernel.diagnoses.hindsight import furthest_outrun, quick_exits
 from fomo_kernel.diagnoses.questions import EXIT, HELD_LOSER
 from fomo_kernel.model.book import Cycle, Step
 from fomo_kernel.model.finding import Question, SoldEarly
@@ -14,7 +14,6 @@ from fomo_kernel.model.money import Money
 
 _RECENT = timedelta(days=60)  # after this a reason is made up, and little is left to follow up
 _LARGE_SALE = 0.05  # of the book
-_SHORTEST_HOLD = 5  # days; a quick trade's exit was part of its entry
 _LATER_MOVE = 0.1  # about how far a stock strays from the index while a sale is followed up
 _MOST_SALES = 3
 
@@ -38,12 +37,11 @@ def about_recent_sales(conduct: Conduct) -> Iterator[Question]:
     recent = conduct.tape.after(book.as_of - _RECENT)
     latest = {
         step.symbol: step
-        for step in conduct.steps(conduct.decided & recent)
+        for step in conduct.steps(conduct.decided & recent & ~quick_exits(conduct))
         if 0 < step.held_before <= -2 * step.shares
         and step.cost_before
         and not conduct.delivered[step.cycle]
         and step.symbol not in book.unseen
-        and not _was_quick(book.cycles[step.cycle], step)
     }
     for sale in nlargest(_MOST_SALES, latest.values(), key=lambda step: conduct.amount([step])):
         if conduct.share(amount := conduct.amount([sale])) >= _LARGE_SALE:
@@ -84,7 +82,3 @@ def about_held_loser(conduct: Conduct, cycle: Cycle, finding: str) -> Question:
         loss=conduct.money(-result),
     )
     return HELD_LOSER.ask(text, finding, max(0.0, -result), symbol=cycle.symbol, day=cycle.opened)
-
-
-def _was_quick(cycle: Cycle, sale: Step) -> bool:
-    return cycle.steps[0].is_decision and (sale.day - cycle.opened).days < _SHORTEST_HOLD
