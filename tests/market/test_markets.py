@@ -209,3 +209,11 @@ def test_after_its_last_price_something_sold_keeps_pace_with_its_index(tmp_path)
     closes = {"QZ": flat(100, last="2024-03-15"), "SPY": flat(400) | flat(480, "2024-04-01")}
     portfolio = priced(tmp_path, events, closes)
     assert replay(Rule("min_hold", 180), portfolio).cost == approx(0, abs=1e-6)
+
+
+def test_money_with_no_rate_still_counts_towards_the_whole(tmp_path):
+    events = [MIXED[0], fill("9999.TW", 2700, 100, DAY, "TWD")]
+    portfolio = priced(tmp_path, events, {"QZ": flat(100), "SPY": flat(400)})
+    assert [position.symbol for position in portfolio.positions] == ["9999.TW", "QZ"]
+    assert portfolio.positions[0].value is None
+    assert measure_returns(portfolio)[0].covered == approx(3000 / (3000 + 270_000 / 30))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from fomo_kernel.analytics.grid import Grid, build_grid
 from fomo_kernel.analytics.obligations import amounts_at_stake, open_contracts
 from fomo_kernel.model.book import Book, Holding, Step
+from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.market import STALE_DAYS, Floats, Ints, MarketData
 from fomo_kernel.model.performance import Evidence, Obligation, OpenContract, Position, TradedFill
 from fomo_kernel.model.rule import Recalled
@@ -175,9 +176,13 @@ class Portfolio:
             self._position(holding, opened.get(symbol), self._whole)
             for symbol, holding in self.book.holdings.items()
         )
-        return tuple(
-            sorted(positions, key=lambda p: (-abs(p.value or 0), -abs(p.own_value or 0), p.symbol))
-        )
+        return tuple(sorted(positions, key=lambda p: (-self.rough_value(p), p.symbol)))
+
+    def rough_value(self, position: Position) -> float:
+        """Never negative. Also for one that has no exchange rate."""
+        if position.value is not None:
+            return abs(position.value)
+        return abs(position.own_value or 0.0) * rough_rate(position.currency, self.market.currency)
 
     def last_price(self, symbol: str) -> float | None:
         price = self.grid.close[symbol].item(-1)

@@ -15,6 +15,7 @@ from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import in_place, tape_of
 from fomo_kernel.model.book import Origin
 from fomo_kernel.model.contracts import Right
+from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
@@ -73,17 +74,18 @@ def _coverage(portfolio: Portfolio, invested: Invested) -> _Coverage:
     book, grid = portfolio.book, portfolio.grid
     missed: dict[str, float] = defaultdict(float)
     tape = tape_of(portfolio)
-    amounts = np.nan_to_num(tape.amounts)
+    amounts, into = tape.rough_amounts, portfolio.market.currency
     for step in tape.steps_of(np.flatnonzero(~invested.is_measured & tape.grows)):
         missed[step.symbol] += amounts.item(step.number)
     for sale in book.unknown_sales:
         trade, rates = sale.trade, grid.rate.get(sale.trade.currency)
-        rate = 0.0 if rates is None else rates.item(grid.row(trade.day))
+        row = grid.row(trade.day)
+        rate = rough_rate(trade.currency, into) if rates is None else rates.item(row)
         missed[trade.symbol] += float(sale.quantity * trade.price) * rate
     for position in portfolio.positions:
         holding = book.holdings[position.symbol]
         if uncosted := float(1 - holding.costed_shares / holding.shares):
-            missed[position.symbol] += abs(position.value or 0.0) * uncosted
+            missed[position.symbol] += portfolio.rough_value(position) * uncosted
     measured = float(invested.added.sum())
     share = measured / (measured + sum(missed.values())) if measured else 0.0
     if book.contracts.steps:

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.step_figures import StepFigures, figures_of
 from fomo_kernel.model.book import Book, Contracts
+from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.events import Trade, events_of
 from fomo_kernel.model.market import Flags, Floats, Ints
 
@@ -37,6 +38,14 @@ class StepArrays(StepFigures, frozen=True):
     def amounts(self) -> Floats:
         """In the currency of totals."""
         return np.abs(self.shares) * self.prices * self.rates
+
+    @cached_property
+    def rough_amounts(self) -> Floats:
+        """For a share of all the money, which a currency with no rate must not drop out of."""
+        into = self.portfolio.market.currency
+        rough = np.array([rough_rate(currency, into) for currency in self.currencies])
+        rates = np.where(np.isnan(self.rates), rough[self.symbol_numbers], self.rates)
+        return np.abs(self.shares) * self.prices * rates
 
     @cached_property
     def may_hide_adds(self) -> Flags:

@@ -231,13 +231,16 @@ class ContractFold:
 
     @cached_property
     def _last_days(self) -> dict[str, date]:
-        """Of the accounts where silence means that the export had ended: their broker lists
-        expiries, or they were never before silent for so long."""
+        """Of the accounts where silence means that the export had ended: it says when, their
+        broker lists expiries, or they were never before silent for so long."""
         days: dict[str, set[date]] = defaultdict(set)
         for event in chain(self.events, (movement.event for movement in self._shares.movements)):
             days[event.account].add(event.day)
         endings = events_of(Ending, self.events)
         listing = {ending.account for ending in endings if ending.kind is EndingKind.EXPIRY}
+        for account, day in self._shares.stated_ends.items():
+            days[account].add(day)
+            listing.add(account)
         return {
             account: max(active)
             for account, active in days.items()

@@ -22,7 +22,7 @@ from fomo_kernel.book.splits import (
     with_openings_before_splits,
 )
 from fomo_kernel.book.trading import Trading, short_deliveries
-from fomo_kernel.model.book import Book, Movement, Recount
+from fomo_kernel.model.book import Book, Mark, Movement, Recount
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import (
     CashFlow,
@@ -39,6 +39,7 @@ from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import ZERO
 
 _DAY, _TIME = attrgetter("event.day"), attrgetter("event.time")
+_PRICED = Trade, Transfer
 _CLOSED = attrgetter("closing.day")
 
 
@@ -66,7 +67,24 @@ def fold_shares(events: Iterable[Event], as_of: date, feed_splits: Sequence[Spli
     for day, of_one_day in by_day(ordered).items():
         state.run_day(of_one_day)
         state.inventory.steps.end_day(splits_to_come=day < last_split)
-    return state.close(as_of, renamed, transfers.unexplained(state.inventory.recounts, ordered))
+    book = state.close(as_of, renamed, transfers.unexplained(state.inventory.recounts, ordered))
+    return _with_closing_prices(book, ordered)
+
+
+def _with_closing_prices(book: Book, events: Iterable[Event]) -> Book:
+    stated = [
+        (*event.closing_price, event.symbol, event.account)
+        for event in events
+        if isinstance(event, _PRICED) and event.closing_price
+    ]
+    stated.sort()
+    marks = tuple(
+        (symbol, Mark(day, float(price) / book.split_since(symbol, day)))
+        for day, price, symbol, _ in stated
+        if day <= book.as_of
+    )
+    ends = {account: min(day, book.as_of) for day, _, _, account in stated}
+    return replace(book, closing_marks=marks, stated_ends=ends)
 
 
 def with_contracts(shares: Book, fold: ContractFold) -> Book:
@@ -168,6 +186,8 @@ class _Fold:
         is_payout = flow.kind is CashKind.DIVIDEND and flow.symbol
         if is_payout and flow.symbol not in self.inventory.currencies:
             self.inventory.unseen[flow.symbol] = None
+        elif is_payout and flow.shares:
+            self.inventory.note_paid_on(flow.symbol, flow.shares)
 
     def _holdings(self, snapshot: Snapshot) -> None:
         self.holdings_day = snapshot.day

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from itertools import accumulate
+from operator import mul
 
 from fomo_kernel.book.lots import Lot, Lots, costed
 from fomo_kernel.book.steps import DIRECTIONS, Steps
@@ -16,6 +18,7 @@ from fomo_kernel.model.money import ZERO, normalized
 # Lots from a snapshot belong to no account, so a sale in any account may use them.
 ANY_ACCOUNT = "*"
 _CRYPTO = Asset.CRYPTO
+_ROUNDED_UP = 1.02
 
 
 class Inventory:
@@ -130,6 +133,16 @@ class Inventory:
         if shares:
             units = self.units.get(symbol, 1.0)
             self.uncosted.append(UncostedMove(day, symbol, float(shares) / units))
+
+    def note_paid_on(self, symbol: str, shares: Decimal) -> None:
+        """A dividend on more shares than the record ever had shows older ones."""
+        uncosted = sum(m.shares for m in self.uncosted if m.symbol == symbol and m.shares > 0)
+        # It may have been counted before or after any split.
+        most_units = max(
+            accumulate((ratio for _, ratio in self.splits.get(symbol, ())), mul, initial=1.0)
+        )
+        if float(shares) > _ROUNDED_UP * (self.steps.most_held(symbol) + uncosted) * most_units:
+            self.unseen[symbol] = None
 
     def split(self, symbol: str, day: date, ratio: Fraction) -> None:
         if symbol in self.marks:

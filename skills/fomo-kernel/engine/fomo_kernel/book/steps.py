@@ -116,6 +116,7 @@ class Steps:
         self._open: tuple[dict[str, _Position], ...] = {}, {}  # the long, and the short
         self._latest: dict[object, _Order] = {}  # today's, by side and by the broker's id
         self._waiting: list[_Order | None] = []
+        self._peaks: dict[str, float] = {}  # of closed positions
         self._steps: list[Step] = []
         self._cycles: list[Cycle | None] = []  # each is filled in when it is complete
 
@@ -149,6 +150,7 @@ class Steps:
             position.left -= shares
             if ends := position.left <= _FLAT * position.peak:
                 del opened[symbol]
+                self._peaks[symbol] = max(position.peak, self._peaks.get(symbol, 0.0))
         fill = _Order(
             position,
             direction,
@@ -184,6 +186,11 @@ class Steps:
     def open_since(self, symbol: str, short: bool) -> date | None:
         position = self._open[short].get(symbol)
         return position.opened if position else None
+
+    def most_held(self, symbol: str) -> float:
+        """So far, on either side, in the units of its first day."""
+        peaks = (opened[symbol].peak for opened in self._open if symbol in opened)
+        return max(self._peaks.get(symbol, 0.0), *peaks, 0.0)
 
     def end_day(self, splits_to_come: bool = False) -> None:
         """Steps are in as-of units, so the orders wait until the last split is past."""

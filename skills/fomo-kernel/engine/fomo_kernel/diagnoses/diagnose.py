@@ -237,8 +237,8 @@ def _offered(replay: Replay, conduct: Conduct) -> Replay:
 
 def _priced_share(conduct: Conduct) -> float:
     tape = conduct.tape
-    put_in = np.nan_to_num(tape.amounts) * tape.grows
-    return float(put_in @ tape.priced / put_in.sum()) if put_in.any() else 1.0
+    put_in, covered = tape.rough_amounts * tape.grows, tape.priced & ~np.isnan(tape.rates)
+    return float(put_in @ covered / put_in.sum()) if put_in.any() else 1.0
 
 
 def _broke_its_rule(finding: Finding, portfolio: Portfolio) -> tuple[str, ...]:

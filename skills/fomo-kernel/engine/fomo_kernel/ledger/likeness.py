@@ -9,6 +9,7 @@ from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import (
     CashFlow,
     CashKind,
+    ClosingPrice,
     Conversion,
     Ending,
     Event,
@@ -179,14 +180,16 @@ def best_of(known: Event, listed: Event, new_fee: bool) -> Event:
     if isinstance(known, Transfer) and isinstance(listed, Transfer):
         cost = known.unit_cost if listed.unit_cost is None else listed.unit_cost
         quantity = _finer(known.quantity, listed.quantity)
-        return replace(known, quantity=quantity, unit_cost=cost, isin=known.isin or listed.isin)
+        isin, price = known.isin or listed.isin, _later_price(known, listed)
+        return replace(known, quantity=quantity, unit_cost=cost, isin=isin, closing_price=price)
     if isinstance(known, Ending) and isinstance(listed, Ending):
         return replace(known, cash=listed.cash or known.cash, fee=listed.fee or known.fee)
     is_read_in_full = isinstance(known, OtherTrade) and not isinstance(listed, OtherTrade)
     if is_read_in_full or (is_bare_move(known) and not is_bare_move(listed)):
         return replace(listed, id=known.id, account=known.account, origin=known.origin)
-    if isinstance(known, CashFlow) and isinstance(listed, CashFlow) and not known.symbol:
-        return replace(known, symbol=listed.symbol)
+    if isinstance(known, CashFlow) and isinstance(listed, CashFlow):
+        shares = known.shares or listed.shares
+        return replace(known, symbol=known.symbol or listed.symbol, shares=shares)
     return known
 
 
@@ -215,8 +218,13 @@ def _best_fill(known: Trade, listed: Trade, new_fee: bool) -> Trade:
         copied=known.copied or listed.copied,
         before_split=known.before_split or listed.before_split,
         split_ratio=listed.split_ratio or known.split_ratio,
+        closing_price=_later_price(known, listed),
     )
     return known if best == known else best
+
+
+def _later_price(*versions: Trade | Transfer) -> ClosingPrice | None:
+    return max((each.closing_price for each in versions if each.closing_price), default=None)
 
 
 def fee_differs(known: Event, listed: Event) -> bool:

@@ -38,6 +38,15 @@ _NAMES = dict.fromkeys(_PLAIN.split(), "") | {
     "USD": "US US$ $US U$ U$S 米国ドル 美元 美金 米ドル USドル ドル",
     "VND": "₫",
 }
+# The others are near one.
+_ROUGHLY_PER_DOLLAR = {
+    "AED": 4, "ARS": 1_000, "BDT": 120, "BRL": 5, "CLP": 900, "CNH": 7, "CNY": 7, "COP": 4_000,
+    "CZK": 23, "DKK": 7, "EGP": 50, "HKD": 8, "HUF": 350, "IDR": 16_000, "ILS": 4, "INR": 80,
+    "ISK": 130, "JPY": 150, "KRW": 1_400, "KZT": 500, "LKR": 300, "MXN": 18, "MYR": 4,
+    "NGN": 1_500, "NOK": 10, "NPR": 135, "PHP": 55, "PKR": 280, "PLN": 4, "QAR": 4, "RON": 5,
+    "RUB": 80, "SAR": 4, "SEK": 10, "THB": 35, "TRY": 35, "TWD": 30, "UAH": 40, "VND": 25_000,
+    "ZAR": 18,
+}  # fmt: skip
 _TICKERS_WHEN_ALONE = ("P", "RS", "FR")
 _TICKERS_WITH_DIGITS = ("US", "CAN", "EURO")  # US500, EURO50
 
@@ -60,3 +69,8 @@ def currency_named(text: str) -> str:
 
 def whole_unit(unit: str) -> str:
     return HUNDREDTHS.get(unit, unit)
+
+
+def rough_rate(currency: str, into: str) -> float:
+    """Only to tell large from small where no rate is known. No sum of money is made with it."""
+    return _ROUGHLY_PER_DOLLAR.get(into, 1) / _ROUGHLY_PER_DOLLAR.get(currency, 1)

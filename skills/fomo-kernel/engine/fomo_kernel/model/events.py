@@ -16,6 +16,9 @@ from fomo_kernel.model.source import Source
 POSTED_WITHIN = 5  # days between an option's ending and the rows that go with it
 NEW_SHARES_WITHIN = 7  # days between the rows of one reorganisation
 
+# A statement's last day, and its price for a holding then. The holding's last event carries it.
+ClosingPrice = tuple[date, Decimal]
+
 
 class Side(StrEnum):
     BUY = "buy"
@@ -109,6 +112,7 @@ class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
     copied: bool = False  # from another investor, automatically
     before_split: bool = False  # the closing holding fits only if an unlisted split came later
     split_ratio: Decimal | None = None  # of that split, if the next fill's price bears it out
+    closing_price: ClosingPrice | None = None
 
     @property
     def value(self) -> Decimal:
@@ -188,6 +192,7 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     # The closing holding, and its day, that an opening one was worked out from.
     closing: tuple[date, Decimal] | None = None
     name: str = ""  # of shares that leave under a code, having lost their ticker
+    closing_price: ClosingPrice | None = None
 
 
 class CashFlow(_Event, frozen=True, kw_only=True, tag="cashflow"):
@@ -195,6 +200,7 @@ class CashFlow(_Event, frozen=True, kw_only=True, tag="cashflow"):
     amount: Decimal  # positive into the account
     currency: str
     symbol: str = ""
+    shares: Decimal | None = None  # that earned a dividend, if its row says
 
 
 class OtherTrade(_Event, frozen=True, kw_only=True, tag="othertrade"):

@@ -12,6 +12,8 @@ from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.source import Source
 
+_NEARLY_ALL = 0.999
+
 
 class Position(Struct, frozen=True):
     """An open position on the as-of date."""
@@ -30,6 +32,16 @@ class Position(Struct, frozen=True):
     instrument: Instrument
     asset: Asset = Asset.STOCK
     cost: float | None = None  # in its own currency, of the shares whose cost is known
+
+    @property
+    def costed_part(self) -> float:
+        """Of its shares. What is unrealized is on these alone."""
+        whole = (self.average_cost or 0.0) * float(self.shares)
+        return self.cost / whole if self.cost and whole else 1.0
+
+    @property
+    def is_partly_counted(self) -> bool:
+        return self.unrealized is not None and self.costed_part < _NEARLY_ALL
 
 
 class Obligation(StrEnum):

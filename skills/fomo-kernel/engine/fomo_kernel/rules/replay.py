@@ -91,7 +91,8 @@ def _risk_removed(rule: Rule, portfolio: Portfolio) -> Message | None:
     if rule.kind == "max_contract_loss" and rule.value:
         return message(key, loss=Money.of(rule.value, rule.currency or currency))
     stocks = (p for p in portfolio.positions if p.average_cost and not p.instrument.exempt)
-    if rule.kind == "loss_limit" and (largest := next(stocks, None)):
+    largest = next(stocks, None)
+    if rule.kind == "loss_limit" and largest and 2 * largest.costed_part >= 1:
         paid = abs(float(largest.shares)) * (largest.average_cost or 0.0)
         # A position that is already past the stop has lost more than the rule could now save.
         if (largest.unrealized or 0.0) > -share * paid:

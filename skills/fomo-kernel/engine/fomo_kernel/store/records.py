@@ -72,6 +72,7 @@ class Trade(_Event, frozen=True, kw_only=True, tag="trade"):
     copied: bool = False
     before_split: bool = False
     split_ratio: Decimal | None = None
+    closing_price: tuple[date, Decimal] | None = None
 
 
 class Ending(_Event, frozen=True, kw_only=True, tag="ending"):
@@ -112,6 +113,7 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     distributed: bool = False
     closing: tuple[date, Decimal] | None = None
     name: str = ""
+    closing_price: tuple[date, Decimal] | None = None
 
 
 class CashFlow(_Event, frozen=True, kw_only=True, tag="cashflow"):
@@ -119,6 +121,7 @@ class CashFlow(_Event, frozen=True, kw_only=True, tag="cashflow"):
     amount: Decimal
     currency: str
     symbol: str = ""
+    shares: Decimal | None = None
 
 
 class OtherTrade(_Event, frozen=True, kw_only=True, tag="othertrade"):

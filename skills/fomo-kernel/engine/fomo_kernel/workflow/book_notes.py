@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 
 from fomo_kernel.analytics.portfolio import Portfolio
@@ -85,7 +85,8 @@ def _gaps_in_the_total(book: Book) -> Iterator[Message]:
 def old_record(book: Book) -> Iterator[Message]:
     """An old export is valued at today's prices, as if nothing had been traded since."""
     if book.movements and (book.holdings or book.contracts.holdings):
-        last = book.movements[-1].event.day
+        listed = (m.event.day for m in reversed(book.movements) if m.event.source != NO_SOURCE)
+        last = max([next(listed, date.min), *book.stated_ends.values()])
         if book.cash_day <= book.as_of:
             last = max(last, book.cash_day)
         if book.as_of - last > _LONG_SILENCE:

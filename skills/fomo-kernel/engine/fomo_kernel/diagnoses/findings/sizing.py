@@ -20,6 +20,7 @@ from fomo_kernel.diagnoses.report import (
 )
 from fomo_kernel.diagnoses.tendency import HabitResult
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.finding import FALL, Level
 from fomo_kernel.model.market import Floats
 from fomo_kernel.model.message import Message, message, some_of
@@ -34,19 +35,7 @@ TOO_LARGE = _LINE + 0.005  # the first weight that reads as more
 RULE = Rule("max_position", 100 * CAP)
 _RULES = RULE, Rule("max_adds", 2)
 _MUCH_IN_CONTRACTS = 0.1  # of the shares held
-# Roughly 500 US dollars. How so little is spread is not worth anyone's week.
-_POCKET_MONEY = {
-    "CNY": 3_500,
-    "DKK": 3_500,
-    "HKD": 4_000,
-    "INR": 40_000,
-    "JPY": 75_000,
-    "KRW": 700_000,
-    "NOK": 5_000,
-    "SEK": 5_000,
-    "TWD": 15_000,
-}
-_POCKET_MONEY_ELSEWHERE = 500
+_POCKET_MONEY = 500  # US dollars. How so little is spread is not worth anyone's week.
 
 
 def examine(conduct: Conduct, _: HabitResult) -> Examination:
@@ -188,7 +177,7 @@ def why_untrusted(portfolio: Portfolio) -> Message | None:
         return message("findings.weights.nothing_held")
     if unvalued := [position.symbol for position in positions if position.weight is None]:
         return message("findings.weights.unvalued", symbols=some_of(unvalued, 2))
-    if portfolio.value < _POCKET_MONEY.get(portfolio.market.currency, _POCKET_MONEY_ELSEWHERE):
+    if portfolio.value < _POCKET_MONEY * rough_rate("USD", portfolio.market.currency):
         return message("findings.weights.small")
     return None
 

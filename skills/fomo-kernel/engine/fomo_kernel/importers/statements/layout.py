@@ -156,6 +156,7 @@ class Layout(Struct, frozen=True, kw_only=True):
     omits_splits: bool = False  # so its closing holdings may differ from its rows
     costs_negative: bool = False  # even when most fees in the file are rebates
     shorts_by_sign: bool = False
+    dividends_count_shares: bool = False  # their quantity is the holding that earned them
     dividends_reinvest: bool = False  # a dividend that brings shares and takes cash is a buy
     rounds_prices: bool = False  # to the cent, so a gap of that size from the amount is no fee
     foreign_prices: bool = False  # a price may be in a currency that the row does not name

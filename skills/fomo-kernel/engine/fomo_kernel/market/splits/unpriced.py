@@ -93,8 +93,13 @@ def suspect_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Suspic
         Suspicion(step.symbol, step.day, likely, step.price > before.price)
         for before, step, sold in _jumps(book, series)
         if book.asset(step.symbol) is Asset.STOCK and step.symbol not in recounted
-        if (likely := _is_likely(before, step, sold)) or _is_possible(before, step)
+        if (likely := _is_likely(before, step, sold))
+        or (_is_possible(before, step) and not _has_split_between(book, before, step))
     ]
+
+
+def _has_split_between(book: Book, before: Step, step: Step) -> bool:
+    return any(before.day < day <= step.day for day, _ in book.splits.get(step.symbol, ()))
 
 
 def _jumps(book: Book, series: Mapping[str, PriceSeries]) -> Iterator[tuple[Step, Step, float]]:

@@ -67,8 +67,8 @@ def padded(bars: PriceSeries, fills: Witness, held_since: int) -> PriceSeries:
     """Where the series has not begun or has ended, a fill is the best price known."""
     if held_since >= bars.days[0] and not (fills.days[-1:] > bars.days[-1]).any():
         return bars
-    days, first = np.unique(fills.days, return_index=True)
-    prices = fills.prices[first]
+    days = np.unique(fills.days)
+    prices = fills.prices[fills.days.searchsorted(days, side="right") - 1]
     if held_since < min([bars.days[0], *days[:1]]):  # shares that came without a fill
         earliest = prices[0] if len(days) and days[0] < bars.days[0] else bars.close[0]
         days, prices = np.insert(days, 0, held_since), np.insert(prices, 0, earliest)

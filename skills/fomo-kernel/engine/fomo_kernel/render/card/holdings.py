@@ -1,6 +1,6 @@
 """Positions ranked by money, and the largest exposure."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -27,7 +27,7 @@ _SHOWN = 5
 _LISTED = 60
 _SMALL_LOT = 0.02
 MISSING = Cell("–")
-UNPRICED_MARK = "†"
+UNPRICED_MARK, _PARTLY_MARK = "†", "‡"
 
 
 def positions_of(review: Review) -> tuple[Position, ...]:
@@ -50,8 +50,7 @@ def holdings(card: Card, voice: Voice) -> Panel | None:
         lines.append(voice.say("holdings.no_weights"))
     if review.cash:
         lines.append(voice.say("holdings.cash", cash=voice.money(review.cash)))
-    if not all(position.priced for position in shown):
-        lines.append(voice.say("holdings.unpriced"))
+    lines += _footnotes(shown, voice)
     working = Paragraph(voice.say("holdings.method"), "muted")
     others = holdings_table(rest[:_LISTED], tags, voice)
     blocks = (
@@ -92,9 +91,16 @@ def positions_document(
         return Document("", [also or Paragraph(voice.say("holdings.none"))])
     columns = _columns(positions, {}, voice)
     del columns["diagnosis"]
-    unpriced = "" if all(p.priced for p in positions) else voice.say("holdings.unpriced")
-    blocks = _table(columns, positions, voice), Paragraph(unpriced, "muted")
+    footnotes = voice.words.joined(*_footnotes(positions, voice))
+    blocks = _table(columns, positions, voice), Paragraph(footnotes, "muted")
     return Document("", [Panel(voice.say("holdings.title"), blocks), also])
+
+
+def _footnotes(positions: Sequence[Position], voice: Voice) -> Iterator[str]:
+    if not all(position.priced for position in positions):
+        yield voice.say("holdings.unpriced")
+    if any(position.is_partly_counted for position in positions):
+        yield voice.say("holdings.partly_counted")
 
 
 def _rest(rest: Sequence[Position], voice: Voice) -> str:
@@ -150,9 +156,7 @@ def position_name(position: Position, voice: Voice) -> str:
 
 def _average_cost(position: Position, voice: Voice) -> Cell:
     """Blank if most of the shares have no known cost."""
-    if position.average_cost is None:
-        return MISSING
-    if 2 * abs(position.cost or 0.0) < abs(position.average_cost * float(position.shares)):
+    if position.average_cost is None or 2 * position.costed_part < 1:
         return MISSING
     return Cell(voice.words.show(Money.of(position.average_cost, position.currency), "price"))
 
@@ -174,7 +178,8 @@ def _weight(position: Position, voice: Voice) -> Cell:
 def _unrealized(position: Position, voice: Voice) -> Cell:
     if position.unrealized is None:
         return MISSING
-    return signed(Money.of(position.unrealized, position.currency), voice.words)
+    cell = signed(Money.of(position.unrealized, position.currency), voice.words)
+    return replace(cell, text=cell.text + _PARTLY_MARK) if position.is_partly_counted else cell
 
 
 def _is_small_change(review: Review) -> bool:

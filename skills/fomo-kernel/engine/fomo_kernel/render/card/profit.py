@@ -47,6 +47,7 @@ def _total(review: Review, voice: Voice) -> Tile | None:
     pnl = review.pnl
     realized, unrealized = _in_fewest_currencies(pnl.whole, review.currency)
     unknown = sum(position.unrealized is None for position in review.positions)
+    partly = sum(position.is_partly_counted for position in review.positions)
     if review.route is Route.SNAPSHOT or not (any(pnl.whole.realized.values()) or pnl.payoff):
         realized = {}
     if unknown == len(review.positions):
@@ -59,10 +60,12 @@ def _total(review: Review, voice: Voice) -> Tile | None:
     if realized and unrealized:
         parts = {"realized": _monies(realized), "unrealized": _monies(unrealized)}
         lines.append(voice.say("profit.parts", **parts))
-    elif unrealized and unknown:
+    elif unrealized and (unknown or partly):
         lines.append(voice.say("profit.all_open"))
     if unknown:
         lines.append(voice.say("profit.left_out", count=unknown))
+    if partly:
+        lines.append(voice.say("profit.partly_counted", count=partly))
     if len(total) > 1:
         lines.append(voice.say("profit.apart"))
     if not lines:
@@ -70,7 +73,7 @@ def _total(review: Review, voice: Voice) -> Tile | None:
     shown = {**(pnl.whole.realized if realized else {}), **pnl.whole.unrealized}
     if foreign := tuple(sorted(shown.keys() - total.keys())):
         lines.append(voice.say("profit.converted", currencies=foreign, currency=review.currency))
-    is_part = bool(unknown or review.partial or review.contracts or review.left_out)
+    is_part = bool(unknown or partly or review.partial or review.contracts or review.left_out)
     title = voice.say(_title(bool(realized), bool(unrealized), is_part))
     return Tile(title, voice.words.joined(*lines), _figure(total, voice), _working(review, voice))
 

@@ -39,5 +39,6 @@ LAYOUTS = (
         cash_currency="SEK",
         newest_first=True,
         foreign_prices=True,
+        dividends_count_shares=True,
     ),
 )

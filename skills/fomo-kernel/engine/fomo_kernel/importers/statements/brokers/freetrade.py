@@ -41,5 +41,6 @@ LAYOUTS = (
         decimal="point",
         currency="GBP",
         newest_first=True,
+        dividends_count_shares=True,
     ),
 )

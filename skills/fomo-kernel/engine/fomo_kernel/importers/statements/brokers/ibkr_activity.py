@@ -80,6 +80,7 @@ LAYOUTS = (
             Field.LEVEL: "DataDiscriminator",
             Field.SYMBOL: "Symbol",
             Field.QUANTITY: _QUANTITY,
+            Field.PRICE: "Close Price|Schlusskurs",
         },
         preamble=_PREAMBLE,
         companion=True,

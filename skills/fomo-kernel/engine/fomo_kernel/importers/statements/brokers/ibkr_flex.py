@@ -25,7 +25,12 @@ _CASH_TYPES = {"Deposits/Withdrawals": Meaning.TRANSFER, "Deposits & Withdrawals
 _HOLDINGS = Layout(
     id="ibkr_flex",
     signature=("Position", "CurrencyPrimary", "Market Price"),
-    columns={**_SECURITY, Field.QUANTITY: "Position", Field.LAST_DAY: "Note"},
+    columns={
+        **_SECURITY,
+        Field.QUANTITY: "Position",
+        Field.PRICE: "Market Price",
+        Field.LAST_DAY: "Note",
+    },
     companion=True,
     lists_holdings="at_end",
     omits_splits=True,

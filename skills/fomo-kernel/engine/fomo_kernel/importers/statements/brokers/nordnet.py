@@ -67,5 +67,6 @@ LAYOUTS = (
         currency="SEK",
         newest_first=True,
         foreign_prices=True,
+        dividends_count_shares=True,
     ),
 )

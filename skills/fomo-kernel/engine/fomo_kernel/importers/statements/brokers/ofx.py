@@ -39,7 +39,7 @@ LAYOUTS = (
     Layout(
         id="ofx",
         signature=("Symbol", "Quantity", "INVPOSLIST"),
-        columns={**_SECURITY, Field.LAST_DAY: "Note"},
+        columns={**_SECURITY, Field.PRICE: "Market Price", Field.LAST_DAY: "Note"},
         decimal="point",
         companion=True,
         lists_holdings="at_end",

@@ -78,7 +78,7 @@ LAYOUTS = (
     Layout(
         id="thinkorswim",
         signature=("Symbol", "Description", "Qty", "Trade Price", "Mark"),
-        columns={Field.SYMBOL: "Symbol", Field.QUANTITY: "Qty"},
+        columns={Field.SYMBOL: "Symbol", Field.QUANTITY: "Qty", Field.PRICE: "Mark"},
         preamble=(*_ACCOUNT, r"Account Statement for .* through (?P<last_day>[\d/]+)"),
         decimal="point",
         companion=True,

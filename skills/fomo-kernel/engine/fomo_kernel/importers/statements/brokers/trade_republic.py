@@ -37,5 +37,6 @@ LAYOUTS = (
         decimal="point",
         currency="EUR",
         costs_negative=True,
+        dividends_count_shares=True,
     ),
 )

@@ -31,5 +31,6 @@ LAYOUTS = (
         },
         decimal="point",
         rounds_prices=True,
+        dividends_count_shares=True,
     ),
 )

@@ -145,7 +145,9 @@ def _holdings(
                 symbol = traded.get(security.written or "?", symbol)
                 symbol = by_isin.get((security.isin or "?", security.currency), symbol)
             held = entry.account, symbol, entry.quantity, security.currency
-            yield StatedHolding(entry.line, *held, is_stock, security.isin)
+            price = entry.price and abs(entry.price) / (100 if security.in_pence else 1)
+            is_contract = security.contract is not None
+            yield StatedHolding(entry.line, *held, is_stock, security.isin, price, is_contract)
 
 
 def _total_rows(sheet: Sheet, entries: Sequence[ParsedRow]) -> Iterator[StatedTotal]:

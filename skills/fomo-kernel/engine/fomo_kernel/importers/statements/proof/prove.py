@@ -15,7 +15,7 @@ from fomo_kernel.importers.statements.proof.stated import (
     Stated,
     StatedTotal,
 )
-from fomo_kernel.model.events import Event, Trade, TradeKind
+from fomo_kernel.model.events import Event, Trade, TradeKind, Transfer
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.proof import Against, Mismatch, Proof
@@ -47,6 +47,7 @@ def proved(statement: Statement, stated: Stated) -> Statement:
     unsplit = [trade.symbol for trade, ratio in findings.maybe_split if not ratio]
     notes = (*statement.notes, *_about(statement, "maybe_split", unsplit))
     alone = _about(statement, "opening", [symbol for _, symbol in findings.openings])
+    alone += _about(statement, "older_contracts", findings.older_contracts)
     events = _amended(events, findings, stated)
     closing = (Money(amount, currency) for (_, currency), amount in findings.closing_cash.items())
     cash = (*statement.shown_cash, *closing)
@@ -80,20 +81,27 @@ def _amended(events: tuple[Event, ...], findings: Findings, stated: Stated) -> t
         last = {e.symbol: e for e in events if isinstance(e, Trade) and e.symbol in unmarked}
         suspects |= set(map(id, last.values()))
     ratios = {id(trade): ratio for trade, ratio in findings.maybe_split}
-    if flagged := suspects | ratios.keys() | stated.results.keys() | stated.copied:
-        events = tuple(
-            replace(
-                e,
-                doubted=id(e) in suspects,
-                before_split=id(e) in ratios,
-                split_ratio=ratios.get(id(e)),
-                stated_result=stated.results.get(id(e)),
-                copied=id(e) in stated.copied,
-            )
-            if id(e) in flagged and isinstance(e, Trade)
-            else e
-            for e in events
+    prices = findings.closing_prices
+    flagged = suspects | ratios.keys() | stated.results.keys() | stated.copied | prices.keys()
+
+    def amended(event: Event) -> Event:
+        key = id(event)
+        if isinstance(event, Transfer):
+            return replace(event, closing_price=prices.get(key))
+        if not isinstance(event, Trade):
+            return event
+        return replace(
+            event,
+            doubted=key in suspects,
+            before_split=key in ratios,
+            split_ratio=ratios.get(key),
+            stated_result=stated.results.get(key),
+            copied=key in stated.copied,
+            closing_price=prices.get(key),
         )
+
+    if flagged:
+        events = tuple(amended(event) if id(event) in flagged else event for event in events)
     if findings.openings:
         events = tuple(sorted((*findings.openings.values(), *events), key=attrgetter("day")))
     return events

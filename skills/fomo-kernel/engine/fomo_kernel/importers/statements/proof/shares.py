@@ -150,15 +150,23 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
         apply_shares(event, held)
         if isinstance(event, Trade | Transfer | Split | Conversion):
             moves[event.account, event.symbol].append(event)
-    check = findings.check(Against.HOLDINGS)
+    check, last_day = (
+        findings.check(Against.HOLDINGS),
+        max([statement.ends, *map(_DAY, events[-1:])]),
+    )
     for key, closing in _closing(stated.holdings, moves).items():
         trades = [event for event in moves[key] if isinstance(event, Trade)]
         read = held.get(key, ZERO)
+        price = (last_day, closing.price) if closing.price and closing.is_stock else None
+        if closing.is_contract and not moves[key]:
+            findings.older_contracts.append(closing.symbol)
         # A split that gives only its ratio leaves the count unknown.
         uncounted = any(isinstance(event, Split) and not event.change for event in moves[key])
         if abs(closing.quantity - read) <= _ROUNDING:
             check.agreed += 1
             check.covered += len(trades)
+            if price and (own := [e for e in moves[key] if isinstance(e, Trade | Transfer)]):
+                findings.closing_prices[id(own[-1])] = price
             if key not in findings.openings:
                 findings.began_flat.add(key)
         elif uncounted or not closing.is_stock or _began_short(trades, closing.quantity):
@@ -173,8 +181,9 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
             first = moves[key][0] if moves[key] else next(in_period)
             isin = "" if trades else closing.isin
             _open(key, first, closing.quantity - read, closing.currency, findings, isin)
-            counted = max(statement.ends, events[-1].day), closing.quantity
-            findings.openings[key] = replace(findings.openings[key], closing=counted)
+            counted = last_day, closing.quantity
+            opening = findings.openings[key]
+            findings.openings[key] = replace(opening, closing=counted, closing_price=price)
 
 
 def _under_latest_tickers(events: Sequence[Event]) -> list[Event]:

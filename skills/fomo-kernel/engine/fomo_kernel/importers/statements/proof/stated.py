@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from fomo_kernel.model.events import Conversion, Ending, Event, Split, Trade, Transfer
+from fomo_kernel.model.events import ClosingPrice, Conversion, Ending, Event, Split, Trade, Transfer
 from fomo_kernel.model.money import ZERO, Money
 from fomo_kernel.model.proof import Against, Comparison, Mismatch
 
@@ -46,6 +46,8 @@ class StatedHolding(Struct, frozen=True):
     currency: str
     is_stock: bool = True
     isin: str = ""
+    price: Decimal | None = None
+    is_contract: bool = False
 
 
 class StatedTotal(Struct, frozen=True):
@@ -77,6 +79,8 @@ class Findings(Struct):
     # For each holding that only a split would explain: a fill before it, and its ratio if clear.
     maybe_split: list[tuple[Trade, Decimal | None]] = []
     began_flat: set[HoldingKey] = set()  # shown to have held nothing before the first row
+    closing_prices: dict[int, ClosingPrice] = {}  # by the `id` of the event that is to carry it
+    older_contracts: list[str] = []  # open at the end, with no row to open them
     closing_cash: dict[tuple[str, str], Decimal] = {}  # by account and currency
 
     def check(self, against: Against) -> Comparison:

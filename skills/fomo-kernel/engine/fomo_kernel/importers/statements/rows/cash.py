@@ -32,9 +32,10 @@ def cash_currency(entry: ParsedRow) -> str:
 
 
 def add_cash_flow(
-    entry: ParsedRow, signed: bool, outcome: Outcome, withheld: Decimal | None
+    entry: ParsedRow, signed: bool, outcome: Outcome, withheld: Decimal | None, counts_shares: bool
 ) -> None:
-    """`signed` says that the file shows money going out as negative."""
+    """`signed` says that the file shows money going out as negative, and `counts_shares` that a
+    dividend's quantity is the holding that earned it."""
     amount = entry.cash or -entry.fees
     if entry.cash is None and entry.meaning is Meaning.DIVIDEND and entry.quantity and entry.price:
         amount += abs(entry.quantity * entry.price) / (100 if entry.security.in_pence else 1)
@@ -52,7 +53,8 @@ def add_cash_flow(
         currency=cash_currency(entry),
         symbol=security.symbol if is_stock and kind is CashKind.DIVIDEND else "",
     )
-    outcome.events.append((entry, flow))
+    is_counted = counts_shares and flow.symbol and entry.meaning is Meaning.DIVIDEND and amount > 0
+    outcome.events.append((entry, replace(flow, shares=entry.quantity) if is_counted else flow))
     if kind in (CashKind.DIVIDEND, CashKind.INTEREST):
         taxes = entry.charges if entry.amount is None and entry.gross else ()
         if withheld:

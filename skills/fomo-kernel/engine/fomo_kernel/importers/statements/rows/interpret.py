@@ -227,7 +227,8 @@ class _Interpreter:
         add_other_trade(entry, entry.security.asset or usual, self._outcome)
 
     def _cash(self, entry: ParsedRow) -> None:
-        add_cash_flow(entry, self._signed, self._outcome, self._withheld[entry.row])
+        withheld, counts = self._withheld[entry.row], self._layout.dividends_count_shares
+        add_cash_flow(entry, self._signed, self._outcome, withheld, counts)
 
     def _money_fund(self, entry: ParsedRow) -> None:
         self._outcome.leave(entry.line, "money_fund")

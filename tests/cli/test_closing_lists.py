@@ -1,0 +1,77 @@
+"""What a statement's own list of holdings, and its dividend rows, say beyond the trades."""
+
+import pytest
+
+TRADES = (
+    "Trades,Header,DataDiscriminator,Asset Category,Currency,Symbol,Date/Time,Quantity,T. Price"
+)
+HELD = "Open Positions,Header,DataDiscriminator,Asset Category,Currency,Symbol,Quantity,Close Price"
+BOUGHT = "Trades,Data,Order,Stocks,USD,QZAA,2025-01-06,100,20"
+
+
+def statement(product, end, trades, held):
+    lines = [
+        "Statement,Header,Field Name,Field Value",
+        f'Statement,Data,Period,"January 1, 2025 - {end}, 2025"',
+        TRADES,
+        *trades,
+        HELD,
+        *(f"Open Positions,Data,Summary,{line}" for line in held),
+    ]
+    return product.write(f"{end}.csv", "\n".join(lines) + "\n")
+
+
+def card(product, path, day, *flags):
+    return " ".join(product.text("review", path, "--as-of", day, *flags).split())
+
+
+@pytest.mark.parametrize(("day", "value"), [("2025-04-02", "$2,600†"), ("2025-03-03", "$2,000†")])
+def test_the_closing_price_values_a_holding_from_its_day_on(product, day, value):
+    path = statement(product, "March 31", [BOUGHT], ["Stocks,USD,QZAA,100,26"])
+    assert value in card(product, path, day)
+
+
+def test_shares_from_before_the_record_get_a_value(product):
+    held = ["Stocks,USD,QZAA,100,26", "Stocks,USD,QZBB,30,70"]
+    assert "$2,100†" in card(product, statement(product, "March 31", [BOUGHT], held), "2025-04-02")
+
+
+def test_a_later_statement_brings_a_later_price_and_changes_no_fill(product):
+    first = statement(product, "March 31", [BOUGHT], ["Stocks,USD,QZAA,100,26"])
+    card(product, first, "2025-04-01", "--rule", "skip")
+    later = statement(product, "April 30", [BOUGHT], ["Stocks,USD,QZAA,100,31"])
+    assert "replaced" not in card(product, later, "2025-05-01", "--rule", "skip")
+    assert "$3,100†" in product.text("positions", "--as-of", "2025-05-01")
+
+
+def test_contracts_from_before_the_record_are_named(product):
+    held = ["Stocks,USD,QZAA,100,26", "Equity and Index Options,USD,QZAA 20JUN25 25 P,-3,1.5"]
+    said = card(product, statement(product, "March 31", [BOUGHT], held), "2025-04-02")
+    assert "also lists QZAA 25 put 2025-06-20 as open" in said
+
+
+def test_an_option_that_outlives_the_statement_has_no_known_result(product):
+    sold = "Trades,Data,Order,Equity and Index Options,USD,QZAA 20JUN25 45 C,2025-02-03,-1,2"
+    held = ["Stocks,USD,QZAA,100,26", "Equity and Index Options,USD,QZAA 20JUN25 45 C,-1,1"]
+    said = card(product, statement(product, "March 31", [BOUGHT, sold], held), "2025-08-01")
+    assert "still open on 2025-03-31" in said and "ends on 2025-03-31" in said
+
+
+@pytest.mark.parametrize(("paid_on", "is_partial"), [(10, False), (25, True)])
+def test_a_dividend_on_more_shares_than_were_bought_shows_older_ones(product, paid_on, is_partial):
+    header = "Action,Time,ISIN,Ticker,No. of shares,Price / share,Currency (Price / share),Total"
+    path = product.trades(
+        "Market buy,2025-01-06 15:00:00,US01234Q1051,QZAA,10,20,USD,200",
+        "Market sell,2025-03-03 15:00:00,US01234Q1051,QZAA,6,22,USD,132",
+        f"Dividend,2025-03-14 09:00:00,US01234Q1051,QZAA,{paid_on},0.2,USD,{paid_on / 5}",
+        header=header,
+    )
+    said = card(product, path, "2025-04-02")
+    assert ("does not account for all your shares of QZAA" in said) is is_partial
+
+
+def test_a_paper_gain_on_a_part_of_a_holding_is_marked(product):
+    path = statement(product, "March 31", [BOUGHT], ["Stocks,USD,QZAA,900,26"])
+    prices = "Date,Symbol,Close\n2025-01-06,QZAA,20\n2025-02-14,QZAA,23\n2025-03-31,QZAA,26\n"
+    said = card(product, path, "2025-03-31", "--prices", product.write("prices.csv", prices))
+    assert "$23,400" in said and "+$600‡" in said and "‡ Only on the shares whose cost" in said
