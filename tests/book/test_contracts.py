@@ -269,7 +269,7 @@ def test_delivered_shares_keep_their_cost_beside_a_reinvested_dividend():
 
 
 @pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0), (1, 2, 0)])
-def test_each_sold_put_is_set_against_its_own_hedge(order):
+def test_spreads_add_up_to_the_most_that_they_can_lose(order):
     spreads = [("P95/400", "P105/400"), ("P110/400", "P100/400"), ("P130/400", "P125/400")]
     events = [
         leg
@@ -277,4 +277,11 @@ def test_each_sold_put_is_set_against_its_own_hedge(order):
         for leg in (option(day, sold, -1, 3), option(day, bought, 1, 3))
     ]
     most = {line.symbol: line.amount for line in open_contracts(fold(events, END))}
-    assert most == {"P95/400": 0, "P110/400": 1000, "P130/400": 500}
+    assert most == {"P95/400": 0, "P110/400": 500, "P130/400": 500}
+
+
+def test_the_only_hedge_that_lasts_long_enough_goes_to_the_later_call():
+    legs = [("C58/380", -1), ("C56/600", 1), ("C59/410", 1), ("C59/440", -1)]
+    book = fold([option(day, name, count, 3) for day, (name, count) in enumerate(legs)], END)
+    hedges = {line.symbol: line.hedge for line in open_contracts(book)}
+    assert hedges == {"C58/380": "C59/410", "C59/440": "C56/600"}

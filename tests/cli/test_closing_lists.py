@@ -9,10 +9,10 @@ HELD = "Open Positions,Header,DataDiscriminator,Asset Category,Currency,Symbol,Q
 BOUGHT = "Trades,Data,Order,Stocks,USD,QZAA,2025-01-06,100,20"
 
 
-def statement(product, end, trades, held):
+def statement(product, end, trades, held, start="January 1"):
     lines = [
         "Statement,Header,Field Name,Field Value",
-        f'Statement,Data,Period,"January 1, 2025 - {end}, 2025"',
+        f'Statement,Data,Period,"{start}, 2025 - {end}, 2025"',
         TRADES,
         *trades,
         HELD,
@@ -42,6 +42,22 @@ def test_a_later_statement_brings_a_later_price_and_changes_no_fill(product):
     later = statement(product, "April 30", [BOUGHT], ["Stocks,USD,QZAA,100,31"])
     assert "replaced" not in card(product, later, "2025-05-01", "--rule", "skip")
     assert "$3,100†" in product.text("positions", "--as-of", "2025-05-01")
+    assert "fill" not in product.text("undo")
+
+
+def test_a_closing_price_in_another_currency_is_not_used(product):
+    path = statement(product, "March 31", [BOUGHT], ["Stocks,EUR,QZAA,100,26"])
+    assert "$2,000†" in card(product, path, "2025-04-02")
+
+
+@pytest.mark.parametrize(("count", "value"), [(1000, "$2,100†"), (1045, "$20,900†")])
+def test_a_closing_price_after_an_unlisted_split_makes_no_loss(product, count, value):
+    first = statement(product, "March 31", [BOUGHT], ["Stocks,USD,QZAA,100,20"])
+    other = "Trades,Data,Order,Stocks,USD,QZBB,2025-04-07,1,10"
+    held = [f"Stocks,USD,QZAA,{count},2.1", "Stocks,USD,QZBB,1,10"]
+    later = statement(product, "April 30", [other], held, start="April 1")
+    said = card(product, first, "2025-05-01", later)
+    assert value in said and "costly episode" not in said
 
 
 def test_contracts_from_before_the_record_are_named(product):
@@ -75,3 +91,14 @@ def test_a_paper_gain_on_a_part_of_a_holding_is_marked(product):
     prices = "Date,Symbol,Close\n2025-01-06,QZAA,20\n2025-02-14,QZAA,23\n2025-03-31,QZAA,26\n"
     said = card(product, path, "2025-03-31", "--prices", product.write("prices.csv", prices))
     assert "$23,400" in said and "+$600‡" in said and "‡ Only on the shares whose cost" in said
+
+
+def test_a_dividend_on_one_of_two_listings_shows_nothing(product):
+    header = "Action,Time,ISIN,Ticker,No. of shares,Price / share,Currency (Price / share),Total"
+    path = product.trades(
+        "Market buy,2025-01-06 15:00:00,IE00Q0000011,QZAA,2,20,GBP,40",
+        "Market buy,2025-02-03 15:00:00,IE00Q0000011,QZAA,50,24,EUR,1200",
+        "Dividend,2025-03-14 09:00:00,IE00Q0000011,QZAA,50,0.2,GBP,10",
+        header=header,
+    )
+    assert "does not account for all" not in card(product, path, "2025-04-02")

@@ -114,15 +114,14 @@ def test_a_series_that_stops_is_dated_and_not_set_against_later_markets(tmp_path
 def test_a_fill_after_the_last_bar_is_the_latest_price(tmp_path):
     events = [MIXED[0], fill("QZ", 10, 130, "2024-11-01")]
     portfolio = priced(tmp_path, events, {"QZ": flat(100, last="2024-06-28")})
-    held = portfolio.positions[0]
-    assert (held.value, held.priced, held.unrealized) == (approx(40 * 130), False, None)
+    assert portfolio.positions[0].unrealized == approx(900)
     assert said(portfolio.market.notes) == ["prices_end"]
 
 
-def test_a_fill_days_after_the_last_bar_still_counts_as_the_markets_price(tmp_path):
-    events = [MIXED[0], fill("QZ", 10, 103, "2024-07-02")]
-    portfolio = priced(tmp_path, events, {"QZ": flat(100, last="2024-06-28")})
-    assert portfolio.positions[0].unrealized == approx(30 * 3)
+def test_a_holding_that_was_opened_after_the_last_bar_has_no_market_price(tmp_path):
+    events = [fill("QZ", 30, 100, "2024-10-01"), fill("QZ", 10, 103, "2024-11-01")]
+    (held,) = priced(tmp_path, events, {"QZ": flat(100, last="2024-06-28")}).positions
+    assert (held.value, held.priced, held.unrealized) == (approx(40 * 103), False, None)
 
 
 def test_returns_begin_where_prices_begin(tmp_path):

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from fomo_kernel.analytics.step_figures import figures_of
-from fomo_kernel.model.book import Book, Origin
+from fomo_kernel.model.book import Book, Mark, Origin
 from fomo_kernel.model.market import LONG_WEEKEND, Floats, Ints, MarketData, PriceSeries
 
 WARM_UP_DAYS = 420
@@ -91,13 +91,18 @@ def _calendar(book: Book, market: MarketData) -> Ints:
     moved = np.concatenate((figures_of(book).days, figures_of(book.contracts).days, uncosted))
     own = moved if len(moved) else np.array([book.as_of.toordinal()])
     first, last = int(own.min()) - WARM_UP_DAYS, book.as_of.toordinal()
-    marks = (*book.marks.items(), *book.closing_marks)
-    marked = [mark.day.toordinal() for symbol, mark in marks if symbol not in market.series]
+    marked = [mark.day.toordinal() for symbol, mark in _marks(book) if symbol not in market.series]
     latest_mark = np.array(sorted(marked)[-1:], dtype=np.int64)
     seen = np.zeros(last - first + 1, dtype=bool)
     for days in (own, latest_mark, *(series.days for series in market.series.values())):
         seen[days[(days >= first) & (days <= last)] - first] = True
     return np.flatnonzero(seen).astype(np.int64) + first
+
+
+def _marks(book: Book) -> list[tuple[str, Mark]]:
+    """Where a count has changed unseen, a split may have put the closing price in other units."""
+    recounted = {recount.opening.symbol for recount in book.recounts}
+    return [*book.marks.items(), *(each for each in book.closing_marks if each[0] not in recounted)]
 
 
 def _statement_prices(book: Book, market: MarketData, days: Ints) -> dict[str, Floats]:
@@ -106,7 +111,7 @@ def _statement_prices(book: Book, market: MarketData, days: Ints) -> dict[str, F
         is_cost = step.origin is Origin.TRANSFER and not step.grows  # what left has no price
         if step.symbol in prices and not is_cost:
             prices[step.symbol][step.day.toordinal()] = step.price
-    for symbol, mark in (*book.marks.items(), *book.closing_marks):
+    for symbol, mark in _marks(book):
         if symbol in prices:
             prices[symbol][mark.day.toordinal()] = mark.price
     closes = {}

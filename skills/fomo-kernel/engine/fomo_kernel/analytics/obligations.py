@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 
 from fomo_kernel.model.book import Book, Holding, Lapse
@@ -20,15 +20,13 @@ def open_contracts(book: Book, revived: Iterable[Lapse] = ()) -> list[OpenContra
     alike: dict[tuple[str, Right | None], list[Holding]] = defaultdict(list)
     for symbol, holding in _with_revived(book.contracts.holdings, revived).items():
         alike[terms[symbol].underlying, terms[symbol].right].append(holding)
-    unclosed = (c for c in book.campaigns if not c.closed or c.lapsed) if alike else ()
-    positions = {cycle.symbol: n for n, each in enumerate(unclosed) for cycle in each.cycles}
     lines: list[OpenContract] = []
     for (underlying, right), holdings in alike.items():
         if right is None:
             lines += (_future(holding, terms[holding.symbol]) for holding in holdings)
         else:
             shares = book.holdings[underlying].shares if underlying in book.holdings else ZERO
-            lines += _options(holdings, terms, shares if right is Right.CALL else ZERO, positions)
+            lines += _options(holdings, terms, shares if right is Right.CALL else ZERO)
     return lines
 
 
@@ -81,10 +79,7 @@ def _future(holding: Holding, terms: Contract) -> OpenContract:
 
 
 def _options(
-    holdings: Sequence[Holding],
-    terms: Mapping[str, Contract],
-    shares: Decimal,
-    positions: Mapping[str, int],
+    holdings: Sequence[Holding], terms: Mapping[str, Contract], shares: Decimal
 ) -> Iterator[OpenContract]:
     """Options of one kind on one underlying. `shares` are those that could cover a call."""
     left = {holding.symbol: abs(holding.shares) for holding in holdings}
@@ -97,20 +92,12 @@ def _options(
             left[sold.symbol] -= covered
             shares -= covered * own.multiplier
 
-    def nearness(pair: tuple[Holding, Holding]) -> tuple[bool, timedelta, Decimal, Decimal]:
-        """Legs of one position first. In a tie, the sold one that can lose most."""
-        own, hedge = (terms[leg.symbol] for leg in pair)
-        strike, outlasts = own.strike or ZERO, (hedge.expiry or date.min) - (own.expiry or date.min)
-        apart = positions.get(pair[0].symbol) != positions.get(pair[1].symbol)
-        deepest = strike if own.right is Right.CALL else -strike
-        return apart, outlasts, abs(strike - (hedge.strike or ZERO)), deepest
-
-    pairs = [(s, b) for s in all_sold for b in bought if _hedges(terms[b.symbol], terms[s.symbol])]
-    for sold, hedge in sorted(pairs, key=nearness):
-        if paired := min(left[sold.symbol], left[hedge.symbol]):
-            yield _spread(sold, hedge, paired, terms)
-            left[sold.symbol] -= paired
-            left[hedge.symbol] -= paired
+    # The last to expire choose first, since fewest of the bought ones outlast them.
+    for expiry in sorted(
+        {terms[sold.symbol].expiry or date.max for sold in all_sold}, reverse=True
+    ):
+        alike = [sold for sold in all_sold if (terms[sold.symbol].expiry or date.max) == expiry]
+        yield from _spreads(alike, bought, left, terms)
     for holding in holdings:
         own, count = terms[holding.symbol], left[holding.symbol]
         if count and holding.shares > 0:
@@ -118,6 +105,47 @@ def _options(
         elif count:
             must = Obligation.MUST_BUY if own.right is Right.PUT else Obligation.MUST_SELL
             yield _line(holding, own, count, must, count * _size(own))
+
+
+def _spreads(
+    all_sold: Sequence[Holding],
+    bought: Sequence[Holding],
+    left: dict[str, Decimal],
+    terms: Mapping[str, Contract],
+) -> Iterator[OpenContract]:
+    """Of sold options of one expiry. It takes what it pairs out of `left`.
+
+    The nearest hedges are chosen, and then paired in the order of their strikes, since crossed
+    spreads would add up to more than can be lost.
+    """
+
+    def strike(holding: Holding) -> Decimal:
+        own = terms[holding.symbol]
+        return (own.strike or ZERO) * (1 if own.right is Right.CALL else -1)
+
+    def nearness(pair: tuple[Holding, Holding]) -> tuple[date | None, Decimal, Decimal]:
+        sold, hedge = pair
+        return terms[hedge.symbol].expiry, abs(strike(sold) - strike(hedge)), strike(sold)
+
+    pairs = [(s, b) for s in all_sold for b in bought if _hedges(terms[b.symbol], terms[s.symbol])]
+    before = dict(left)
+    _paired(sorted(pairs, key=nearness), left)
+    chosen = {symbol: count - left[symbol] for symbol, count in before.items()}
+    by_strike = sorted(pairs, key=lambda pair: (strike(pair[0]), strike(pair[1])))
+    return (_spread(*each, terms) for each in _paired(by_strike, chosen))
+
+
+def _paired(
+    pairs: Iterable[tuple[Holding, Holding]], left: dict[str, Decimal]
+) -> list[tuple[Holding, Holding, Decimal]]:
+    """As many of each in turn as are left."""
+    paired = []
+    for sold, hedge in pairs:
+        if count := min(left[sold.symbol], left[hedge.symbol]):
+            paired.append((sold, hedge, count))
+            left[sold.symbol] -= count
+            left[hedge.symbol] -= count
+    return paired
 
 
 def _size(option: Contract) -> Decimal:

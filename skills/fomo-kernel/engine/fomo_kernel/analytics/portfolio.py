@@ -46,9 +46,13 @@ class Portfolio:
         return symbol in self.market.series
 
     def has_market_price(self, symbol: str) -> bool:
-        """Today. Not if the last one known is a fill, long after the market's prices end."""
-        bars = self.market.series.get(symbol)
-        return bars is not None and bars.days.item(-1) - bars.quoted[1] <= STALE_DAYS
+        """Of a holding. One that was opened long after the prices end has only its own fills."""
+        bars, opened = self.market.series.get(symbol), self._opened.get(symbol, date.min)
+        return bars is not None and opened.toordinal() - bars.quoted[1] <= STALE_DAYS
+
+    @cached_property
+    def _opened(self) -> dict[str, date]:
+        return {cycle.symbol: cycle.opened for cycle in self.book.cycles if not cycle.closed}
 
     def currency_of(self, symbol: str) -> str:
         """Also for a symbol that the book has never held."""
@@ -171,9 +175,8 @@ class Portfolio:
     @cached_property
     def positions(self) -> tuple[Position, ...]:
         """Largest first."""
-        opened = {cycle.symbol: cycle.opened for cycle in self.book.cycles if not cycle.closed}
         positions = (
-            self._position(holding, opened.get(symbol), self._whole)
+            self._position(holding, self._opened.get(symbol), self._whole)
             for symbol, holding in self.book.holdings.items()
         )
         return tuple(sorted(positions, key=lambda p: (-self.rough_value(p), p.symbol)))

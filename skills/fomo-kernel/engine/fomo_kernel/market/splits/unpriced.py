@@ -44,17 +44,21 @@ def needed_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Split]:
 
 
 def _between_exports(book: Book, series: Mapping[str, PriceSeries]) -> list[tuple[int, Split]]:
-    """The count has changed by a usual ratio, and so has the price of the fills on either side."""
+    """The count has changed by a usual ratio, and so has the price on either side."""
     recounts = [recount for recount in book.recounts if recount.opening.symbol not in series]
     steps = steps_at_market(book) if recounts else {}
     found = []
     for recount in recounts:
         symbol, day = recount.opening.symbol, recount.opening.day
         ratio = Fraction(recount.opening.quantity) / Fraction(recount.booked)
-        for before, after in pairwise(steps.get(symbol, ()) if ratio in USUAL_RATIOS else ()):
-            is_across = before.day < day <= after.day
-            if is_across and steps_like(float(ratio), before.price, after.price):
-                found.append((after.number, split_event(symbol, day, float(ratio))))
+        own = steps.get(symbol, []) if ratio in USUAL_RATIOS else []
+        if not (earlier := [step for step in own if step.day < day]):
+            continue
+        later = [(step.number, step.price) for step in own[len(earlier) :]]
+        marks = (mark for name, mark in book.closing_marks if name == symbol and mark.day >= day)
+        later += [(~earlier[-1].number, mark.price) for mark in marks]
+        if later and steps_like(float(ratio), earlier[-1].price, later[0][1]):
+            found.append((later[0][0], split_event(symbol, day, float(ratio))))
     return found
 
 

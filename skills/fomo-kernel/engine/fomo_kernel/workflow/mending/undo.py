@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fomo_kernel.diagnoses.questions import SKIP
 from fomo_kernel.model.errors import Refusal
@@ -61,7 +62,12 @@ def _rows_changed(now: Sequence[Event], then: Sequence[Event]) -> Iterator[Messa
 
 
 def _fills(events: Sequence[Event]) -> dict[str, Trade | Ending]:
-    return {event.id: event for event in events if isinstance(event, Trade | Ending)}
+    """A statement's closing price is no part of the fill that carries it."""
+    return {
+        event.id: replace(event, closing_price=None) if isinstance(event, Trade) else event
+        for event in events
+        if isinstance(event, Trade | Ending)
+    }
 
 
 def _words_lost(session: Session) -> Iterator[Message]:

@@ -157,7 +157,8 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
     for key, closing in _closing(stated.holdings, moves).items():
         trades = [event for event in moves[key] if isinstance(event, Trade)]
         read = held.get(key, ZERO)
-        price = (last_day, closing.price) if closing.price and closing.is_stock else None
+        is_alike = closing.is_stock and all(trade.currency == closing.currency for trade in trades)
+        price = (last_day, closing.price) if closing.price and is_alike else None
         if closing.is_contract and not moves[key]:
             findings.older_contracts.append(closing.symbol)
         # A split that gives only its ratio leaves the count unknown.
@@ -210,7 +211,9 @@ def _closing(
     for holding in listed:
         key = holding.account, holding.symbol
         more = closing[key].quantity if key in closing else ZERO
-        closing[key] = replace(holding, quantity=holding.quantity + more)
+        is_one_listing = closing.get(key, holding).currency == holding.currency
+        price = holding.price if is_one_listing else None
+        closing[key] = replace(holding, quantity=holding.quantity + more, price=price)
     accounts = {account for account, _ in closing}
     for key, events in moves.items():
         last = next((event for event in reversed(events) if isinstance(event, Trade)), None)

@@ -1,6 +1,7 @@
 """Every row of a section becomes an event, or is set aside with its reason."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import cached_property
@@ -108,6 +109,15 @@ class _Interpreter:
     @cached_property
     def _bought(self) -> set[str]:
         return {entry.security.symbol for entry in self._entries if entry.meaning in BUYS} - {""}
+
+    @cached_property
+    def _listings(self) -> defaultdict[str, set[tuple[str, str]]]:
+        """By ISIN. A dividend's row does not say which of several it is for."""
+        listings = defaultdict(set)
+        for security in {entry.security for entry in self._entries if entry.meaning in FILLS}:
+            if security.isin:
+                listings[security.isin].add((security.symbol, security.currency))
+        return listings
 
     def run(self, beside: Sequence[ParsedRow]) -> None:
         add_fill = self._fills.add
@@ -228,6 +238,7 @@ class _Interpreter:
 
     def _cash(self, entry: ParsedRow) -> None:
         withheld, counts = self._withheld[entry.row], self._layout.dividends_count_shares
+        counts = counts and len(self._listings[entry.security.isin]) < 2
         add_cash_flow(entry, self._signed, self._outcome, withheld, counts)
 
     def _money_fund(self, entry: ParsedRow) -> None:
