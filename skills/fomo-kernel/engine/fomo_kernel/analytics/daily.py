@@ -5,7 +5,8 @@ as in the card's total. Dividends count on neither side.
 """
 
 from collections import defaultdict
-from datetime import date
+from collections.abc import Sequence
+from datetime import date, timedelta
 from math import isclose, isnan
 
 import numpy as np
@@ -13,14 +14,18 @@ import numpy as np
 from fomo_kernel.analytics.compounding import compounded, daily_returns
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import tape_of
+from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import LONG_WEEKEND, Floats, Ints
 from fomo_kernel.model.progress import Stretch
 
 _STEADY = 0.2
 
 
-def stretch_since(portfolio: Portfolio, since: date) -> Stretch | None:
-    """None if nothing that was held or closed can be given a result."""
+def stretch_since(portfolio: Portfolio, since: date, late: Sequence[Step] = ()) -> Stretch | None:
+    """None if nothing that was held or closed can be given a result.
+
+    `late` are steps up to that day which the total did not yet have then.
+    """
     book, grid, tape = portfolio.book, portfolio.grid, tape_of(portfolio)
     first = tape.row_after(since)
     gains, compared, in_index = np.zeros((3, len(grid.days) - first))
@@ -60,6 +65,11 @@ def stretch_since(portfolio: Portfolio, since: date) -> Stretch | None:
                 by_day[step.day] += realized
                 # One leg of a spread says little, so contracts count under their underlying.
                 by_symbol[book.underlying(step.symbol)] += realized
+    for step in late:
+        gain_then = _gain_by(portfolio, step, since)
+        if gain_then and not isnan(gain_then):
+            by_day[min(since + timedelta(days=1), book.as_of)] += gain_then
+            by_symbol[book.underlying(step.symbol)] += gain_then
     if not by_symbol:
         return None
     mover = max(by_symbol, key=lambda symbol: abs(by_symbol[symbol]))
@@ -78,6 +88,14 @@ def stretch_since(portfolio: Portfolio, since: date) -> Stretch | None:
         open_contracts=len(book.contracts.holdings),
         only_realized=not marked,
     )
+
+
+def _gain_by(portfolio: Portfolio, step: Step, day: date) -> float:
+    """What the step had changed in the total by that day's close."""
+    grid, gain = portfolio.grid, step.realized
+    if step.symbol in grid.close and _is_quoted(portfolio, step.symbol, day):
+        gain = step.shares * (grid.close[step.symbol].item(grid.row(day)) - step.price) - step.fee
+    return gain * grid.rate_on(portfolio.currency_of(step.symbol), step.day)
 
 
 def _is_quoted(portfolio: Portfolio, symbol: str, since: date) -> bool:

@@ -1,9 +1,10 @@
 """What a returning user's review adds to the all-time record: all that is new since the last."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from operator import countOf
+from operator import attrgetter, countOf
 from zlib import crc32
 
 import msgspec
@@ -13,13 +14,14 @@ from fomo_kernel.analytics.daily import stretch_since
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.questions import standing_replies
 from fomo_kernel.journal.follow_up import open_rules
-from fomo_kernel.model.book import Book
-from fomo_kernel.model.events import Event, Trade
+from fomo_kernel.model.book import Book, Step
+from fomo_kernel.model.events import Ending, Event, Trade
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.progress import Milestone
 from fomo_kernel.model.review import Reconciliation, Review, Route, Week
 from fomo_kernel.model.rule import CUSTOM, RuleVerdict
+from fomo_kernel.model.source import NO_SOURCE
 from fomo_kernel.workflow import theses
 from fomo_kernel.workflow.history import rule_progress
 from fomo_kernel.workflow.memory import Memory
@@ -29,6 +31,7 @@ from fomo_kernel.workflow.review.next_rule import watched_commitments
 from fomo_kernel.workflow.review.question_queue import question_queue
 from fomo_kernel.workflow.review.reconciliation import reconcile
 
+_DAY = attrgetter("day")
 _KEPT_FOR_MILESTONE = 4
 _MUCH_OLDER_HISTORY = 0.2  # of the trades already remembered
 _EXPIRING_SOON = timedelta(days=7)
@@ -101,7 +104,7 @@ def _week(
         since=since,
         seen_until=seen_until,
         exported=exported is not None,
-        result=stretch_since(portfolio, since),
+        result=stretch_since(portfolio, since, _late_steps(book, memory, added, since)),
         decisions=decisions.lines(),
         decision_count=decisions.count,
         closed=_closed_positions(book, seen_until),
@@ -128,9 +131,30 @@ def _note_mark(note: Message) -> str:
 
 def _seen_until(memory: Memory, added: Sequence[Event], since: date) -> date:
     """The last review's day, or earlier if its export lacked trades that came only now."""
-    last = next((e.day for e in reversed(memory.events) if isinstance(e, Trade)), since)
+    last = _last_trade(memory, since)
     late = [e.day for e in added if isinstance(e, Trade) and last < e.day <= since]
     return min(late) - timedelta(days=1) if late else since
+
+
+def _last_trade(memory: Memory, otherwise: date) -> date:
+    return next((e.day for e in reversed(memory.events) if isinstance(e, Trade)), otherwise)
+
+
+def _late_steps(book: Book, memory: Memory, added: Sequence[Event], since: date) -> list[Step]:
+    """What the last export was too early for, and options that ran out on that review's day."""
+    last = min(_last_trade(memory, since), since)
+    ids = {e.id for e in added if last <= e.day <= since and isinstance(e, Trade | Ending)}
+
+    def is_late(event: Event) -> bool:
+        is_assumed = isinstance(event, Ending) and event.source == NO_SOURCE
+        return event.id in ids or (is_assumed and event.day == since)
+
+    return [
+        step
+        for steps in (book.steps, book.contracts.steps)
+        for step in steps[bisect_left(steps, last, key=_DAY) : bisect_right(steps, since, key=_DAY)]
+        if all(map(is_late, step.events))
+    ]
 
 
 def _is_rewritten(memory: Memory, added: Sequence[Event], seen_until: date) -> bool:
