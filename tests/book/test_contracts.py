@@ -280,6 +280,14 @@ def test_spreads_add_up_to_the_most_that_they_can_lose(order):
     assert most == {"P95/400": 0, "P110/400": 500, "P130/400": 500}
 
 
+def test_shares_cover_the_lowest_strike():
+    legs = [("C15/400", -1), ("C11/400", -1), ("C15/600", 1)]
+    events = [option(day, name, count, 1) for day, (name, count) in enumerate(legs)]
+    lines = open_contracts(fold([trade(0, "QZA", 100, 10), *events], END))
+    kinds = {line.symbol: (line.obligation, line.amount) for line in lines}
+    assert kinds == {"C11/400": ("covered", 1100), "C15/400": ("spread", 0)}
+
+
 def test_the_only_hedge_that_lasts_long_enough_goes_to_the_later_call():
     legs = [("C58/380", -1), ("C56/600", 1), ("C59/410", 1), ("C59/440", -1)]
     book = fold([option(day, name, count, 3) for day, (name, count) in enumerate(legs)], END)

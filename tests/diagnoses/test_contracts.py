@@ -1,6 +1,6 @@
 """Findings in options and futures, on histories whose money can be added up by hand."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
@@ -423,3 +423,38 @@ def test_a_spread_that_is_assigned_early_loses_no_more_than_its_width():
 def test_an_add_after_a_partial_sale_that_day_is_still_an_add():
     rows = listed(("03-03", 5, 6), ("03-04", -1, 2), ("03-04", 10, 2))
     assert breaches("no_averaging_contracts", rows)[0] == "broken"
+
+
+@pytest.mark.parametrize(("calls", "is_judged"), [(2, True), (5, False)])
+def test_calls_sold_week_after_week_hint_at_shares_that_the_file_lacks(calls, is_judged):
+    rows = [row for week in range(calls) for row in position("BB", 42 + week, 1, 0.5, -1, life=4)]
+    diagnosis = reviewed([trade("01-06 BUY 100 AA 90"), *rows])
+    assert finding(diagnosis, "sizing").flagged is is_judged
+    why = said(finding(diagnosis, "diversification").fact)
+    assert ("selling calls on BB" in why) is not is_judged
+
+
+def test_a_sold_call_and_the_shares_never_lose_together():
+    near, far = option("AA", day("2026-03-20"), 100), option("AA", day("2026-03-20"), 120)
+    rows = [*map(trade, WIDE), trade("01-06 BUY 500 AA 100")]
+    rows += [fill("12-01", near, -6, 3), fill("12-01", far, 1, 1)]
+    rows += [fill("12-01", option("AA", day("2026-03-20"), 90, Right.PUT), -1, 2)]
+    assert finding(reviewed(rows), "sizing").at_risk <= 0.3 * (50_000 + 9_000)
+
+
+def test_losing_much_more_on_a_position_past_its_limit_is_not_keeping_the_rule():
+    call = option("AA", monday(30))
+    rows = [
+        fill(monday(0), call, 2, 10),
+        fill(monday(1), call, -1, 5),
+        fill(monday(3), call, -1, 1),
+    ]
+    result = check(parse_rule("max_contract_loss:200"), book_of(rows, unpriced="all"), monday(2))
+    assert result.verdict == "unknown"
+
+
+def test_an_exit_that_only_the_fills_hint_at_is_unknown_and_not_zero():
+    rows = ["01-06 BUY 100 AA 100", "02-03 SELL 50 AA 60", "03-03 SELL 50 AA 50"]
+    book = book_of([*rows, "04-01 BUY 10 BB 100"], {"BB": 95}, unpriced=["AA"])
+    result = check(parse_rule("loss_limit:20"), book, date.min)
+    assert result.verdict == "unknown"

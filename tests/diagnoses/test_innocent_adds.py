@@ -3,7 +3,7 @@
 import pytest
 
 from support.rule_books import WIDE
-from support.stories import diagnosed, finding, flagged
+from support.stories import diagnosed, finding, flagged, said
 
 
 @pytest.mark.parametrize(
@@ -43,3 +43,11 @@ def test_reinvested_dividends_are_no_saving_plan(growth, is_a_plan):
     monthly = [f"{month:02}-03 BUY {1.9 + growth * month:.4f} AA 80" for month in range(2, 13)]
     diagnosis = diagnosed(["01-06 BUY 100 AA 80", *monthly], unpriced="all")
     assert any("steady_plan" in each.fact.key for each in diagnosis.strengths) is is_a_plan
+
+
+def test_a_question_counts_the_adds_that_it_leaves_out():
+    opened = [f"01-06 BUY {count} R{n} 100" for n, count in enumerate((100, 200, 300, 400))]
+    trims = ["06-02 SELL 20 R0 130", "06-02 SELL 40 R1 130"]
+    adds = ["06-02 BUY 50 R2 75", "06-02 BUY 60 R3 75", "09-01 BUY 300 R2 60"]
+    fact = said(finding(diagnosed(opened + trims + adds), "averaging_down").fact)
+    assert "added $18,000 to R2" in fact and "leaves out one that looks like rebalancing" in fact

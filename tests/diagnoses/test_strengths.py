@@ -29,6 +29,13 @@ def test_few_trades_are_counted_only_while_the_export_runs():
     assert "few_trades" not in facts(range(6))
 
 
+def test_a_quiet_year_does_not_excuse_a_busy_month():
+    rows = ["01-06 BUY 10 AA 100", *(f"12-{n:02} BUY 10 B{n} 100" for n in (1, 2, 3, 4, 8, 9, 10))]
+    more = [f"12-{n} BUY 10 B{n} 100" for n in (11, 12)]
+    assert "few_trades" in [strength.id for strength in diagnosed(rows).strengths]
+    assert "few_trades" not in [strength.id for strength in diagnosed(rows + more).strengths]
+
+
 @pytest.mark.parametrize(("fee", "is_low"), [(0, False), (0.5, True), (2, False)])
 def test_fees_must_be_listed_to_be_low(fee, is_low):
     assert ("low_fees" in facts(range(6), (10, 20, 10, 20, 10, 20), fee)) is is_low

@@ -327,5 +327,5 @@ def test_doctor_says_where_prices_came_from(yahoo):
     assert [check["text"] for check in checks if check["id"] == "holding"] == [
         f"AAPL: prices from Yahoo's AAPL, up to {END} ({age:,} days old).",
         f"KO: prices from Yahoo's KO, up to {END} ({age:,} days old).",
-        "TYPO: no prices are saved, so it is valued at your last trade.",
+        "TYPO: no prices are saved, so it is valued at the last price in your file.",
     ]

@@ -1,14 +1,17 @@
 """What each open contract can lose, or obliges its holder to do. No option price is needed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
-from fomo_kernel.model.book import Book, Holding, Lapse
+from fomo_kernel.analytics.sharing import worked_out_once
+from fomo_kernel.model.book import Book, Cycle, Holding, Lapse
 from fomo_kernel.model.contracts import Contract, Right
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.performance import Obligation, OpenContract
+
+_OF_LATE, _TIME_AND_AGAIN = timedelta(days=90), 4
 
 
 def open_contracts(book: Book, revived: Iterable[Lapse] = ()) -> list[OpenContract]:
@@ -28,6 +31,26 @@ def open_contracts(book: Book, revived: Iterable[Lapse] = ()) -> list[OpenContra
             shares = book.holdings[underlying].shares if underlying in book.holdings else ZERO
             lines += _options(holdings, terms, shares if right is Right.CALL else ZERO)
     return lines
+
+
+@worked_out_once
+def likely_unseen_covers(book: Book) -> tuple[str, ...]:
+    """Underlyings on which lone calls were sold time and again of late, with no shares on record.
+
+    Few people do that without holding the shares.
+    """
+    counts = Counter(
+        campaign.symbol
+        for campaign in (book.campaigns if book.contracts.steps else ())
+        if (campaign.closed or book.as_of) >= book.as_of - _OF_LATE
+        if campaign.symbol not in book.currencies and all(map(_is_sold_call, campaign.cycles))
+        for _ in campaign.cycles
+    )
+    return tuple(symbol for symbol, count in counts.most_common() if count >= _TIME_AND_AGAIN)
+
+
+def _is_sold_call(cycle: Cycle) -> bool:
+    return cycle.short and cycle.contract is not None and cycle.contract.right is Right.CALL
 
 
 def amounts_at_stake(contracts: Sequence[OpenContract]) -> list[float]:
@@ -85,7 +108,12 @@ def _options(
     left = {holding.symbol: abs(holding.shares) for holding in holdings}
     bought = [holding for holding in holdings if holding.shares > 0]
     all_sold = [holding for holding in holdings if holding.shares < 0]
-    for sold in all_sold:
+
+    def need(sold: Holding) -> tuple[bool, Decimal]:
+        own = terms[sold.symbol]
+        return any(_hedges(terms[hedge.symbol], own) for hedge in bought), own.strike or ZERO
+
+    for sold in sorted(all_sold, key=need):
         own = terms[sold.symbol]
         if covered := min(left[sold.symbol], max(ZERO, shares) // own.multiplier):
             yield _line(sold, own, covered, Obligation.COVERED, covered * _size(own))

@@ -35,7 +35,8 @@ _SMALL_LOSS = 0.1
 _TEMPTING_LOSS = 0.1
 _LOW_TURNOVER = 0.25  # of the book, a year
 _ALIKE = 1.5  # the largest opening over the smallest
-_FEWEST_MONTHS, _CALM_MONTH = 6, 2  # trades a month
+_FEWEST_MONTHS = 6
+_CALM_MONTH, _BUSY_MONTH = 2, 8  # trades: on average, and in the last month of the record
 _MISSED_DATES = 3  # after which a plan has stopped
 _PATIENT_DAYS = 90  # the usual age at a sale
 _LOW_FEES = 0.001  # of the money traded
@@ -205,7 +206,8 @@ def _few_trades(conduct: Conduct) -> Iterator[Strength]:
     """Between the first trade and the last, which is all that the export is known to cover."""
     days = conduct.tape.days[conduct.decided]
     months = int(np.ptp(days)) * 12 // 365 if len(days) else 0
-    if months >= _FEWEST_MONTHS and _FEWEST <= len(days) <= _CALM_MONTH * months:
+    is_calm = _FEWEST <= len(days) <= _CALM_MONTH * months
+    if is_calm and months >= _FEWEST_MONTHS and (days > days[-1] - 30).sum() <= _BUSY_MONTH:
         yield Strength.of(
             "few_trades", Rule("max_weekly_trades", 3), count=len(days), months=months
         )

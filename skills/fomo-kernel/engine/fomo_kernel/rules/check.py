@@ -56,8 +56,9 @@ def check(
         _with_fills(evidence_of(number, share, portfolio), tickets[number].legs[0].events)
         for number, share in walked.cuts.items()
     )
+    otherwise = RuleVerdict.UNKNOWN if objections else _without_breach(policy, walked, since)
     return RuleCheck(
-        verdict=RuleVerdict.BROKEN if breaches else _without_breach(policy, walked, since),
+        verdict=RuleVerdict.BROKEN if breaches else otherwise,
         breaches=tuple(sorted(breaches, key=lambda breach: breach.day)),
         drifted=_drifted(policy, [*(steps[n] for n in objections), *walked.unjudged], since),
         missed_exits=isinstance(policy, ExitPolicy),

@@ -88,6 +88,8 @@ def _tell(conduct: Conduct, case: SymbolCase) -> Telling:
     }
     variant = "short" if all(step.shares < 0 for step in steps) else "long"
     fact, mirror = worded(f"findings.averaging_down.{variant}", **figures)
+    if count := _set_aside(conduct, case.symbol):
+        fact = message("findings.averaging_down.set_aside", fact=fact, count=count)
     cost = conduct.replay(RULE).cost_by_symbol.get(case.symbol, case.lost)
     question = ADD_TO_LOSER.ask(
         message("questions.add_to_loser.text", fact=fact, since=_since(conduct, steps[-1])),
@@ -97,6 +99,13 @@ def _tell(conduct: Conduct, case: SymbolCase) -> Telling:
         day=steps[-1].day,
     )
     return Telling(fact, mirror, question)
+
+
+def _set_aside(conduct: Conduct, symbol: str) -> int:
+    """Buys below cost that were taken for rebalancing, and that the owner would still count."""
+    tape, own = conduct.tape, conduct.tape.by_symbol[symbol]
+    chosen = conduct.decided[own] & tape.entries[own] & ~tape.no_adds[own]
+    return int((chosen & ~conduct.picked[own] & (conduct.gains[own] < -ROUNDING)).sum())
 
 
 def _since(conduct: Conduct, step: Step) -> Message:

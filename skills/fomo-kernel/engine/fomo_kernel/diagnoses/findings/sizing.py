@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from fomo_kernel.analytics.obligations import likely_unseen_covers
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.contract_positions import at_work_on
@@ -175,6 +176,8 @@ def why_untrusted(portfolio: Portfolio) -> Message | None:
         return message("findings.weights.partial", symbols=some_of(portfolio.book.unseen, 2))
     if not positions:
         return message("findings.weights.nothing_held")
+    if covers := likely_unseen_covers(portfolio.book):
+        return message("findings.weights.covers", symbols=some_of(covers, 2))
     if unvalued := [position.symbol for position in positions if position.weight is None]:
         return message("findings.weights.unvalued", symbols=some_of(unvalued, 2))
     if portfolio.value < _POCKET_MONEY * rough_rate("USD", portfolio.market.currency):

@@ -165,8 +165,10 @@ class MaxContractLoss(_AboutLosers):
     def tolerates(self, ticket: Ticket) -> bool | None:
         before, result = self.realized[ticket.position], self._result(ticket)
         room = self.value * (1 + SAME_PRICE) + before + result
-        if result >= 0 or -before > self.value:
+        if result >= 0:
             return True
+        if -before > self.value:  # it was a breach once, and so much more is nothing to praise
+            return None if self.accuses and result < -self.value else True
         if isnan(room):
             return None
         if room < 0:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.analytics.chance import label_evidence
 from fomo_kernel.analytics.contract_tape import contract_tape_of
+from fomo_kernel.analytics.obligations import likely_unseen_covers
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.contract_positions import Stance, loss_in_a_fall
 from fomo_kernel.diagnoses.from_fills import OrderLoss, report_losses, total
@@ -96,11 +97,12 @@ def _counts_an_assignment(conduct: Conduct, rolls: Sequence[Ticket]) -> bool:
 
 def _at_risk(conduct: Conduct, roll: Ticket) -> float:
     """Of the legs that are still open. A call on shares, seen or not, can only miss a gain."""
-    cycles = conduct.portfolio.book.contracts.cycles
+    book = conduct.portfolio.book
+    cycles, may_be_covered = book.contracts.cycles, book.unseen or likely_unseen_covers(book)
     held = {leg.symbol for leg in roll.legs if leg.opens and not cycles[leg.cycle].closed}
     return sum(
         loss_in_a_fall(contract)
         for contract in (conduct.portfolio.contracts if held else ())
         if contract.symbol in held
-        and not (contract.obligation is Obligation.MUST_SELL and conduct.portfolio.book.unseen)
+        and not (contract.obligation is Obligation.MUST_SELL and may_be_covered)
     )

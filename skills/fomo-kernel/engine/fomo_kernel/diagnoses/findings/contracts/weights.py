@@ -4,12 +4,14 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
+from fomo_kernel.analytics.obligations import likely_unseen_covers
 from fomo_kernel.diagnoses.conduct import Conduct, round_figure
 from fomo_kernel.diagnoses.contract_positions import LOST_WHOLE, loss_in_a_fall
 from fomo_kernel.diagnoses.findings import sizing
 from fomo_kernel.diagnoses.questions import LARGE_POSITION
 from fomo_kernel.diagnoses.report import Examination, SymbolCase, Telling, report, worded
 from fomo_kernel.model.book import Holding
+from fomo_kernel.model.contracts import Right
 from fomo_kernel.model.finding import FALL, Level
 from fomo_kernel.model.message import Value, message
 from fomo_kernel.model.performance import Obligation, OpenContract
@@ -29,6 +31,8 @@ def examine(conduct: Conduct) -> Examination | None:
     is_known = portfolio.cash is not None or 3 * sum(in_shares.values()) >= portfolio.value
     if not is_known or is_partial(portfolio) or any(c.weight is None for c in portfolio.contracts):
         return None
+    if likely_unseen_covers(portfolio.book):
+        return None
     in_options: dict[str, list[OpenContract]] = defaultdict(list)
     for contract in portfolio.contracts:
         if contract.value and contract.terms.right and _is_a_bet(conduct, contract):
@@ -41,7 +45,7 @@ def examine(conduct: Conduct) -> Examination | None:
         shares = 0.0 if portfolio.market.instrument(symbol).exempt else in_shares.get(symbol, 0.0)
         options = sum(each.value or 0.0 for each in own)
         if own and (weight := (shares + options) / portfolio.value) > sizing.TOO_LARGE:
-            loss = FALL * shares + sum(map(loss_in_a_fall, own))
+            loss = _loss(FALL * shares, own, portfolio.book.holdings.get(symbol))
             opened = conduct.tickets.lead_steps(still_open[symbol]) if symbol in still_open else []
             cases.append(SymbolCase(symbol, opened, loss, materiality=1.0))
             figures[symbol] = {
@@ -77,6 +81,14 @@ def examine(conduct: Conduct) -> Examination | None:
         other_rules=tuple(rules),
     )
     return found._replace(finding=finding)
+
+
+def _loss(on_shares: float, options: list[OpenContract], held: Holding | None) -> float:
+    """Calls that were sold lose in a rise, and so never together with shares that are held."""
+    is_long = on_shares and held and held.shares > 0
+    sold_calls = (o for o in options if is_long and o.terms.right is Right.CALL and o.cost < 0)
+    in_a_rise = sum(map(loss_in_a_fall, sold_calls))
+    return max(in_a_rise, on_shares + sum(map(loss_in_a_fall, options)) - in_a_rise)
 
 
 def _is_a_bet(conduct: Conduct, contract: OpenContract) -> bool:
