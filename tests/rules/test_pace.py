@@ -220,3 +220,19 @@ def test_a_partial_close_that_shows_the_whole_past_the_limit_is_not_praised():
 def test_a_close_is_vetted_against_the_limit_on_a_loss(price, answer):
     order = Order(TODAY, "C50/30", -5, price, call("C50/30"))
     assert vet(parse_rule("max_contract_loss:500"), book("10:00 BUY 5 C50/30 6"), order) == answer
+
+
+@pytest.mark.parametrize(("times", "is_guessed"), [("- - -", True), ("10:00 11:00 12:00", False)])
+def test_a_trade_that_is_blamed_for_its_row_alone_has_no_cost(times, is_guessed):
+    rows = [
+        f"{time} BUY 1 {name}/30 5"
+        for time, name in zip(times.split(), ("C1", "C2", "C3"), strict=True)
+    ]
+    sold = replace(fill("10:00 SELL 1 C3/30 4"), day=TODAY + timedelta(1))
+    result = check(
+        parse_rule("max_daily_trades:3"),
+        book("- BUY 1 AA 5" if is_guessed else "09:00 BUY 1 AA 5", *rows, sold),
+        SINCE,
+    )
+    assert result.as_listed is is_guessed
+    assert [breach.effect for breach in result.breaches] == [None if is_guessed else approx(100)]

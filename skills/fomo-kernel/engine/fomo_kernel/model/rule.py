@@ -39,6 +39,7 @@ class RuleCheck(Struct, frozen=True):
     drifted: tuple[str, ...] = ()  # past a cap through price alone, which is no breach
     # The breaches are exits that the rule called for and that were not made, so not real trades.
     missed_exits: bool = False
+    as_listed: bool = False  # a day broke it, and only the order of the rows says by which trade
 
 
 class Replay(Struct, frozen=True):

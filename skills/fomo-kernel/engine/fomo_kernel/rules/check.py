@@ -56,12 +56,15 @@ def check(
         _with_fills(evidence_of(number, share, portfolio), tickets[number].legs[0].events)
         for number, share in walked.cuts.items()
     )
+    days = {breach.day for breach in breaches if policy.blames_by_rows(breach.day)}
+    breaches = [replace(each, effect=None) if each.day in days else each for each in breaches]
     otherwise = RuleVerdict.UNKNOWN if objections else _without_breach(policy, walked, since)
     return RuleCheck(
         verdict=RuleVerdict.BROKEN if breaches else otherwise,
         breaches=tuple(sorted(breaches, key=lambda breach: breach.day)),
         drifted=_drifted(policy, [*(steps[n] for n in objections), *walked.unjudged], since),
         missed_exits=isinstance(policy, ExitPolicy),
+        as_listed=bool(days),
     )
 
 

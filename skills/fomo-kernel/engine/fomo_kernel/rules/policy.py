@@ -85,6 +85,10 @@ class Policy:
         traded = (self.watched() & self.tape.after(since)).any()
         return bool(traded or (time_passed and self.over_cap(-1)))
 
+    def blames_by_rows(self, day: date) -> bool:
+        """Whether another order of that day's rows would put its breach on another trade."""
+        return False
+
     def over_cap(self, row: int) -> set[tuple[str, ...]]:
         """The groups of symbols that stood past the rule's cap on that row."""
         return set()

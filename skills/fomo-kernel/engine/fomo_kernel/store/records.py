@@ -221,6 +221,7 @@ class RuleCheck(Record, frozen=True, omit_defaults=False):
     breaches: tuple[Evidence, ...] = ()
     drifted: tuple[str, ...] = ()
     missed_exits: bool = False
+    as_listed: bool = False
 
 
 class Reconciliation(Record, frozen=True, omit_defaults=False):

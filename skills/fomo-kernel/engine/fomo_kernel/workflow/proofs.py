@@ -23,8 +23,11 @@ _MOST_CONTRADICTIONS = 2  # beside the total; the notes have them all
 # A proof of the trades' amounts says nothing of these rows, and the total is off without them.
 _OF_THE_TOTAL = tuple(
     f"import.notes.{name}"
-    for name in ("unclear_move", "taken_over", "cash_and_shares", "unread_fee", "maybe_unfilled")
-)
+    for name in (
+        "unclear_move", "unclear_payout", "for_nothing", "taken_over", "cash_and_shares",
+        "unread_fee", "maybe_unfilled",
+    )
+)  # fmt: skip
 
 
 def with_doubts_apart(portfolio: Portfolio, events: Sequence[Event], price: Pricing) -> Portfolio:

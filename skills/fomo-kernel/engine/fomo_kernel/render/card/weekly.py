@@ -65,6 +65,8 @@ def _verdict_lines(result: Reconciliation, as_of: date, voice: Voice) -> Iterato
         yield voice.say(f"verdict.why.{_standing(result)}", count=result.breach_count)
     if not result.check.missed_exits and any(b.day <= result.since for b in result.check.breaches):
         yield voice.say("verdict.late", since=result.since)
+    if result.check.as_listed:
+        yield voice.say("verdict.as_listed")
     if result.uncovered:
         yield voice.say("verdict.uncovered", accounts=some_of(result.uncovered))
     has_had_time = any(breach.day < as_of for breach in result.check.breaches)

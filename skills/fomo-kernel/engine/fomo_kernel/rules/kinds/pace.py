@@ -291,3 +291,6 @@ class MaxDailyTrades(_MaxTrades):
     def count(self, order: AnyOrder) -> None:
         super().count(order)
         self.entries[order.day] += order.grows
+
+    def blames_by_rows(self, day: date) -> bool:
+        return day in self._unordered_days
