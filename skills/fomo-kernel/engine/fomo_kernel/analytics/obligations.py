@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 
+from fomo_kernel.analytics.pairing import cheapest_pairs
 from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.model.book import Book, Cycle, Holding, Lapse
-from fomo_kernel.model.contracts import Contract, Right
+from fomo_kernel.model.contracts import CASH_SETTLED, Contract, Right
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.performance import Obligation, OpenContract
 
+_SHARES = "the shares"
 _OF_LATE, _TIME_AND_AGAIN = timedelta(days=90), 4
 
 
@@ -37,20 +39,27 @@ def open_contracts(book: Book, revived: Iterable[Lapse] = ()) -> list[OpenContra
 def likely_unseen_covers(book: Book) -> tuple[str, ...]:
     """Underlyings on which lone calls were sold time and again of late, with no shares on record.
 
-    Few people do that without holding the shares.
+    Few people do that without holding the shares, or a longer call.
     """
+    start = book.as_of - _OF_LATE
+    if not book.contracts.steps or book.holdings_day >= start:
+        return ()
+    recent = [campaign for campaign in book.campaigns if (campaign.closed or date.max) >= start]
+    explained = {
+        c.symbol for c in recent if any(_is_call(leg) and not leg.short for leg in c.cycles)
+    }
     counts = Counter(
         campaign.symbol
-        for campaign in (book.campaigns if book.contracts.steps else ())
-        if (campaign.closed or book.as_of) >= book.as_of - _OF_LATE
-        if campaign.symbol not in book.currencies and all(map(_is_sold_call, campaign.cycles))
+        for campaign in recent
+        if all(_is_call(leg) and leg.short for leg in campaign.cycles)
         for _ in campaign.cycles
     )
-    return tuple(symbol for symbol, count in counts.most_common() if count >= _TIME_AND_AGAIN)
+    explained |= book.currencies.keys() | CASH_SETTLED
+    return tuple(s for s, n in counts.most_common() if n >= _TIME_AND_AGAIN and s not in explained)
 
 
-def _is_sold_call(cycle: Cycle) -> bool:
-    return cycle.short and cycle.contract is not None and cycle.contract.right is Right.CALL
+def _is_call(cycle: Cycle) -> bool:
+    return cycle.contract is not None and cycle.contract.right is Right.CALL
 
 
 def amounts_at_stake(contracts: Sequence[OpenContract]) -> list[float]:
@@ -104,28 +113,28 @@ def _future(holding: Holding, terms: Contract) -> OpenContract:
 def _options(
     holdings: Sequence[Holding], terms: Mapping[str, Contract], shares: Decimal
 ) -> Iterator[OpenContract]:
-    """Options of one kind on one underlying. `shares` are those that could cover a call."""
-    left = {holding.symbol: abs(holding.shares) for holding in holdings}
-    bought = [holding for holding in holdings if holding.shares > 0]
-    all_sold = [holding for holding in holdings if holding.shares < 0]
+    """Options of one kind on one underlying. `shares` are those that could cover a call.
 
-    def need(sold: Holding) -> tuple[bool, Decimal]:
-        own = terms[sold.symbol]
-        return any(_hedges(terms[hedge.symbol], own) for hedge in bought), own.strike or ZERO
-
-    for sold in sorted(all_sold, key=need):
-        own = terms[sold.symbol]
-        if covered := min(left[sold.symbol], max(ZERO, shares) // own.multiplier):
-            yield _line(sold, own, covered, Obligation.COVERED, covered * _size(own))
-            left[sold.symbol] -= covered
-            shares -= covered * own.multiplier
-
-    # The last to expire choose first, since fewest of the bought ones outlast them.
-    for expiry in sorted(
-        {terms[sold.symbol].expiry or date.max for sold in all_sold}, reverse=True
-    ):
-        alike = [sold for sold in all_sold if (terms[sold.symbol].expiry or date.max) == expiry]
-        yield from _spreads(alike, bought, left, terms)
+    They are paired so that the least is at stake, since that is what can really be lost.
+    """
+    held = {holding.symbol: holding for holding in holdings}
+    left = {symbol: abs(holding.shares) for symbol, holding in held.items()}
+    sold = {symbol: terms[symbol] for symbol in held if held[symbol].shares < 0}
+    bought = {symbol: terms[symbol] for symbol in held if symbol not in sold}
+    size = max((own.multiplier for own in sold.values()), default=Decimal(1))
+    left[_SHARES] = max(ZERO, shares) // size
+    costs = {(symbol, _SHARES): _pairing_cost(own, None) for symbol, own in sold.items()}
+    for symbol, own in sold.items():
+        hedges = ((_pairing_cost(own, h), name) for name, h in bought.items() if _hedges(h, own))
+        costs |= {(symbol, name): cost for cost, name in hedges}
+    for (symbol, hedge), count in cheapest_pairs(costs, left).items():
+        left[symbol] -= count
+        left[hedge] -= count
+        if hedge == _SHARES:
+            amount = count * _size(sold[symbol])
+            yield _line(held[symbol], sold[symbol], count, Obligation.COVERED, amount)
+        else:
+            yield _spread(held[symbol], held[hedge], count, terms)
     for holding in holdings:
         own, count = terms[holding.symbol], left[holding.symbol]
         if count and holding.shares > 0:
@@ -135,45 +144,18 @@ def _options(
             yield _line(holding, own, count, must, count * _size(own))
 
 
-def _spreads(
-    all_sold: Sequence[Holding],
-    bought: Sequence[Holding],
-    left: dict[str, Decimal],
-    terms: Mapping[str, Contract],
-) -> Iterator[OpenContract]:
-    """Of sold options of one expiry. It takes what it pairs out of `left`.
-
-    The nearest hedges are chosen, and then paired in the order of their strikes, since crossed
-    spreads would add up to more than can be lost.
-    """
-
-    def strike(holding: Holding) -> Decimal:
-        own = terms[holding.symbol]
-        return (own.strike or ZERO) * (1 if own.right is Right.CALL else -1)
-
-    def nearness(pair: tuple[Holding, Holding]) -> tuple[date | None, Decimal, Decimal]:
-        sold, hedge = pair
-        return terms[hedge.symbol].expiry, abs(strike(sold) - strike(hedge)), strike(sold)
-
-    pairs = [(s, b) for s in all_sold for b in bought if _hedges(terms[b.symbol], terms[s.symbol])]
-    before = dict(left)
-    _paired(sorted(pairs, key=nearness), left)
-    chosen = {symbol: count - left[symbol] for symbol, count in before.items()}
-    by_strike = sorted(pairs, key=lambda pair: (strike(pair[0]), strike(pair[1])))
-    return (_spread(*each, terms) for each in _paired(by_strike, chosen))
+def _pairing_cost(sold: Contract, hedge: Contract | None) -> int:
+    """What pairing adds to the stake. In a tie shares come first, then the nearest hedge."""
+    width, days, apart = ZERO, 0, ZERO
+    if hedge:
+        width, apart = _width(sold, hedge), abs((hedge.strike or ZERO) - (sold.strike or ZERO))
+        days = 1 + ((hedge.expiry or date.min) - (sold.expiry or date.min)).days
+    return round(100 * (width - (sold.strike or ZERO))) * 10**24 + days * 10**16 + round(apart**2)
 
 
-def _paired(
-    pairs: Iterable[tuple[Holding, Holding]], left: dict[str, Decimal]
-) -> list[tuple[Holding, Holding, Decimal]]:
-    """As many of each in turn as are left."""
-    paired = []
-    for sold, hedge in pairs:
-        if count := min(left[sold.symbol], left[hedge.symbol]):
-            paired.append((sold, hedge, count))
-            left[sold.symbol] -= count
-            left[hedge.symbol] -= count
-    return paired
+def _width(sold: Contract, hedge: Contract) -> Decimal:
+    above = (hedge.strike or ZERO) - (sold.strike or ZERO)
+    return max(ZERO, above if sold.right is Right.CALL else -above)
 
 
 def _size(option: Contract) -> Decimal:
@@ -190,10 +172,8 @@ def _spread(
     sold: Holding, bought: Holding, count: Decimal, terms: Mapping[str, Contract]
 ) -> OpenContract:
     own, hedge = terms[sold.symbol], terms[bought.symbol]
-    above = (hedge.strike or ZERO) - (own.strike or ZERO)
-    width = max(ZERO, above if own.right is Right.CALL else -above)
     cost = _cost(sold, count) + _cost(bought, count)
-    most = max(ZERO, width * own.multiplier * count + cost)
+    most = max(ZERO, _width(own, hedge) * own.multiplier * count + cost)
     return OpenContract(
         sold.symbol, own, sold.currency, -count, cost, Obligation.SPREAD, most, bought.symbol
     )

@@ -240,6 +240,7 @@ class _Fold:
             notes=(*self.notes, *filter(None, [self.snapshot_note])),
             vanished=tuple(self.vanished),
             recounts=recounts,
+            holdings_day=self.holdings_day,
             splits=inventory.splits,
             renamed=renamed,
             assets=assets,

@@ -10,6 +10,8 @@ from msgspec import Struct
 
 ON_A_FUTURE = re.compile(r"(?:=F|[FGHJKMNQUVXZ]\d\d)$")  # how a future's symbol ends
 
+CASH_SETTLED = frozenset({"SPX", "XSP", "NDX", "XND", "RUT", "MRUT", "VIX", "DJX", "OEX", "XEO"})
+
 
 class Asset(StrEnum):
     STOCK = "stock"  # funds too

@@ -13,7 +13,6 @@ from fomo_kernel.model.money import normalized
 
 SHARES_A_CONTRACT = Decimal(100)
 UNKNOWN = Decimal(0)  # a multiplier that the file or the user still has to give
-CASH_SETTLED = frozenset({"SPX", "XSP", "NDX", "XND", "RUT", "MRUT", "VIX", "DJX", "OEX", "XEO"})
 
 _MONTH_CODES = "FGHJKMNQUVXZ"
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")

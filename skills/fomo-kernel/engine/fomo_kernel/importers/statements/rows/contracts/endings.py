@@ -6,10 +6,9 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from fomo_kernel.importers.securities.contracts import CASH_SETTLED
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
 from fomo_kernel.importers.statements.rows.outcome import Outcome
-from fomo_kernel.model.contracts import Asset, Right
+from fomo_kernel.model.contracts import CASH_SETTLED, Asset, Right
 from fomo_kernel.model.events import (
     POSTED_WITHIN,
     Effect,
