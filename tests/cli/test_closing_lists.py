@@ -60,6 +60,16 @@ def test_a_closing_price_after_an_unlisted_split_makes_no_loss(product, count, v
     assert value in said and "costly episode" not in said
 
 
+@pytest.mark.parametrize(("count", "value"), [(110, "$572†"), (400, "$2,080†")])
+def test_shares_bought_between_two_statements_are_no_split(product, count, value):
+    first = statement(product, "March 31", [BOUGHT], ["Stocks,USD,QZAA,100,5"])
+    other = "Trades,Data,Order,Stocks,USD,QZBB,2025-05-07,1,10"
+    held = [f"Stocks,USD,QZAA,{count},5.2", "Stocks,USD,QZBB,1,10"]
+    later = statement(product, "May 31", [other], held, start="May 1")
+    said = card(product, first, "2025-06-02", later)
+    assert value in said and "show a split" not in said
+
+
 def test_contracts_from_before_the_record_are_named(product):
     held = ["Stocks,USD,QZAA,100,26", "Equity and Index Options,USD,QZAA 20JUN25 25 P,-3,1.5"]
     said = card(product, statement(product, "March 31", [BOUGHT], held), "2025-04-02")

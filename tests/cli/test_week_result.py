@@ -23,3 +23,12 @@ def test_a_late_sale_counts_in_the_next_week(product, is_priced, change):
     product.text("review", product.trades(*KNOWN), "--as-of", "2025-03-07", *flags)
     later = product.trades(*KNOWN, LATE, NEXT_WEEK)
     assert change in product.text("review", later, "--as-of", "2025-03-14", *flags)
+
+
+def test_another_accounts_old_trades_are_not_this_weeks_result(product):
+    first = product.trades("QZAA,BUY,100,20,2024-01-08", "QZBB,BUY,10,50,2024-01-08")
+    product.text("review", first, "--as-of", "2025-03-07", "--rule", "skip")
+    old = "QZCC,BUY,10,10,2024-04-01", "QZCC,SELL,5,90,2024-09-02", "QZCC,SELL,5,12,2025-03-12"
+    assert "+$10 realized" in product.text(
+        "review", product.trades(*old, name="b.csv"), "--as-of", "2025-03-14"
+    )

@@ -1,8 +1,10 @@
 """Ordinary ways of buying that take place below cost, and are no averaging down."""
 
 import pytest
+from msgspec.structs import replace
 
-from support.rule_books import WIDE
+from fomo_kernel.model.source import Source
+from support.rule_books import WIDE, trade
 from support.stories import diagnosed, finding, flagged, said
 
 
@@ -51,3 +53,21 @@ def test_a_question_counts_the_adds_that_it_leaves_out():
     adds = ["06-02 BUY 50 R2 75", "06-02 BUY 60 R3 75", "09-01 BUY 300 R2 60"]
     fact = said(finding(diagnosed(opened + trims + adds), "averaging_down").fact)
     assert "added $18,000 to R2" in fact and "leaves out one that looks like rebalancing" in fact
+
+
+def test_a_quiet_check_names_the_stocks_that_it_could_not_judge():
+    rows = ["01-06 SELL 10 AA 100", "02-03 BUY 50 AA 100", "03-03 BUY 50 AA 70"]
+    found = finding(diagnosed(WIDE + rows), "averaging_down")
+    assert not found.flagged and "trades in AA are not judged" in said(found.fact)
+
+
+def test_two_adds_of_one_size_on_one_day_each_have_their_own_effect():
+    adds = [
+        replace(trade(f"03-03 BUY 100 AA {price}"), time=time, source=Source("trades.csv", price))
+        for time, price in (("10:00:00", 80), ("15:00:00", 70))
+    ]
+    diagnosis = diagnosed(
+        [*WIDE, "01-06 BUY 100 AA 100", *adds], {"AA": 60}, prices={"INDEX": {"01-01": 100}}
+    )
+    effects = [each.effect for each in finding(diagnosis, "averaging_down").evidence]
+    assert effects == pytest.approx([2000, 1000], rel=0.05)

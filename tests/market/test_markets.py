@@ -9,8 +9,10 @@ from pytest import approx
 from fomo_kernel.analytics.daily import stretch_since
 from fomo_kernel.analytics.pnl import measure_pnl
 from fomo_kernel.analytics.returns import measure_returns
+from fomo_kernel.model.events import Transfer
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.rule import Rule
+from fomo_kernel.model.source import NO_SOURCE
 from fomo_kernel.rules.replay import replay
 from support.prices import END, fill, flat, priced, said, walk
 
@@ -216,3 +218,14 @@ def test_money_with_no_rate_still_counts_towards_the_whole(tmp_path):
     assert [position.symbol for position in portfolio.positions] == ["9999.TW", "QZ"]
     assert portfolio.positions[0].value is None
     assert measure_returns(portfolio)[0].covered == approx(3000 / (3000 + 270_000 / 30))
+
+
+def test_day_trades_do_not_outweigh_shares_that_lie_still(tmp_path):
+    days = [f"2024-03-{day:02}" for day in (4, 5, 6, 7, 8, 11, 12, 13, 14, 15)]
+    events = [fill("QZ", shares, 100, day) for day in days for shares in (10, -10)]
+    held = Transfer(
+        day=date(2024, 2, 1), source=NO_SOURCE, symbol="OK", quantity=Decimal(20), currency="USD"
+    )
+    closes = {"QZ": flat(100) | {END: 101}, "OK": flat(50), "SPY": flat(400)}
+    portfolio = priced(tmp_path, [held, *events, fill("QZ", 10, 100, "2024-04-01")], closes)
+    assert measure_returns(portfolio)[0].covered == approx(0.5, abs=0.01)

@@ -119,10 +119,11 @@ def test_the_trades_left_after_a_doubt_are_not_praised_as_few(coach, product):
 
 
 def thinkorswim(product, *rows, closing):
+    """The holding is marked at the last row's price."""
     return product.trades(
         *rows,
         "Symbol,Description,Qty,Trade Price,Mark",
-        f"QZAA,Quarzite,+{closing},75,70",
+        f"QZAA,Quarzite,+{closing},75,{rows[-1].rpartition(',')[2]}",
         header="Exec Time,Spread,Side,Qty,Pos Effect,Symbol,Type,Price",
     )
 

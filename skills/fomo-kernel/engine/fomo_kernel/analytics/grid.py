@@ -12,6 +12,7 @@ from fomo_kernel.model.book import Book, Mark, Origin
 from fomo_kernel.model.market import LONG_WEEKEND, Floats, Ints, MarketData, PriceSeries
 
 WARM_UP_DAYS = 420
+_LIKE_A_SPLIT = 1.2
 
 
 def carried(days: Ints, known_days: Ints, values: Floats) -> Floats:
@@ -100,9 +101,21 @@ def _calendar(book: Book, market: MarketData) -> Ints:
 
 
 def _marks(book: Book) -> list[tuple[str, Mark]]:
-    """Where a count has changed unseen, a split may have put the closing price in other units."""
-    recounted = {recount.opening.symbol for recount in book.recounts}
-    return [*book.marks.items(), *(each for each in book.closing_marks if each[0] not in recounted)]
+    closing = (each for each in book.closing_marks if not _may_follow_a_split(book, *each))
+    return [*book.marks.items(), *closing]
+
+
+def _may_follow_a_split(book: Book, symbol: str, mark: Mark) -> bool:
+    """The count changed unseen, and the price went the other way: it may be in other units."""
+    for each in book.recounts:
+        if each.opening.symbol == symbol and (day := each.opening.day) <= mark.day:
+            known = (*book.closing_marks, *book.marks.items())
+            before = [m for name, m in known if name == symbol and m.day < day] or [mark]
+            last = max(before, key=lambda m: m.day)
+            ratios = float(each.opening.quantity / each.booked), last.price / mark.price
+            if min(ratios) > _LIKE_A_SPLIT or max(ratios) < 1 / _LIKE_A_SPLIT:
+                return True
+    return False
 
 
 def _statement_prices(book: Book, market: MarketData, days: Ints) -> dict[str, Floats]:

@@ -82,12 +82,18 @@ def _coverage(portfolio: Portfolio, invested: Invested) -> _Coverage:
         row = grid.row(trade.day)
         rate = rough_rate(trade.currency, into) if rates is None else rates.item(row)
         missed[trade.symbol] += float(sale.quantity * trade.price) * rate
+    held_aside = 0.0
     for position in portfolio.positions:
         holding = book.holdings[position.symbol]
         if uncosted := float(1 - holding.costed_shares / holding.shares):
             missed[position.symbol] += portfolio.rough_value(position) * uncosted
+            held_aside += portfolio.rough_value(position) * uncosted
     measured = float(invested.added.sum())
     share = measured / (measured + sum(missed.values())) if measured else 0.0
+    # Trading puts the same money in again and again, which says little beside what lies still.
+    sizes = (np.abs(tape.held_after) * tape.prices * tape.rates)[invested.is_measured]
+    if most := float(max(invested.overnight.max(), sizes.max(initial=0.0))):
+        share = min(share, most / (most + held_aside))
     if book.contracts.steps:
         share *= _share_beside_contracts(portfolio, invested)
     return _Coverage(share, tuple(sorted(missed, key=lambda symbol: (-missed[symbol], symbol))))

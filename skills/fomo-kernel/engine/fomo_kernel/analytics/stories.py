@@ -8,7 +8,7 @@ import numpy as np
 
 from fomo_kernel.analytics.portfolio import CHART_POINTS, Portfolio
 from fomo_kernel.analytics.tape import tape_of
-from fomo_kernel.model.book import Step
+from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.review import PositionStory
 
 _MOST_TRADES = 60
@@ -26,8 +26,8 @@ def position_stories(
 
 def _story(portfolio: Portfolio, steps: Sequence[Step], most_trades: int) -> PositionStory:
     symbol = steps[0].symbol
-    decisions = (step for step in steps if step.is_decision)
-    largest = sorted(nlargest(most_trades, decisions, lambda s: s.amount), key=lambda s: s.number)
+    trades = (step for step in steps if step.is_decision or step.origin is Origin.DELIVERY)
+    largest = sorted(nlargest(most_trades, trades, lambda s: s.amount), key=lambda s: s.number)
     after, drawn = tape_of(portfolio).costs_after, (steps[at] for at in _spread(0, len(steps) - 1))
     costs = [(step.day, after.item(step.number) if step.held_after else 0.0) for step in drawn]
     return PositionStory(

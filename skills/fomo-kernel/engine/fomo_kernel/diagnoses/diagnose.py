@@ -40,7 +40,7 @@ from fomo_kernel.diagnoses.verdict import by_importance
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.events import Trade
 from fomo_kernel.model.finding import Diagnosis, Finding, Level, Question
-from fomo_kernel.model.message import Message, message
+from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.rule import Replay, Rule
 from fomo_kernel.rules.check import check
 from fomo_kernel.rules.replay import protection
@@ -140,7 +140,8 @@ def _examine_all(conduct: Conduct, outcomes: Mapping[str, HabitResult]) -> list[
         finding = replace(
             found.finding, faded=faded, sign=outcome.habit.sign if outcome.habit else ""
         )
-        reports.append(_with_lean(found._replace(finding=finding), outcome))
+        found = _with_lean(found._replace(finding=finding), outcome)
+        reports.append(_with_unjudged(conduct, found))
     return reports
 
 
@@ -186,6 +187,19 @@ def _weightier(conduct: Conduct, in_shares: Examination, in_contracts: Examinati
 
     both = (in_contracts, in_shares) if conduct.mostly_contracts else (in_shares, in_contracts)
     return max(both, key=weight)
+
+
+def _with_unjudged(conduct: Conduct, found: Examination) -> Examination:
+    """A quiet check must not pass for an all-clear on the stocks that it left out."""
+    finding, tape = found.finding, conduct.tape
+    if finding.flagged or finding.id not in (averaging_down.NAME, exits.NAME):
+        return found
+    trades = ~tape.grows if finding.id == exits.NAME else tape.grows & ~tape.opens
+    trades &= conduct.decided & ~tape.exempt & ~tape.of_symbols(conduct.judged.__contains__)
+    if not (symbols := [s for s, own in tape.by_symbol_among(trades).items() if len(own)]):
+        return found
+    fact = message("findings.unjudged", fact=finding.fact, symbols=some_of(symbols, 2))
+    return found._replace(finding=replace(finding, fact=fact))
 
 
 def _with_lean(found: Examination, outcome: HabitResult) -> Examination:

@@ -1,7 +1,7 @@
 """From what a module saw, symbol by symbol, to a priced finding and its questions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -190,13 +190,18 @@ def _evidence(
     conduct: Conduct, cases: Sequence[SymbolCase], replay: Replay
 ) -> tuple[Evidence, ...]:
     """The largest trades of the leading cases, oldest first."""
-    effects = {(item.symbol, item.day, item.shares): item.effect for item in replay.changed}
+    effects = {_place(item): item.effect for item in replay.changed}
     steps = nlargest(
         MOST_EVIDENCE,
         (step for case in cases[:MOST_EVIDENCE] for step in case.steps),
         key=lambda step: conduct.amount([step]),
     )
     return tuple(
-        conduct.portfolio.evidence(step, effects.get((step.symbol, step.day, step.shares)))
+        conduct.portfolio.evidence(step, effects.get(_place(step)))
         for step in sorted(steps, key=lambda step: step.number)
     )
+
+
+def _place(trade: Step | Evidence) -> Hashable:
+    """Two orders of one size may share a day."""
+    return trade.symbol, trade.day, trade.shares, trade.source

@@ -85,7 +85,8 @@ def _risk_removed(rule: Rule, portfolio: Portfolio) -> Message | None:
     """In today's money."""
     share, currency = (rule.value or 0) / 100, portfolio.market.currency
     key = f"rules.protection.{rule.kind}"
-    if rule.kind in CAPS and portfolio.value and not is_partial(portfolio):
+    is_whole = not is_partial(portfolio) and all(p.value is not None for p in portfolio.positions)
+    if rule.kind in CAPS and portfolio.value and is_whole:
         loss = Money.of(FALL * share * portfolio.value, currency)
         return message(key, fall=FALL, loss=loss, share=FALL * share)
     if rule.kind == "max_contract_loss" and rule.value:

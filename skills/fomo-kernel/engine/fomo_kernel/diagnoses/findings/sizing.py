@@ -104,11 +104,19 @@ def _insured_part(portfolio: Portfolio, position: Position) -> float:
 def _oversized_buys(conduct: Conduct, weights: Floats) -> list[Step]:
     sizes = sizes_of(conduct.portfolio)
     tape = sizes.tape
-    judged = tape.entries & ~tape.exempt & ~sizes.cannot_judge(CAP) & (tape.until_rows > tape.rows)
+    judged = tape.entries & ~tape.exempt & ~sizes.cannot_judge(CAP)
     if conduct.contracts:  # these weights are of the shares alone
         in_contracts = at_work_on(conduct.contracts, tape.days)
         judged &= in_contracts <= _MUCH_IN_CONTRACTS * sizes.book[tape.rows]
-    return conduct.steps(judged & (weights > TOO_LARGE))
+    judged &= weights > TOO_LARGE
+    # What is held overnight counts, with the earlier buys of its day that built it.
+    lasts = conduct.steps(judged & (tape.until_rows > tape.rows))
+    overnight = {(step.cycle, step.day): weights.item(step.number) for step in lasts}
+    return [
+        step
+        for step in (conduct.steps(judged) if lasts else ())
+        if weights.item(step.number) <= overnight.get((step.cycle, step.day), 0.0)
+    ]
 
 
 def _case(
@@ -178,7 +186,10 @@ def why_untrusted(portfolio: Portfolio) -> Message | None:
         return message("findings.weights.nothing_held")
     if covers := likely_unseen_covers(portfolio.book):
         return message("findings.weights.covers", symbols=some_of(covers, 2))
-    if unvalued := [position.symbol for position in positions if position.weight is None]:
+    if any(position.weight is None for position in positions):
+        unvalued = [position.symbol for position in positions if position.value is None]
+        unvalued += (each.symbol for each in portfolio.contracts if each.value is None)
+        unvalued = unvalued or [position.symbol for position in positions]
         return message("findings.weights.unvalued", symbols=some_of(unvalued, 2))
     if portfolio.value < _POCKET_MONEY * rough_rate("USD", portfolio.market.currency):
         return message("findings.weights.small")

@@ -55,9 +55,10 @@ def _between_exports(book: Book, series: Mapping[str, PriceSeries]) -> list[tupl
         if not (earlier := [step for step in own if step.day < day]):
             continue
         later = [(step.number, step.price) for step in own[len(earlier) :]]
-        marks = (mark for name, mark in book.closing_marks if name == symbol and mark.day >= day)
-        later += [(~earlier[-1].number, mark.price) for mark in marks]
-        if later and steps_like(float(ratio), earlier[-1].price, later[0][1]):
+        marks = [mark for name, mark in book.closing_marks if name == symbol]
+        later += [(~earlier[-1].number, mark.price) for mark in marks if mark.day >= day]
+        before = [earlier[-1].price, *(m.price for m in marks if earlier[-1].day <= m.day < day)]
+        if later and steps_like(float(ratio), before[-1], later[0][1]):
             found.append((later[0][0], split_event(symbol, day, float(ratio))))
     return found
 

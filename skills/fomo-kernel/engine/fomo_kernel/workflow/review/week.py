@@ -35,6 +35,7 @@ _DAY = attrgetter("day")
 _KEPT_FOR_MILESTONE = 4
 _MUCH_OLDER_HISTORY = 0.2  # of the trades already remembered
 _EXPIRING_SOON = timedelta(days=7)
+_LATE_BY = timedelta(days=31)  # what is older is history, and no news
 _MOST_LEVELS = 4
 _REVIEWS_BETWEEN_OFFERS = 4
 # Dates, decimals, and lists too long to name in full.
@@ -104,7 +105,7 @@ def _week(
         since=since,
         seen_until=seen_until,
         exported=exported is not None,
-        result=stretch_since(portfolio, since, _late_steps(book, memory, added, since)),
+        result=stretch_since(portfolio, since, _late_steps(portfolio, memory, added, since)),
         decisions=decisions.lines(),
         decision_count=decisions.count,
         closed=_closed_positions(book, seen_until),
@@ -140,10 +141,21 @@ def _last_trade(memory: Memory, otherwise: date) -> date:
     return next((e.day for e in reversed(memory.events) if isinstance(e, Trade)), otherwise)
 
 
-def _late_steps(book: Book, memory: Memory, added: Sequence[Event], since: date) -> list[Step]:
+def _late_steps(
+    portfolio: Portfolio, memory: Memory, added: Sequence[Event], since: date
+) -> list[Step]:
     """What the last export was too early for, and options that ran out on that review's day."""
-    last = min(_last_trade(memory, since), since)
-    ids = {e.id for e in added if last <= e.day <= since and isinstance(e, Trade | Ending)}
+    book, priced = portfolio.book, portfolio.market.underlyings
+    last = min(max(_last_trade(memory, since), since - _LATE_BY), since)
+    rows = [e for e in added if last <= e.day <= since and isinstance(e, Trade | Ending)]
+    accounts = {event.account for event in memory.events} if rows else set()
+
+    def may_be_counted(row: Trade | Ending) -> bool:
+        """The prices may have shown the last review that it expired worthless."""
+        terms = row.contract if isinstance(row, Ending) else None
+        return bool(terms and (terms.expiry or since) < since and terms.underlying in priced)
+
+    ids = {row.id for row in rows if row.account in accounts and not may_be_counted(row)}
 
     def is_late(event: Event) -> bool:
         is_assumed = isinstance(event, Ending) and event.source == NO_SOURCE
