@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from fomo_kernel.analytics.obligations import open_contracts
+from fomo_kernel.analytics.obligations import amounts_at_stake, open_contracts
 from fomo_kernel.book.fold import fold
 from fomo_kernel.model.contracts import Asset, Contract, Right
 from fomo_kernel.model.events import (
@@ -293,3 +293,19 @@ def test_the_only_hedge_that_lasts_long_enough_goes_to_the_later_call():
     book = fold([option(day, name, count, 3) for day, (name, count) in enumerate(legs)], END)
     hedges = {line.symbol: line.hedge for line in open_contracts(book)}
     assert hedges == {"C58/380": "C59/410", "C59/440": "C56/600"}
+
+
+def open_lines(*legs):
+    events = [option(day, *leg) for day, leg in enumerate(legs)]
+    return open_contracts(fold(events, END))
+
+
+def test_the_farthest_call_is_the_one_left_without_cover():
+    lines = open_lines(("C85/400", -1, 3), ("C95/400", 1, 1), ("C120/400", -1, 1))
+    assert [line.symbol for line in lines if line.obligation == "must_sell"] == ["C120/400"]
+
+
+def test_a_condor_whose_call_has_a_later_hedge_still_loses_on_one_side_only():
+    puts = ("P55/400", 1, 1), ("P65/400", -1, 2)
+    lines = open_lines(*puts, ("C90/400", -1, 2), ("C100/400", 1, 1), ("C95/430", 1, 5))
+    assert sum(amounts_at_stake(lines)) == pytest.approx(1000 + 100 * (1 - 2 - 2 + 1 + 5))

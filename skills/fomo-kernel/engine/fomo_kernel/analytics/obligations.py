@@ -68,20 +68,21 @@ def amounts_at_stake(contracts: Sequence[OpenContract]) -> list[float]:
     A covered call adds nothing to its shares. Only one side of an iron condor can lose.
     """
     spreads: dict[tuple[str, date | None], list[OpenContract]] = defaultdict(list)
-    for each in filter(_is_credit_spread, contracts):
+    for each in filter(_is_wing, contracts):
         spreads[each.terms.underlying, each.terms.expiry].append(each)
     parts = {key: _part_at_stake(own) for key, own in spreads.items()}
 
     def part(contract: OpenContract) -> float:
-        if _is_credit_spread(contract):
+        if _is_wing(contract):
             return parts[contract.terms.underlying, contract.terms.expiry]
         return 0.0 if contract.obligation is Obligation.COVERED else 1.0
 
     return [float(each.amount) * part(each) for each in contracts]
 
 
-def _is_credit_spread(contract: OpenContract) -> bool:
-    return contract.obligation is Obligation.SPREAD and contract.cost < 0
+def _is_wing(contract: OpenContract) -> bool:
+    """A spread that can lose more than was paid for it."""
+    return contract.obligation is Obligation.SPREAD and contract.cost < contract.amount
 
 
 def _part_at_stake(spreads: Sequence[OpenContract]) -> float:
@@ -145,12 +146,13 @@ def _options(
 
 
 def _pairing_cost(sold: Contract, hedge: Contract | None) -> int:
-    """What pairing adds to the stake. In a tie shares come first, then the nearest hedge."""
+    """The width, with the deepest strikes served first. In a tie shares, then the nearest hedge."""
+    depth = (sold.strike or ZERO) * (1 if sold.right is Right.PUT else -1)
     width, days, apart = ZERO, 0, ZERO
     if hedge:
         width, apart = _width(sold, hedge), abs((hedge.strike or ZERO) - (sold.strike or ZERO))
         days = 1 + ((hedge.expiry or date.min) - (sold.expiry or date.min)).days
-    return round(100 * (width - (sold.strike or ZERO))) * 10**24 + days * 10**16 + round(apart**2)
+    return round(100 * (width - depth)) * 10**24 + days * 10**16 + round(apart**2)
 
 
 def _width(sold: Contract, hedge: Contract) -> Decimal:

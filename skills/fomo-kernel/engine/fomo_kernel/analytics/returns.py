@@ -35,7 +35,8 @@ _LEAST_MOVEMENT = 1e-9
 
 
 class _Coverage(Struct, frozen=True):
-    share: float  # of the money put in, as far as it converts
+    share: float
+    of_money_put_in: float
     left_out: tuple[str, ...]  # largest first
 
 
@@ -45,8 +46,8 @@ def measure_returns(portfolio: Portfolio) -> tuple[Returns | None, tuple[Message
     invested = Invested(portfolio)
     coverage = _coverage(portfolio, invested)
     has_contracts = bool(portfolio.book.contracts.steps)
-    if coverage.share < (_LEAST_BESIDE_CONTRACTS if has_contracts else 0):
-        return None, (message("contracts.returns.give_way", share=coverage.share),)
+    if coverage.of_money_put_in < (_LEAST_BESIDE_CONTRACTS if has_contracts else 0):
+        return None, (message("contracts.returns.give_way", share=coverage.of_money_put_in),)
     if coverage.share < LEAST_COVERED and coverage.left_out:
         return None, (message("market.returns.too_thin", symbols=some_of(coverage.left_out)),)
     if not invested.overnight.any() and not invested.gain.any():
@@ -90,13 +91,13 @@ def _coverage(portfolio: Portfolio, invested: Invested) -> _Coverage:
             held_aside += portfolio.rough_value(position) * uncosted
     measured = float(invested.added.sum())
     share = measured / (measured + sum(missed.values())) if measured else 0.0
-    # Trading puts the same money in again and again, which says little beside what lies still.
-    sizes = (np.abs(tape.held_after) * tape.prices * tape.rates)[invested.is_measured]
-    if most := float(max(invested.overnight.max(), sizes.max(initial=0.0))):
-        share = min(share, most / (most + held_aside))
     if book.contracts.steps:
         share *= _share_beside_contracts(portfolio, invested)
-    return _Coverage(share, tuple(sorted(missed, key=lambda symbol: (-missed[symbol], symbol))))
+    # Trading puts the same money in again and again, which says little beside what lies still.
+    sizes = (np.abs(tape.held_after) * tape.prices * tape.rates)[invested.is_measured]
+    most = float(max(invested.overnight.max(), sizes.max(initial=0.0)))
+    left_out = tuple(sorted(missed, key=lambda symbol: (-missed[symbol], symbol)))
+    return _Coverage(min(share, most / (most + held_aside)) if most else share, share, left_out)
 
 
 def _share_beside_contracts(portfolio: Portfolio, invested: Invested) -> float:

@@ -189,12 +189,17 @@ def _part(case: SymbolCase, telling: Telling) -> Part:
 def _evidence(
     conduct: Conduct, cases: Sequence[SymbolCase], replay: Replay
 ) -> tuple[Evidence, ...]:
-    """The largest trades of the leading cases, oldest first."""
+    """The largest trades of the leading cases, and always one of the first, oldest first."""
     effects = {_place(item): item.effect for item in replay.changed}
+
+    def amount(step: Step) -> float:
+        return conduct.amount([step])
+
+    lead = max(cases[0].steps, key=amount, default=None) if cases else None
     steps = nlargest(
         MOST_EVIDENCE,
         (step for case in cases[:MOST_EVIDENCE] for step in case.steps),
-        key=lambda step: conduct.amount([step]),
+        key=lambda step: (step is lead, amount(step)),
     )
     return tuple(
         conduct.portfolio.evidence(step, effects.get(_place(step)))

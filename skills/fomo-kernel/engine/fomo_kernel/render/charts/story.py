@@ -107,10 +107,11 @@ def _title(story: PositionStory, card: Card, voice: Voice) -> str:
     held = next((p for p in card.review.positions if p.symbol == story.symbol), None)
     if held and held.average_cost and held.price:
         # The line is a running average, and the holding's own is that of the lots that are left.
-        average = story.average_cost[-1][1] or held.average_cost
-        move = held.price / average - 1
+        if not math.isclose(story.average_cost[-1][1], held.average_cost, rel_tol=0.02):
+            return say("trades")
+        move = held.price / held.average_cost - 1
         side = "at_cost" if abs(move) < 0.005 else "above" if move > 0 else "below"
-        cost = Money.of(average, held.currency)
+        cost = Money.of(held.average_cost, held.currency)
         return say(side if held.priced else "cost_only", move=move, cost=cost)
     first, last = (pick(story.trades, key=lambda trade: trade.day) for pick in (min, max))
     is_round_trip = len(story.trades) == 2 and first.shares == -last.shares > 0
