@@ -14,6 +14,8 @@ from fomo_kernel.model.market import LONG_WEEKEND, Floats, Ints, MarketData, Pri
 WARM_UP_DAYS = 420
 _LIKE_A_SPLIT = 1.2
 
+_Marks = list[tuple[str, Mark]]
+
 
 def carried(days: Ints, known_days: Ints, values: Floats) -> Floats:
     """The latest value known on each day; NaN before the first. A table has a column a day."""
@@ -52,7 +54,8 @@ class Grid(Struct, frozen=True):
 
 
 def build_grid(book: Book, market: MarketData) -> Grid:
-    days = _calendar(book, market)
+    marks = _unpriced_marks(book, market)
+    days = _calendar(book, market, marks)
 
     def aligned(series: PriceSeries, values: Floats) -> Floats:
         return carried(days, series.days, values)
@@ -60,7 +63,7 @@ def build_grid(book: Book, market: MarketData) -> Grid:
     rate = {market.currency: np.ones(len(days))}
     for currency, series in market.rates.items():
         rate[currency] = np.nan_to_num(aligned(series, series.close), nan=series.close[0])
-    close, total = _statement_prices(book, market, days), {}
+    close, total = _statement_prices(book, market, marks, days), {}
     for symbol, series in market.series.items():
         close[symbol], total[symbol] = aligned(series, np.stack((series.close, series.total)))
     benchmarks = {
@@ -87,22 +90,21 @@ def build_grid(book: Book, market: MarketData) -> Grid:
     return Grid(days, rows, close, total, rate, index)
 
 
-def _calendar(book: Book, market: MarketData) -> Ints:
+def _calendar(book: Book, market: MarketData, marks: _Marks) -> Ints:
     uncosted = np.array([move.day.toordinal() for move in book.uncosted], dtype=np.int64)
     moved = np.concatenate((figures_of(book).days, figures_of(book.contracts).days, uncosted))
     own = moved if len(moved) else np.array([book.as_of.toordinal()])
     first, last = int(own.min()) - WARM_UP_DAYS, book.as_of.toordinal()
-    marked = [mark.day.toordinal() for symbol, mark in _marks(book) if symbol not in market.series]
-    latest_mark = np.array(sorted(marked)[-1:], dtype=np.int64)
+    latest_mark = np.array(sorted(mark.day.toordinal() for _, mark in marks)[-1:], dtype=np.int64)
     seen = np.zeros(last - first + 1, dtype=bool)
     for days in (own, latest_mark, *(series.days for series in market.series.values())):
         seen[days[(days >= first) & (days <= last)] - first] = True
     return np.flatnonzero(seen).astype(np.int64) + first
 
 
-def _marks(book: Book) -> list[tuple[str, Mark]]:
+def _unpriced_marks(book: Book, market: MarketData) -> _Marks:
     closing = (each for each in book.closing_marks if not _may_follow_a_split(book, *each))
-    return [*book.marks.items(), *closing]
+    return [each for each in (*book.marks.items(), *closing) if each[0] not in market.series]
 
 
 def _may_follow_a_split(book: Book, symbol: str, mark: Mark) -> bool:
@@ -118,13 +120,15 @@ def _may_follow_a_split(book: Book, symbol: str, mark: Mark) -> bool:
     return False
 
 
-def _statement_prices(book: Book, market: MarketData, days: Ints) -> dict[str, Floats]:
+def _statement_prices(
+    book: Book, market: MarketData, marks: _Marks, days: Ints
+) -> dict[str, Floats]:
     prices: dict[str, dict[int, float]] = {s: {} for s in book.currencies if s not in market.series}
     for step in book.steps if prices else ():
         is_cost = step.origin is Origin.TRANSFER and not step.grows  # what left has no price
         if step.symbol in prices and not is_cost:
             prices[step.symbol][step.day.toordinal()] = step.price
-    for symbol, mark in _marks(book):
+    for symbol, mark in marks:
         if symbol in prices:
             prices[symbol][mark.day.toordinal()] = mark.price
     closes = {}

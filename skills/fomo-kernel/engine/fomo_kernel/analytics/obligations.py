@@ -132,7 +132,7 @@ def _options(
         left[symbol] -= count
         left[hedge] -= count
         if hedge == _SHARES:
-            amount = count * _size(sold[symbol])
+            amount = count * sold[symbol].at_strike
             yield _line(held[symbol], sold[symbol], count, Obligation.COVERED, amount)
         else:
             yield _spread(held[symbol], held[hedge], count, terms)
@@ -142,7 +142,7 @@ def _options(
             yield _line(holding, own, count, Obligation.PREMIUM, _cost(holding, count))
         elif count:
             must = Obligation.MUST_BUY if own.right is Right.PUT else Obligation.MUST_SELL
-            yield _line(holding, own, count, must, count * _size(own))
+            yield _line(holding, own, count, must, count * own.at_strike)
 
 
 def _pairing_cost(sold: Contract, hedge: Contract | None) -> int:
@@ -158,10 +158,6 @@ def _pairing_cost(sold: Contract, hedge: Contract | None) -> int:
 def _width(sold: Contract, hedge: Contract) -> Decimal:
     above = (hedge.strike or ZERO) - (sold.strike or ZERO)
     return max(ZERO, above if sold.right is Right.CALL else -above)
-
-
-def _size(option: Contract) -> Decimal:
-    return (option.strike or ZERO) * option.multiplier
 
 
 def _hedges(bought: Contract, sold: Contract) -> bool:

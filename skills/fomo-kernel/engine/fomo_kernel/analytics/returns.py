@@ -35,7 +35,7 @@ _LEAST_MOVEMENT = 1e-9
 
 
 class _Coverage(Struct, frozen=True):
-    share: float
+    share: float  # the next one, or less where much lies still at an unknown cost
     of_money_put_in: float
     left_out: tuple[str, ...]  # largest first
 
@@ -87,8 +87,9 @@ def _coverage(portfolio: Portfolio, invested: Invested) -> _Coverage:
     for position in portfolio.positions:
         holding = book.holdings[position.symbol]
         if uncosted := float(1 - holding.costed_shares / holding.shares):
-            missed[position.symbol] += portfolio.rough_value(position) * uncosted
-            held_aside += portfolio.rough_value(position) * uncosted
+            value = portfolio.rough_value(position) * uncosted
+            missed[position.symbol] += value
+            held_aside += value
     measured = float(invested.added.sum())
     share = measured / (measured + sum(missed.values())) if measured else 0.0
     if book.contracts.steps:
@@ -115,7 +116,7 @@ def _share_beside_contracts(portfolio: Portfolio, invested: Invested) -> float:
         for cycle, terms in legs:
             last = rows[cycle.steps[-1].number] if cycle.closed else len(portfolio.grid.days) - 1
             is_bare_put = cycle.short and terms.right is Right.PUT and not hedged
-            strike = float((terms.strike or 0) * terms.multiplier)
+            strike = float(terms.at_strike)
             for step in (step for step in cycle.steps if step.grows):
                 size = abs(step.shares) * rates[step.number]
                 put_in += size * step.price

@@ -262,9 +262,8 @@ def _delivers(option: Cycle, terms: Contract, shares: Cycle) -> bool:
 
 def _is_at_the_strike(fill: Trade, ending: Ending) -> bool:
     """After a merger the shares and their price change, and the sum that is paid does not."""
-    strike = ending.contract.strike or 0
-    whole = ending.quantity * strike * ending.contract.multiplier
-    return fill.price == strike or abs(fill.value - whole) < 1
+    terms = ending.contract
+    return fill.price == terms.strike or abs(fill.value - ending.quantity * terms.at_strike) < 1
 
 
 def _is_sold_on(option: Cycle, terms: Contract, shares: Cycle) -> bool:

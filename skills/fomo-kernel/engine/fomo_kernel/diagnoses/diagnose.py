@@ -196,7 +196,7 @@ def _with_unjudged(conduct: Conduct, found: Examination) -> Examination:
         return found
     trades = ~tape.grows if finding.id == exits.NAME else tape.grows & ~tape.opens
     trades &= conduct.decided & ~tape.exempt & ~tape.of_symbols(conduct.judged.__contains__)
-    if not (symbols := [s for s, own in tape.by_symbol_among(trades).items() if len(own)]):
+    if not (symbols := list(tape.by_symbol_among(trades))):
         return found
     fact = message("findings.unjudged", fact=finding.fact, symbols=some_of(symbols, 2))
     return found._replace(finding=replace(finding, fact=fact))

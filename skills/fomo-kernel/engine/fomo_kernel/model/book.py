@@ -330,6 +330,9 @@ class Book(Struct, frozen=True, dict=True):
         terms = self.contracts.terms.get(symbol)
         return terms.underlying if terms else symbol
 
+    def open_cycle(self, symbol: str) -> Cycle | None:
+        return next((c for c in self.cycles if c.symbol == symbol and not c.closed), None)
+
     def paid(self, kind: CashKind) -> dict[str, Decimal]:
         """By currency, where more went out than came back."""
         return {

@@ -36,6 +36,11 @@ class Contract(Struct, frozen=True, omit_defaults=True, gc=False):
     adjusted: bool = False  # it may not deliver `multiplier` shares of the underlying
 
     @property
+    def at_strike(self) -> Decimal:
+        """What changes hands when one option is exercised."""
+        return (self.strike or 0) * self.multiplier
+
+    @property
     def is_on_future(self) -> bool:
         """A future, or an option that delivers one."""
         return self.right is None or _is_future(self.underlying)

@@ -34,14 +34,19 @@ class Position(Struct, frozen=True):
     cost: float | None = None  # in its own currency, of the shares whose cost is known
 
     @property
-    def costed_part(self) -> float:
+    def _costed_part(self) -> float:
         """Of its shares. What is unrealized is on these alone."""
         whole = (self.average_cost or 0.0) * float(self.shares)
         return self.cost / whole if self.cost and whole else 1.0
 
     @property
+    def is_mostly_uncosted(self) -> bool:
+        """Its average cost is then that of a few shares, and says little of the holding."""
+        return 2 * self._costed_part < 1
+
+    @property
     def is_partly_counted(self) -> bool:
-        return self.unrealized is not None and self.costed_part < _NEARLY_ALL
+        return self.unrealized is not None and self._costed_part < _NEARLY_ALL
 
 
 class Obligation(StrEnum):

@@ -93,7 +93,7 @@ def _risk_removed(rule: Rule, portfolio: Portfolio) -> Message | None:
         return message(key, loss=Money.of(rule.value, rule.currency or currency))
     stocks = (p for p in portfolio.positions if p.average_cost and not p.instrument.exempt)
     largest = next(stocks, None)
-    if rule.kind == "loss_limit" and largest and 2 * largest.costed_part >= 1:
+    if rule.kind == "loss_limit" and largest and not largest.is_mostly_uncosted:
         paid = abs(float(largest.shares)) * (largest.average_cost or 0.0)
         # A position that is already past the stop has lost more than the rule could now save.
         if (largest.unrealized or 0.0) > -share * paid:

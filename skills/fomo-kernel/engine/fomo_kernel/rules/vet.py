@@ -68,7 +68,7 @@ def _with_order(portfolio: Portfolio, order: Order) -> tuple[Portfolio, list[Ste
     """The new portfolio, and the order's step in it: none for shares of unknown cost."""
     book, market = portfolio.book, portfolio.market
     currency = portfolio.currency_of(order.symbol)
-    cycle = next((c for c in book.cycles if c.symbol == order.symbol and not c.closed), None)
+    cycle = book.open_cycle(order.symbol)
     holding = book.holdings.get(order.symbol)
     if not order.shares or (cycle is None and holding and order.shares * float(holding.shares) < 0):
         return portfolio, []

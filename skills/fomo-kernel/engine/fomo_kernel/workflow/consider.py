@@ -12,7 +12,7 @@ from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.findings.averaging_down import ROUNDING
 from fomo_kernel.importers.securities.symbols import yahoo_symbol
 from fomo_kernel.market.options import OnProgress
-from fomo_kernel.model.book import Cycle, Step
+from fomo_kernel.model.book import Step
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Side, Trade
 from fomo_kernel.model.message import Message, message
@@ -216,7 +216,7 @@ def _record_line(portfolio: Portfolio, order: Order) -> Message:
 
 def _with_cost(line: Message, order: Order, portfolio: Portfolio) -> Message:
     """Names the average that a gain or loss goes by, if the lots that are left say the opposite."""
-    cycle = _open_cycle(portfolio, order)
+    cycle = portfolio.book.open_cycle(order.symbol)
     shown = next((p.average_cost for p in portfolio.positions if p.symbol == order.symbol), None)
     if not (cycle and shown) or (order.price - shown) * (order.price - cycle.average_cost) >= 0:
         return line
@@ -224,15 +224,10 @@ def _with_cost(line: Message, order: Order, portfolio: Portfolio) -> Message:
     return message("memory.consider.by_average", line=line, average=average, lots=lots)
 
 
-def _open_cycle(portfolio: Portfolio, order: Order) -> Cycle | None:
-    cycles = portfolio.book.cycles
-    return next((c for c in cycles if c.symbol == order.symbol and not c.closed), None)
-
-
 def _similar_decisions(portfolio: Portfolio, order: Order) -> tuple[str, list[Step]]:
     """The order's kind, and the past picks of that kind, counted as the findings count them."""
     conduct = Conduct(portfolio)
-    cycle = _open_cycle(portfolio, order)
+    cycle = portfolio.book.open_cycle(order.symbol)
     is_leftover = cycle and not cycle.short and conduct.tape.leftovers[cycle.steps[-1].number]
     if (cycle is None or is_leftover) and order.shares > 0:
         return "new_position", conduct.steps(conduct.picked & conduct.tape.opens)

@@ -155,8 +155,7 @@ def position_name(position: Position, voice: Voice) -> str:
 
 
 def _average_cost(position: Position, voice: Voice) -> Cell:
-    """Blank if most of the shares have no known cost."""
-    if position.average_cost is None or 2 * position.costed_part < 1:
+    if position.average_cost is None or position.is_mostly_uncosted:
         return MISSING
     return Cell(voice.words.show(Money.of(position.average_cost, position.currency), "price"))
 

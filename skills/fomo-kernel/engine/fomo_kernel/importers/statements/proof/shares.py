@@ -150,10 +150,8 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
         apply_shares(event, held)
         if isinstance(event, Trade | Transfer | Split | Conversion):
             moves[event.account, event.symbol].append(event)
-    check, last_day = (
-        findings.check(Against.HOLDINGS),
-        max([statement.ends, *map(_DAY, events[-1:])]),
-    )
+    check = findings.check(Against.HOLDINGS)
+    last_day = max([statement.ends, *map(_DAY, events[-1:])])
     for key, closing in _closing(stated.holdings, moves).items():
         trades = [event for event in moves[key] if isinstance(event, Trade)]
         read = held.get(key, ZERO)
