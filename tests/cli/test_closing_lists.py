@@ -112,3 +112,36 @@ def test_a_dividend_on_one_of_two_listings_shows_nothing(product):
         header=header,
     )
     assert "does not account for all" not in card(product, path, "2025-04-02")
+
+
+@pytest.mark.parametrize(
+    ("last_bar", "day", "value", "gain"),
+    [
+        ("01-31", "2025-04-02", "$900", "-$100"),  # the closing price
+        ("01-31", "2025-03-03", "$1,250", "+$250"),  # the sale, before there is one
+        ("03-28", "2025-04-02", "$1,050", "+$50"),  # prices that have not ended
+    ],
+)
+def test_the_statement_continues_prices_that_have_ended(product, last_bar, day, value, gain):
+    bars = ["Date,Symbol,Close", "2025-01-06,QZAA,20", f"2025-{last_bar},QZAA,21"]
+    prices = product.write("prices.csv", "\n".join(bars) + "\n")
+    sold = "Trades,Data,Order,Stocks,USD,QZAA,2025-02-20,-50,25"
+    path = statement(product, "March 31", [BOUGHT, sold], ["Stocks,USD,QZAA,50,18"])
+    said = card(product, path, day, "--prices", prices)
+    assert f"{value} 100% {gain}" in said
+    assert ("later price than the market data for QZAA" in said) == (last_bar == "01-31")
+
+
+@pytest.mark.parametrize(("split", "shown"), [(2, "$4,400 100% -$600"), (None, "$5,000†")])
+def test_a_closing_price_after_an_omitted_split_waits_for_that_split(product, split, shown):
+    path = product.trades(
+        "1/14/25 10:00:00,STOCK,BUY,+100,TO OPEN,QZAA,STOCK,50",
+        "3/31/25 10:00:00,STOCK,BUY,+1,TO OPEN,QZBB,STOCK,5",
+        "3/31/25 11:00:00,STOCK,SELL,-1,TO CLOSE,QZBB,STOCK,5",
+        "Symbol,Description,Qty,Trade Price,Mark",
+        "QZAA,Quarzite,+200,25,22",
+        header="Exec Time,Spread,Side,Qty,Pos Effect,Symbol,Type,Price",
+    )
+    bars = "Date,Symbol,Close,Split\n2025-01-14,QZAA,25,\n2025-01-21,QZAA,26,2\n"
+    flags = ("--prices", product.write("prices.csv", bars)) if split else ()
+    assert shown in card(product, path, "2025-04-02", *flags)

@@ -117,7 +117,7 @@ def test_a_fill_after_the_last_bar_is_the_latest_price(tmp_path):
     events = [MIXED[0], fill("QZ", 10, 130, "2024-11-01")]
     portfolio = priced(tmp_path, events, {"QZ": flat(100, last="2024-06-28")})
     assert portfolio.positions[0].unrealized == approx(900)
-    assert said(portfolio.market.notes) == ["prices_end"]
+    assert said(portfolio.market.notes) == ["prices_end", "continued"]
 
 
 def test_a_holding_that_was_opened_after_the_last_bar_has_no_market_price(tmp_path):

@@ -103,8 +103,12 @@ def _calendar(book: Book, market: MarketData, marks: _Marks) -> Ints:
 
 
 def _unpriced_marks(book: Book, market: MarketData) -> _Marks:
-    closing = (each for each in book.closing_marks if not _may_follow_a_split(book, *each))
-    return [each for each in (*book.marks.items(), *closing) if each[0] not in market.series]
+    marks = (*book.marks.items(), *trusted_closing_marks(book))
+    return [each for each in marks if each[0] not in market.series]
+
+
+def trusted_closing_marks(book: Book) -> _Marks:
+    return [each for each in book.closing_marks if not _may_follow_a_split(book, *each)]
 
 
 def _may_follow_a_split(book: Book, symbol: str, mark: Mark) -> bool:

@@ -78,10 +78,13 @@ def _with_closing_prices(book: Book, events: Iterable[Event]) -> Book:
         if isinstance(event, _PRICED) and event.closing_price
     ]
     stated.sort()
+    # After a split that the book lacks, a price is in other units than its shares.
+    fills = book.trades if stated else ()
+    in_other_units = {fill.symbol for fill in fills if fill.before_split and book.lacks_split(fill)}
     marks = tuple(
         (symbol, Mark(day, float(price) / book.split_since(symbol, day)))
         for day, price, symbol, _ in stated
-        if day <= book.as_of
+        if day <= book.as_of and symbol not in in_other_units
     )
     ends = {account: min(day, book.as_of) for day, _, _, account in stated}
     return replace(book, closing_marks=marks, stated_ends=ends)

@@ -9,6 +9,7 @@ from math import isclose, log, prod
 import numpy as np
 from msgspec import Struct
 
+from fomo_kernel.analytics.grid import trusted_closing_marks
 from fomo_kernel.analytics.step_figures import figures_of
 from fomo_kernel.book.fold import fold_shares
 from fomo_kernel.market.feeds.quotes import Quotes, only, scaled
@@ -209,6 +210,9 @@ class _Matcher:
         traded_on = (
             {step.day.toordinal() for step in self.book.steps} if self.book.assets else set()
         )
+        closing = defaultdict(list)
+        for symbol, mark in trusted_closing_marks(self.book):
+            closing[symbol].append(mark)
         for symbol, result in fits.items():
             if not result.is_settled:
                 matched.misfits.append(symbol)
@@ -219,7 +223,7 @@ class _Matcher:
             if self.book.asset(symbol) is Asset.CRYPTO:
                 bars = _on_trading_days(bars, traded_on)
             since = first_days.get(symbol, self.book.as_of).toordinal()
-            matched.series[symbol] = padded(bars, self.fills[symbol], since)
+            matched.series[symbol] = padded(bars, self.fills[symbol], closing[symbol], since)
             matched.strays += result.strays
             if result.rescaled_by != 1:
                 matched.rescaled.append(symbol)

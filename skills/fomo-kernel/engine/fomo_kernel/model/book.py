@@ -312,10 +312,10 @@ class Book(Struct, frozen=True, dict=True):
         return [
             fill
             for fill in self.fills
-            if fill.doubted or fill.copied or (fill.before_split and self._lacks_split(fill))
+            if fill.doubted or fill.copied or (fill.before_split and self.lacks_split(fill))
         ]
 
-    def _lacks_split(self, fill: Trade) -> bool:
+    def lacks_split(self, fill: Trade) -> bool:
         later = [ratio for day, ratio in self.splits.get(fill.symbol, ()) if day > fill.day]
         if fill.split_ratio is None:
             return not later

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fomo_kernel.analytics.step_figures import figures_of
-from fomo_kernel.model.book import Book, Origin, Step
+from fomo_kernel.model.book import Book, Mark, Origin, Step
 from fomo_kernel.model.events import TradeKind
-from fomo_kernel.model.market import STALE_DAYS, Flags, Floats, Ints, PriceSeries
+from fomo_kernel.model.market import LONG_WEEKEND, STALE_DAYS, Flags, Floats, Ints, PriceSeries
 
 # A settlement date is up to two bars late, and an after-hours fill belongs with the next bar.
 _NEARBY_BARS = np.array([[-2], [-1], [0], [1]])
@@ -63,12 +64,17 @@ def fills_by_symbol(book: Book) -> dict[str, Witness]:
     return {symbol: Witness(at, steps.days[at], steps.prices[at]) for symbol, at in own.items()}
 
 
-def padded(bars: PriceSeries, fills: Witness, held_since: int) -> PriceSeries:
-    """Where the series has not begun or has ended, a fill is the best price known."""
-    if held_since >= bars.days[0] and not (fills.days[-1:] > bars.days[-1]).any():
+def padded(
+    bars: PriceSeries, fills: Witness, closing: Iterable[Mark], held_since: int
+) -> PriceSeries:
+    """Where the series has not begun or has ended, the statements have the best price known."""
+    ended = bars.days.item(-1) + LONG_WEEKEND
+    later = {day: mark.price for mark in closing if (day := mark.day.toordinal()) > ended}
+    if held_since >= bars.days[0] and not later and not (fills.days[-1:] > bars.days[-1]).any():
         return bars
-    days = np.unique(fills.days)
-    prices = fills.prices[fills.days.searchsorted(days, side="right") - 1]
+    known = dict(zip(fills.days.tolist(), fills.prices.tolist(), strict=True)) | later
+    days = np.array(sorted(known), dtype=np.int64)
+    prices = np.array([known[day] for day in days.tolist()])
     if held_since < min([bars.days[0], *days[:1]]):  # shares that came without a fill
         earliest = prices[0] if len(days) and days[0] < bars.days[0] else bars.close[0]
         days, prices = np.insert(days, 0, held_since), np.insert(prices, 0, earliest)

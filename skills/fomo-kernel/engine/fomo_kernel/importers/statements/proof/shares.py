@@ -19,7 +19,16 @@ from fomo_kernel.importers.statements.proof.stated import (
     apply_shares,
 )
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import Conversion, Event, Split, Trade, TradeKind, Transfer, events_of
+from fomo_kernel.model.events import (
+    ClosingPrice,
+    Conversion,
+    Event,
+    Split,
+    Trade,
+    TradeKind,
+    Transfer,
+    events_of,
+)
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.proof import Against, Mismatch
 from fomo_kernel.model.split_ratios import USUAL_RATIOS, steps_like
@@ -164,14 +173,14 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
         if abs(closing.quantity - read) <= _ROUNDING:
             check.agreed += 1
             check.covered += len(trades)
-            if price and (own := [e for e in moves[key] if isinstance(e, Trade | Transfer)]):
-                findings.closing_prices[id(own[-1])] = price
+            _keep_price(price, moves[key], findings)
             if key not in findings.openings:
                 findings.began_flat.add(key)
         elif uncounted or not closing.is_stock or _began_short(trades, closing.quantity):
             continue
         elif stated.omits_splits and (split := _needed_split(trades, closing.quantity - read)):
             findings.maybe_split.append(split)
+            _keep_price(price, moves[key], findings)
         elif closing.quantity < read or key in findings.openings or key in findings.began_flat:
             mismatch = Mismatch(closing.line, closing.quantity, read, closing.symbol)
             findings.fail(Against.HOLDINGS, mismatch, trades[-1:])
@@ -183,6 +192,11 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
             counted = last_day, closing.quantity
             opening = findings.openings[key]
             findings.openings[key] = replace(opening, closing=counted, closing_price=price)
+
+
+def _keep_price(price: ClosingPrice | None, moves: Sequence[Event], findings: Findings) -> None:
+    if price and (own := [event for event in moves if isinstance(event, Trade | Transfer)]):
+        findings.closing_prices[id(own[-1])] = price
 
 
 def _under_latest_tickers(events: Sequence[Event]) -> list[Event]:
