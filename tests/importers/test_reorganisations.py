@@ -472,3 +472,12 @@ def test_an_advance_tax_and_a_prepayment_move_no_shares(read):
     book = book_of(statement)
     assert (held(book), statement.notes) == ({"US01234Q1051": (10, 125)}, ())
     assert book.paid(CashKind.TAX) == {"EUR": Decimal("0.4")}
+
+
+def test_a_waived_fee_is_given_back(read):
+    rows = (
+        "06/06/2022,Misc Cash Entry,,WAIVE WIRE FEE,,,,$25.00",
+        "06/06/2022,Service Fee,,WIRED FUNDS FEE,,,,-$25.00",
+        "06/01/2022,Service Fee,,TRANSFER FEE CHARGED,,,,-$10.00",
+    )
+    assert book_of(read(SCHWAB, *rows, bought("QZAA"))).paid("fee") == {"USD": 10}

@@ -24,6 +24,7 @@ LAYOUTS = (
         },
         extracts=(
             ("Description", _FROM_AMERITRADE),
+            ("Description", r"^WAIVED? [A-Z ]*\b(?P<action>FEE)$"),
             ("Description", r"^TDA TRAN - (?P<description>[^(]+(?:\((?P<name>[A-Z.]{1,6})\))?.*)"),
         ),
         preamble=(r"for account (?P<account>.+?) as of",),
