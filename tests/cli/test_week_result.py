@@ -1,5 +1,7 @@
 """The weeks' results add up to the total, also where an export came before the day was over."""
 
+from datetime import date, timedelta
+
 import pytest
 
 KNOWN = ("QZAA,BUY,100,20,2025-03-03", "QZBB,BUY,10,50,2025-03-07")
@@ -32,3 +34,30 @@ def test_another_accounts_old_trades_are_not_this_weeks_result(product):
     assert "+$10 realized" in product.text(
         "review", product.trades(*old, name="b.csv"), "--as-of", "2025-03-14"
     )
+
+
+def flat_prices(product, close):
+    days = (date(2025, 3, 3) + timedelta(n) for n in range(26))
+    rows = [f"{d},{s}" for d in days if d.weekday() < 5 for s in (f"QZAA,{close}", "SPY,500")]
+    return "--prices", product.write("prices.csv", "\n".join(["Date,Symbol,Close", *rows]))
+
+
+def test_an_expiry_after_the_last_export_waits_for_the_next(product):
+    file = product.trades("QZAA250314C00025000,BUY,1,2.6,2025-03-05")
+    flags = "--rule", "skip", *flat_prices(product, 20)
+    product.text("review", file, "--as-of", "2025-03-07", *flags)
+    assert "-$260 realized" not in product.text("review", "--as-of", "2025-03-21", *flags)
+    assert "-$260 realized" in product.text("review", file, "--as-of", "2025-03-28", *flags)
+
+
+def test_an_assigned_puts_loss_is_not_set_against_the_index(product):
+    put = "QZAA250314P00030000"
+    rows = ["QZAA,BUY,1000,20,2025-03-03", f"{put},SELL TO OPEN,1,6,2025-03-05"]
+    flags = "--rule", "skip", *flat_prices(product, 20)
+    product.text("review", product.trades(*rows), "--as-of", "2025-03-07", *flags)
+    rows += [f"{put},ASSIGNED,1,0,2025-03-14", "QZAA,BUY,100,30,2025-03-14"]
+    file = product.trades(*rows)
+    said = " ".join(product.text("review", file, "--as-of", "2025-03-21", *flags).split())
+    assert "-$400 change" in said and "-$1,000 was on priced" not in said
+    recap = product.json("recap", file, "--as-of", "2025-03-21", *flags[2:], "--json")
+    assert recap["returns"]["twr"] == 0

@@ -124,4 +124,4 @@ def test_without_a_font_for_the_language_it_is_an_svg(gallery, monkeypatch):
     monkeypatch.setattr(fonts, "FOLDERS", ())
     name, data = public_image(gallery["first"], Words("zh-TW"))
     assert name == "card-public.svg"
-    assert "越跌越買" in "".join(ElementTree.fromstring(data).itertext())
+    assert "加碼攤平" in "".join(ElementTree.fromstring(data).itertext())

@@ -82,3 +82,37 @@ def test_the_record_of_past_buys_goes_by_their_fills_and_partial_sales(coach):
     answer = coach.ask("consider", THIRD, "buy", 1, "QZNW")
     # 99 shares made 5 each, and one lost 48.
     assert "1 of 1 did better than the index, +$447" in str(answer)
+
+
+def test_the_pace_before_a_rule_is_that_of_its_last_year(product):
+    rows = [f"QZAA,BUY,1{n},{100 - 9 * n},2021-0{n + 1}-1{n}" for n in range(8)]
+    for day, rule in (("2025-03-03", "no_averaging_down"), ("2025-06-02", "skip")):
+        product.text("review", product.trades(*rows), "--as-of", day, "--rule", rule)
+    (rule,) = product.json("history", "--as-of", "2025-06-02", "--json")["rules"]
+    assert (rule["before"], rule["after"]) == ({"times": 0, "weeks": 52}, {"times": 0, "weeks": 13})
+
+
+def test_weeks_that_no_export_covers_are_no_clean_weeks(coach):
+    coach.review(WEEK_ONE, FIRST, "no_averaging_down")
+    coach.review(WEEK_ONE, SECOND)
+    coach.review([], THIRD)
+    answer = coach.ask("history", "2025-05-05")
+    assert answer["rules"][0]["after"] == {"times": 0, "weeks": 2}
+    assert "as if you had not traded" in Path(answer["page"]).read_text(encoding="utf-8")
+
+
+def test_a_review_that_could_not_tell_leaves_the_change_open(product):
+    rows = ["QZAA,BUY,20,50,2025-01-06", "QZAA,SELL,10,45,2025-01-13", "QZCC,BUY,5,9,2025-01-14"]
+    product.text("review", product.trades(*rows), "--as-of", FIRST, "--rule", "pause_after_loss:3")
+    rows += ["QZAA,SELL,10,40,2025-03-10", "QZBB,BUY,10,40,2025-03-10"]  # in either order
+    product.text("review", product.trades(*rows), "--as-of", THIRD, "--rule", "skip")
+    said = " ".join(product.text("history", "--as-of", THIRD).split())
+    assert "more often than counted" in said and "has not happened" not in said
+
+
+def test_a_weekend_does_not_test_a_limit_on_trades(coach):
+    coach.review(WEEK_ONE, "2025-03-07", "max_daily_trades:3")
+    for day in ("2025-03-09", "2025-03-10"):
+        coach.review(WEEK_ONE, day)
+    reviews = coach.ask("history", "2025-03-10")["reviews"]
+    assert [review["verdict"] for review in reviews[1:]] == ["untested", "kept"]

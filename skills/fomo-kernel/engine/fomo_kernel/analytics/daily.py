@@ -11,6 +11,7 @@ from math import isclose, isnan
 
 import numpy as np
 
+from fomo_kernel.analytics.columns import sums_by
 from fomo_kernel.analytics.compounding import compounded, daily_returns
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import tape_of
@@ -49,7 +50,7 @@ def stretch_since(portfolio: Portfolio, since: date, late: Sequence[Step] = ()) 
         index = portfolio.market.benchmarks.get(symbol, "")
         if index and _is_quoted(portfolio, index, since):
             indexes.add(index)
-            compared += gain
+            compared += gain - (_through_options(portfolio, symbol) * rate)[first:]
             at_start += float(overnight[:1].sum())
             in_index += overnight * _returns(grid.close[index], first)
     by_day = defaultdict(
@@ -120,6 +121,15 @@ def _daily(portfolio: Portfolio, numbers: Ints, first: int) -> tuple[Floats, Flo
     )
     on_paper = value - np.where(latest < 0, 0.0, cost[latest])
     return np.diff(value) - paid[first:], np.abs(value[:-1]), on_paper[:-1]
+
+
+def _through_options(portfolio: Portfolio, symbol: str) -> Floats:
+    """For each row, what deliveries gained against the close. That is no result of the shares."""
+    tape, close = tape_of(portfolio), portfolio.grid.close[symbol]
+    numbers = tape.by_symbol[symbol]
+    numbers = numbers[tape.delivered[numbers]]
+    gaps = tape.shares[numbers] * (close[tape.rows[numbers]] - tape.prices[numbers])
+    return sums_by(tape.rows[numbers], np.nan_to_num(gaps), len(close))
 
 
 def _returns(level: Floats, first: int) -> Floats:

@@ -44,6 +44,10 @@ class Tape(StepArrays, frozen=True):
         return self.transferred & ~self.grows
 
     @cached_property
+    def delivered(self) -> Flags:
+        return self.comes_from(Origin.DELIVERY)
+
+    @cached_property
     def sides(self) -> Floats:
         """1 in a long, -1 in a short."""
         return np.sign(self.held_before + self.held_after)

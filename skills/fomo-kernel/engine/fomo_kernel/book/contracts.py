@@ -105,8 +105,11 @@ def _delivered_in_time(events: list[Event], of_contracts: list[ContractEvent]) -
 class ContractFold:
     """The terms are known at once, so that prices can be looked up before it is run."""
 
-    def __init__(self, events: Iterable[ContractEvent], shares: Book) -> None:
-        self._shares, as_of = shares, shares.as_of
+    def __init__(
+        self, events: Iterable[ContractEvent], shares: Book, exported: date | None = None
+    ) -> None:
+        """`exported` is the latest day on which the statements can have been made."""
+        self._shares, self._exported, as_of = shares, exported, shares.as_of
         self.events = until(events, as_of)
         self.terms: dict[str, Contract] = {}
         last_seen: dict[str, date] = {}
@@ -226,7 +229,7 @@ class ContractFold:
 
         What happened next is then unknown: the contract may have been closed at any price.
         """
-        last, expiry = self._last_days.get(missing.account), missing.contract.expiry
+        last, expiry = self._last_days.get(missing.account, self._exported), missing.contract.expiry
         return last if last and expiry and last < expiry else None
 
     @cached_property

@@ -20,7 +20,7 @@ from fomo_kernel.diagnoses.contract_positions import (
 )
 from fomo_kernel.diagnoses.mornings import Mornings, morning_holdings, rebalancing_steps
 from fomo_kernel.diagnoses.timeline import Timeline, timeline_of
-from fomo_kernel.model.book import Cycle, Origin, Step
+from fomo_kernel.model.book import Cycle, Step
 from fomo_kernel.model.finding import LEAST_COST
 from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.money import Money
@@ -126,7 +126,7 @@ class Conduct(Struct, frozen=True, dict=True):
 
         When they were sold, and how long they were held, is a matter of those options.
         """
-        return np.bincount(self.tape.cycles, self.tape.comes_from(Origin.DELIVERY)) > 0
+        return np.bincount(self.tape.cycles, self.tape.delivered) > 0
 
     @cached_property
     def picked(self) -> Flags:

@@ -69,7 +69,7 @@ def price_book(
     feed = CheckedFeed(feed or _feed(events, options), since, options.as_of)
     events, of_contracts = split_off(events)
     book = fold_shares(events, options.as_of)
-    contracts = ContractFold(of_contracts, book)
+    contracts = ContractFold(of_contracts, book, options.exported)
     contract_fills = events_of(Trade, contracts.events)
     currency = options.currency or _most_traded(chain(book.trades, contract_fills), book)
     expiries = last_expiries(contracts.terms.values())

@@ -25,4 +25,5 @@ class MarketOptions(Struct, frozen=True, kw_only=True):
     labels: Mapping[str, Labels] = {}
     known_splits: tuple[Split, ...] = ()  # from earlier prices, for when a symbol has none now
     extra_symbols: tuple[str, ...] = ()  # to be priced although they are not in the book
+    exported: date | None = None  # the latest day on which the statements can have been made
     progress: OnProgress = None

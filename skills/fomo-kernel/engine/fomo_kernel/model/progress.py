@@ -32,6 +32,7 @@ class RuleProgress(Struct, frozen=True):
     weeks_after: float
     spans_before: tuple[int, ...] = ()  # the times in each four weeks, oldest first
     spans_after: tuple[int, ...] = ()
+    may_be_more: bool = False  # some review since could not tell whether it was kept
 
 
 class Stretch(Struct, frozen=True):
@@ -66,4 +67,5 @@ class Progress(Struct, frozen=True):
     chart_days: tuple[date, ...] = ()
     returns: Returns | None = None
     recent: Stretch | None = None  # the months on the calendar
+    runs_on_to: date | None = None  # the charts' last day, if well after the last review
     invented: bool = False

@@ -58,10 +58,14 @@ def _charts(progress: Progress, voice: Voice) -> Blocks:
         review.as_of for review in progress.reviews if review.chosen not in (None, review.checked)
     ]
     has_curve = returns and len(returns.gain_curve) == len(days) > 1
-    return (
+    charts = (
         against_index(returns, days, voice, events=chosen) if returns and has_curve else None,
         calendar_panel(progress.recent, voice) if progress.recent else None,
     )
+    if progress.runs_on_to and any(charts):
+        caution = voice.words.say("history.chart.runs_on", day=progress.runs_on_to)
+        return Paragraph(caution, "warn"), *charts
+    return charts
 
 
 def _strip(reviews: tuple[PastReview, ...], words: Words) -> Panel:
@@ -116,7 +120,7 @@ def change_panel(rule: RuleProgress, voice: Voice) -> Panel:
     direction, rates = _direction(rule, weekly), []
     for name, rate in weekly.items():
         label, times = say(f"history.{name}"), _times(*spans[name], voice.words)
-        if direction in ("too_early", "never"):
+        if direction in ("too_early", "never", "unclear"):
             rates.append(Gauge(label, times, None))
         else:
             text = say("history.rate", times=times, monthly=rate * _WEEKS_A_MONTH)
@@ -130,9 +134,8 @@ def change_sentences(rule: RuleProgress, words: Words) -> tuple[str, str]:
     """The same comparison in words, for a card."""
     before, after = (_times(*span, words) for span in _spans(rule).values())
     direction = _direction(rule, _weekly(rule))
-    conclusion = (
-        "week.milestone.early" if direction == "too_early" else f"history.change.{direction}"
-    )
+    is_quiet = direction == "too_early" and not rule.times_after
+    conclusion = "week.milestone.early" if is_quiet else f"history.change.{direction}"
     return words.say("week.milestone.rates", before=before, after=after), words.say(conclusion)
 
 
@@ -155,9 +158,11 @@ def _times(times: int, weeks: float, words: Words) -> str:
 def _direction(rule: RuleProgress, weekly: dict[str, float]) -> str:
     if len(weekly) < 2:
         return "too_early"
+    expected = weekly["before"] * rule.weeks_after
+    if rule.may_be_more and rule.times_after <= (1 + _CLEAR_CHANGE) * expected:
+        return "unclear"
     if not rule.times_before and not rule.times_after:
         return "never"
-    expected = weekly["before"] * rule.weeks_after
     if max(expected, rule.times_after) < _LEAST_EXPECTED:
         return "too_early"
     if abs(rule.times_after - expected) <= _CLEAR_CHANGE * expected:

@@ -21,12 +21,14 @@ from fomo_kernel.workflow.review.next_rule import watched_commitments
 from fomo_kernel.workflow.review.rule_questions import self_reported
 
 _SPAN = timedelta(weeks=4)
+_A_WEEK = timedelta(weeks=1)
 _MOST_SPANS = 13  # on each side of a commitment
 _CALENDAR = timedelta(days=140)  # back from the first of this month, which makes six months
 
 
 def progress(memory: Memory, portfolio: Portfolio) -> Progress:
-    calendar_start = (portfolio.book.as_of.replace(day=1) - _CALENDAR).replace(day=1)
+    as_of = portfolio.book.as_of
+    calendar_start = (as_of.replace(day=1) - _CALENDAR).replace(day=1)
     return Progress(
         reviews=tuple(_past_review(review, memory) for review in memory.reviews),
         rules=tuple(_each_rule(memory, portfolio)),
@@ -37,6 +39,7 @@ def progress(memory: Memory, portfolio: Portfolio) -> Progress:
         chart_days=portfolio.chart_days,
         returns=measure_returns(portfolio)[0],
         recent=stretch_since(portfolio, calendar_start - timedelta(days=1)),
+        runs_on_to=as_of if as_of - memory.reviews[-1].as_of > _A_WEEK else None,
         invented=demo.is_invented(portfolio.book.fills),
     )
 
@@ -59,7 +62,10 @@ def _past_review(session: Session, memory: Memory) -> PastReview:
 
 def _each_rule(memory: Memory, portfolio: Portfolio) -> Iterator[RuleProgress]:
     """A rule counts until the next was chosen, or for as long as it was watched."""
-    commitments, last = memory.commitments, memory.reviews[-1].as_of
+    commitments = memory.commitments
+    last = min(
+        memory.exported or memory.reviews[-1].as_of, portfolio.book.as_of
+    )  # later trades are unseen
     watched = watched_commitments(memory)
     for commitment, later in zip_longest(commitments, commitments[1:]):
         until = last
@@ -68,7 +74,7 @@ def _each_rule(memory: Memory, portfolio: Portfolio) -> Iterator[RuleProgress]:
                 c.since for c in commitments if c.rule == commitment.rule and c.since > later.since
             )
             until = _watched_until(memory, commitment, later.since, min(again, default=last))
-        if found := rule_progress(commitment, until, portfolio):
+        if found := rule_progress(commitment, min(until, last), portfolio, memory):
             yield found
 
 
@@ -77,17 +83,21 @@ def _watched_until(memory: Memory, commitment: Commitment, first: date, last: da
     return max((day for day in checked if first < day <= last), default=first)
 
 
-def rule_progress(commitment: Commitment, until: date, portfolio: Portfolio) -> RuleProgress | None:
-    """None if trades cannot show the behaviour."""
+def rule_progress(
+    commitment: Commitment, until: date, portfolio: Portfolio, memory: Memory
+) -> RuleProgress | None:
+    """None if trades cannot show the behaviour. What is over a year old is no longer one's pace."""
     portfolio = portfolio.trusted
     book, rule, since = portfolio.book, commitment.rule, commitment.since
     start = min((step.day for step in (*book.steps[:1], *book.contracts.steps[:1])), default=None)
     result = check(rule, portfolio, date.min)
     if start is None or result.verdict is RuleVerdict.UNKNOWN:
         return None
+    start = max(start, since - _MOST_SPANS * _SPAN)
     # An exit that was already overdue is missed anew once the rule has been chosen.
     since_then = check(rule, portfolio, since) if result.missed_exits else result
     before = [since - breach.day for breach in result.breaches if breach.day <= since]
+    before = [distance for distance in before if distance < _MOST_SPANS * _SPAN]
     after = [
         b.day - since - timedelta(days=1) for b in since_then.breaches if since < b.day <= until
     ]
@@ -101,6 +111,17 @@ def rule_progress(commitment: Commitment, until: date, portfolio: Portfolio) -> 
         weeks_after=max(0, (until - since).days) / 7,
         spans_before=_in_spans(before, since - start + timedelta(days=1))[::-1],
         spans_after=_in_spans(after, until - since),
+        may_be_more=_had_unknown_verdict(commitment, until, memory),
+    )
+
+
+def _had_unknown_verdict(commitment: Commitment, until: date, memory: Memory) -> bool:
+    """In a review that had an export. The next export makes up for one that had none."""
+    return any(
+        past.rule == commitment.rule and past.exported and past.check.verdict is RuleVerdict.UNKNOWN
+        for review in memory.reviews
+        if commitment.since < review.as_of <= until
+        for past in filter(None, (memory.reconciliation_of(review), *review.watched))
     )
 
 

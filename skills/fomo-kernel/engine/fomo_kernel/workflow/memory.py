@@ -90,6 +90,11 @@ class Memory(Struct, frozen=True, dict=True):
         return self.reviews[-1].as_of if self.reviews else None
 
     @property
+    def exported(self) -> date | None:
+        """The as-of date of the last review that was given a file. Memory knows nothing later."""
+        return max((review.as_of for review in self.reviews if _had_a_file(review)), default=None)
+
+    @property
     def last_change_id(self) -> str | None:
         """The last session that could change the book. A review prepared before it is stale."""
         changes = (s for s in reversed(self.committed) if s.kind in _CHANGE_THE_BOOK)
@@ -204,3 +209,9 @@ def add_session(memory: Memory, settings: Settings, kind: SessionKind, **content
 def adopt_rule(settings: Settings, rule: Rule) -> None:
     """Commit to a rule between reviews."""
     add_session(recall(settings.root), settings, "rule", rule=rule)
+
+
+def _had_a_file(review: Session) -> bool:
+    """One with no rows shows only in the check of a rule."""
+    checked = review.reconciliation
+    return bool(review.covered or review.added or (checked and checked.exported))

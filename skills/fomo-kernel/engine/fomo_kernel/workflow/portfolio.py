@@ -31,6 +31,7 @@ def load_portfolio(
     memory: Memory | None = None,
     extra_symbols: tuple[str, ...] = (),
     labels: Mapping[str, Labels] | None = None,
+    has_export: bool = False,
 ) -> Portfolio:
     """The cash, flags, maps and splits of earlier reviews hold until there are others."""
     memory = memory or Memory()
@@ -49,6 +50,7 @@ def load_portfolio(
         labels=layered(read_maps(demo.DRIVERS, demo.INSTRUMENTS), labels) if bundled else labels,
         known_splits=memory.splits,
         extra_symbols=extra_symbols,
+        exported=None if has_export else memory.exported,
         progress=progress,
     )
     carried = _carried_cash(events, settings, memory)

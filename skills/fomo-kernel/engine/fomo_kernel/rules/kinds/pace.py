@@ -3,6 +3,7 @@
 They stop only openings and adds. Closing, rolling and a regular plan's buys always go through.
 """
 
+from calendar import SATURDAY
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -13,6 +14,7 @@ from math import isclose, isnan
 import numpy as np
 
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.market import Flags
 from fomo_kernel.rules.policy import SAME_PRICE, Policy, Stake
 from fomo_kernel.rules.ticket_tape import END_OF_DAY
@@ -259,8 +261,11 @@ class _MaxTrades(_Pace):
             self.resumes = self.next_period
 
     def had_chance(self, since: date) -> bool:
-        """Any day is a chance to trade too much."""
-        return since < self.portfolio.book.as_of
+        """Any day on which one can trade is a chance to trade too much."""
+        book = self.portfolio.book
+        days = (since + timedelta(n + 1) for n in range((book.as_of - since).days))
+        is_always_open = Asset.CRYPTO in book.assets.values()
+        return any(is_always_open or day.weekday() < SATURDAY or day in self.in_all for day in days)
 
 
 class MaxWeeklyTrades(_MaxTrades):

@@ -119,7 +119,9 @@ def open_account(files: Sequence[Path], settings: Settings, progress: OnProgress
         raise Refusal("no_file", "losses.no_file")
     statements = read_statements(files, settings, memory.mappings)
     intake = take_in(Memory() if files else memory, statements, settings)
-    portfolio = load_portfolio(intake.update.events, settings, progress, memory)
+    portfolio = load_portfolio(
+        intake.update.events, settings, progress, memory, has_export=bool(files)
+    )
     plans = _plans(portfolio.book, memory.theses)
     history = closed_trades(portfolio, statements[0].name if statements else "", plans)
     notes = (*history.notes, *portfolio.market.notes, *book_notes(portfolio), *intake.notes)

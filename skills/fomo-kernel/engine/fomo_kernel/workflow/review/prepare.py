@@ -78,7 +78,9 @@ def work_out(
     intake = take_in(memory, statements, settings, answers)
     require_something_held(intake.update.events, statements, settings)
     labels, known_labels = user_labels(settings, memory), memory.labels
-    portfolio = load_portfolio(intake.update.events, settings, progress, memory, labels=labels)
+    portfolio = load_portfolio(
+        intake.update.events, settings, progress, memory, labels=labels, has_export=bool(statements)
+    )
     require_writable(settings.root)
 
     exported = accounts_exported(intake, inputs.exports)

@@ -149,17 +149,21 @@ def _late_steps(
     last = min(max(_last_trade(memory, since), since - _LATE_BY), since)
     rows = [e for e in added if last <= e.day <= since and isinstance(e, Trade | Ending)]
     accounts = {event.account for event in memory.events} if rows else set()
+    exported = memory.exported or since
+
+    def is_past(expiry: date) -> bool:
+        return expiry < since and expiry <= exported
 
     def may_be_counted(row: Trade | Ending) -> bool:
         """The prices may have shown the last review that it expired worthless."""
         terms = row.contract if isinstance(row, Ending) else None
-        return bool(terms and (terms.expiry or since) < since and terms.underlying in priced)
+        return bool(terms and is_past(terms.expiry or since) and terms.underlying in priced)
 
     ids = {row.id for row in rows if row.account in accounts and not may_be_counted(row)}
 
     def is_late(event: Event) -> bool:
         is_assumed = isinstance(event, Ending) and event.source == NO_SOURCE
-        return event.id in ids or (is_assumed and event.day == since)
+        return event.id in ids or (is_assumed and not is_past(event.day))
 
     return [
         step
@@ -230,6 +234,6 @@ def _milestone(
     commitment = memory.commitments[-1]
     stretch = stretch_since(portfolio, commitment.since)
     return Milestone(
-        rule_progress(commitment, portfolio.book.as_of, portfolio),
+        rule_progress(commitment, portfolio.book.as_of, portfolio, memory),
         stretch and replace(stretch, by_day=()),
     )
