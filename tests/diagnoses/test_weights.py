@@ -71,7 +71,7 @@ def test_a_large_short_is_worded_as_one():
 def test_offline_weights_say_what_they_rest_on():
     sizing = finding(diagnosed(LARGE, unpriced="all"), "sizing")
     assert (sizing.level, sizing.cost) == ("event", None)
-    assert "last prices in your file" in said(sizing.fact)
+    assert "your file's last price" in said(sizing.fact)
 
 
 @pytest.mark.parametrize(

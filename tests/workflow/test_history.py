@@ -107,7 +107,7 @@ def test_a_review_that_could_not_tell_leaves_the_change_open(product):
     rows += ["QZAA,SELL,10,40,2025-03-10", "QZBB,BUY,10,40,2025-03-10"]  # in either order
     product.text("review", product.trades(*rows), "--as-of", THIRD, "--rule", "skip")
     said = " ".join(product.text("history", "--as-of", THIRD).split())
-    assert "more often than counted" in said and "has not happened" not in said
+    assert "count may be too low" in said and "has not happened" not in said
 
 
 def test_a_weekend_does_not_test_a_limit_on_trades(coach):

@@ -1,8 +1,12 @@
 """How one order would change the weights."""
 
+from decimal import Decimal
+
 from msgspec import Struct
 
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.performance import Obligation, OpenContract
 from fomo_kernel.model.rule import Order
 
 
@@ -23,8 +27,8 @@ def weight_shift(portfolio: Portfolio, order: Order) -> Shift | None:
     held, price = float(holding.shares) if holding else 0.0, order.price * rate.item(-1)
     others = {symbol: stake for symbol, stake in portfolio.stakes.items() if symbol != order.symbol}
     rest, cash = sum(others.values()) + portfolio.in_expired, portfolio.spare_cash
-    on_it = sum(c.value or 0.0 for c in portfolio.contracts if c.terms.underlying == order.symbol)
-    own = abs(held) * price + on_it, abs(held + order.shares) * price + on_it
+    now, then = (sum(c.value or 0.0 for c in side) for side in _contracts_around(portfolio, order))
+    own = abs(held) * price + now, abs(held + order.shares) * price + then
     cashes = (0.0, 0.0) if cash is None else (cash, max(0.0, cash - order.shares * price))
 
     def weights(alongside: float) -> tuple[float, float]:
@@ -36,6 +40,23 @@ def weight_shift(portfolio: Portfolio, order: Order) -> Shift | None:
 
     driver, alongside = _heaviest_driver(portfolio, order.symbol)
     return Shift(weights(0.0), driver, weights(alongside))
+
+
+def newly_uncovered(portfolio: Portfolio, order: Order) -> int:
+    """How many sold calls the order would leave with no cover."""
+    before, after = (
+        sum(-c.quantity for c in side if c.obligation is Obligation.MUST_SELL)
+        for side in _contracts_around(portfolio, order)
+    )
+    return max(0, int(after - before))
+
+
+def _contracts_around(portfolio: Portfolio, order: Order) -> list[list[OpenContract]]:
+    """Those on its symbol, before the order and after it."""
+    holding = portfolio.book.holdings.get(order.symbol)
+    held = holding.shares if holding else ZERO
+    counts = held, held + Decimal(str(order.shares))
+    return [portfolio.contracts_on(order.symbol, shares) for shares in counts]
 
 
 def contract_shift(before: Portfolio, after: Portfolio, underlying: str) -> Shift | None:

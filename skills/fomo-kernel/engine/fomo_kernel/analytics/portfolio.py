@@ -14,6 +14,7 @@ from fomo_kernel.analytics.obligations import amounts_at_stake, open_contracts
 from fomo_kernel.model.book import Book, Holding, Step
 from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.market import STALE_DAYS, Floats, Ints, MarketData
+from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.performance import Evidence, Obligation, OpenContract, Position, TradedFill
 from fomo_kernel.model.rule import Recalled
 
@@ -162,6 +163,12 @@ class Portfolio:
             for contract in self._valued_contracts
         )
         return tuple(sorted(weighed, key=lambda c: (-(c.value or 0), -c.amount, c.symbol)))
+
+    def contracts_on(self, symbol: str, shares: Decimal) -> list[OpenContract]:
+        """The open ones, as they would stand beside that many shares: a call needs its cover."""
+        holding = Holding(symbol, self.currency_of(symbol), shares, shares, ZERO)
+        book = replace(self.book, holdings={symbol: holding})
+        return [c for c in self._valued(open_contracts(book)) if c.terms.underlying == symbol]
 
     @cached_property
     def stakes(self) -> dict[str, float]:

@@ -42,6 +42,7 @@ class Matched(Struct):
     cliffs: dict[str, date] = {}  # of misfits whose fills do agree
     strays: list[int] = []  # step numbers
     rescaled: list[str] = []
+    unconverted: list[str] = []  # listed in another currency, with no rate to try that by
     splits: list[Split] = []
     inferred: list[Split] = []
     distributed: list[Split] = []
@@ -199,6 +200,14 @@ class _Matcher:
                 readings.append(reading)
         return min(readings, key=lambda r: distance(r, self.fills[symbol]) or 0.0, default=None)
 
+    def _may_be_in_another_currency(self, symbol: str) -> bool:
+        """Dollars and euros are near enough for fills in one to fit prices in the other."""
+        quotes, currency = self.quotes[symbol], self.book.currencies[symbol]
+        usual = exchange_of(quotes.listing, currency).currency
+        return not (
+            quotes.bars.currency or usual == currency or self.rates.between(usual, currency)
+        )
+
     def _is_plausible(self, symbol: str, bars: PriceSeries) -> bool:
         if (apart := distance(bars, self.fills[symbol])) is not None:
             return apart <= TOLERANCE
@@ -227,6 +236,8 @@ class _Matcher:
             matched.strays += result.strays
             if result.rescaled_by != 1:
                 matched.rescaled.append(symbol)
+            if self._may_be_in_another_currency(symbol):
+                matched.unconverted.append(symbol)
         spin_offs = {s: days for s in fits if (days := self.restated[s].spin_offs)}
         for cycle in self.book.cycles if spin_offs else ():
             for day in spin_offs.get(cycle.symbol, ()):

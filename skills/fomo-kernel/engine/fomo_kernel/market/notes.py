@@ -24,6 +24,8 @@ def price_notes(matched: Matched, feed: Feed) -> Iterator[Message]:
         yield message("market.misfit", symbols=some_of(apart))
     if cliffs := [f"{symbol} ({day})" for symbol, day in matched.cliffs.items()]:
         yield message("market.cliff", symbols=some_of(cliffs))
+    if matched.unconverted:
+        yield message("market.unconverted", symbols=some_of(matched.unconverted))
     yield from _age_notes(book, matched.series, feed.is_behind)
     yield from _split_notes(matched)
     if matched.strays:

@@ -322,6 +322,11 @@ class Book(Struct, frozen=True, dict=True):
         return not any(isclose(r, fill.split_ratio, rel_tol=1e-3) for r in accumulate(later, mul))
 
     @property
+    def of_unsure_cost(self) -> set[str]:
+        """The symbols with shares from before the record, so that average cost is not known."""
+        return {*self.unseen, *(move.symbol for move in self.uncosted)}
+
+    @property
     def doubted(self) -> list[str]:
         return sorted({fill.symbol for fill in self.doubted_fills})
 

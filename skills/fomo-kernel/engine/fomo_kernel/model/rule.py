@@ -56,6 +56,8 @@ class Replay(Struct, frozen=True):
     cost_from_fills: float | None = None  # on closed positions alone, with freed cash idle
     unpriced_by_symbol: dict[str, float] = {}  # by the fills, where `cost` had no prices
     protection: Message | None = None  # of a cap or a stop: the risk that it removes
+    unjudged: int = 0  # at least so many trades that it may have stopped too
+    unvalued: int = 0  # those of `decisions` that add nothing to the cost, for lack of a price
 
     @property
     def cost_so_far(self) -> float | None:
@@ -73,6 +75,8 @@ class OtherWorld(Struct, frozen=True):
     from_fills: float | None = None  # the part of it with no market prices, and cash idle
     left_out: int = 0  # trades that could not be priced at all
     has_prices: bool = True
+    delivered: float = 0.0  # shares that an option took, which stay sold
+    of_unknown_cost: int = 0  # sales that stay, where purchases are undone
 
 
 class Order(Struct, frozen=True):

@@ -14,6 +14,8 @@ from fomo_kernel.rules.catalogue import OF_CONTRACTS
 def under_rule(replay: Replay, day: date, voice: Voice) -> str:
     say, difference = voice.words.say, replay.cost_so_far
     lines = [say("what_if.rule", rule=voice.rule(replay.rule)), changes(replay, voice)]
+    if replay.unjudged:
+        lines.append(say("what_if.unjudged", count=replay.unjudged))
     # No price file could give a figure for contracts, so none is asked for.
     if not replay.decisions or (difference is None and replay.rule.kind in OF_CONTRACTS):
         return voice.words.joined(*lines)
@@ -21,15 +23,20 @@ def under_rule(replay: Replay, day: date, voice: Voice) -> str:
     lines += _outcome(difference, from_fills, replay.cost is not None, day, voice)
     if difference is not None and abs(difference) >= LEAST_MONEY:
         lines.insert(-1, origin(voice, replay.cost_by_symbol, replay.unpriced_by_symbol))
+    if difference is not None and replay.unvalued:
+        lines.insert(-1, say("what_if.unvalued", count=replay.unvalued, all=replay.decisions))
     return voice.words.joined(*lines)
 
 
 def kept(symbol: str, world: OtherWorld, day: date, voice: Voice) -> str:
     say = voice.words.say
+    delivered = say("what_if.delivered", shares=world.delivered) if world.delivered else ""
     if not world.trades:
-        return say("what_if.no_sale", symbol=symbol)
+        return voice.words.joined(say("what_if.no_sale", symbol=symbol), delivered)
     supposed = say("what_if.kept", symbol=symbol, count=world.trades, shares=world.shares)
-    return voice.words.joined(supposed, *_outcome(world.difference, None, True, day, voice))
+    return voice.words.joined(
+        supposed, delivered, *_outcome(world.difference, None, True, day, voice)
+    )
 
 
 def without(symbol: str, world: OtherWorld, day: date, voice: Voice) -> str:
@@ -37,6 +44,8 @@ def without(symbol: str, world: OtherWorld, day: date, voice: Voice) -> str:
     if not world.trades:
         return say("what_if.no_buy", symbol=symbol)
     lines = [say("what_if.without", symbol=symbol, count=world.trades)]
+    if world.of_unknown_cost:
+        lines.append(say("what_if.of_unknown_cost", count=world.of_unknown_cost))
     lines += _outcome(world.difference, world.from_fills, world.has_prices, day, voice)
     if world.left_out and world.difference is not None:
         lines.insert(-1, say("what_if.left_out", count=world.left_out))

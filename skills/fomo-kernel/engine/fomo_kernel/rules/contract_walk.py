@@ -112,6 +112,7 @@ def with_contracts(of_shares: Replay, cuts: dict[int, float], portfolio: Portfol
         decisions=of_shares.decisions + len(cuts),
         amount=of_shares.amount + float(np.nansum(amounts)),
         changed=tuple(largest),
+        unvalued=of_shares.unvalued + int(np.isnan(effects).sum()),
         cost_from_fills=from_fills,
         unpriced_by_symbol=unpriced,
     )

@@ -51,6 +51,8 @@ def replay(rule: Rule, portfolio: Portfolio) -> Replay:
         forced_exits=isinstance(policy, ExitPolicy),
         cost_from_fills=float(idle[closed].sum()) if closed.any() else None,
         unpriced_by_symbol=_by_symbol(tape, numbers[unpriced], idle[unpriced]),
+        unjudged=len(walked.unjudged),
+        unvalued=int(np.isnan(known).sum()),
     )
     return with_contracts(of_shares, walked.cuts, portfolio)
 

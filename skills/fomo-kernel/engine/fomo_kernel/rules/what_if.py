@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.model.events import TradeKind
 from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.model.rule import OtherWorld
 from fomo_kernel.rules.costs import Costs, costs_from_fills, costs_of
@@ -12,19 +13,26 @@ from fomo_kernel.rules.costs import Costs, costs_from_fills, costs_of
 
 def never_sold(portfolio: Portfolio, symbol: str) -> OtherWorld:
     """Every buy stays as it was. A sale that nobody chose, as in a takeover, stays too."""
-    costs = costs_of(portfolio)
+    costs, book = costs_of(portfolio), portfolio.book
     tape = costs.tape
-    sales = tape.of_symbols(symbol.__eq__) & tape.decided & ~tape.grows & (tape.shares < 0)
+    left = tape.of_symbols(symbol.__eq__) & ~tape.grows & (tape.shares < 0)
+    sales = left & tape.decided
+    delivered = float(-tape.shares[left & tape.delivered].sum()) + sum(
+        float(sale.quantity) * book.split_since(symbol, sale.trade.day)
+        for sale in book.unknown_sales
+        if (sale.trade.symbol, sale.trade.kind) == (symbol, TradeKind.DELIVERY)
+    )
     older = list(_sales_of_older_shares(portfolio, symbol))
     count = int(sales.sum()) + len(older)
     shares = float(-tape.shares[sales].sum()) + sum(shares for _, shares, _ in older)
     if not count or symbol not in costs.stocks:
-        return OtherWorld(count, shares, None if count else 0.0)
+        return OtherWorld(count, shares, None if count else 0.0, delivered=delivered)
     difference, number = _undone(costs, sales).sum(), tape.symbols[symbol]
     for row, sold, price in older:
         worth = costs.stocks[symbol].worth(np.array([price]), np.array([row])).item()
         difference += sold * (costs.charted[number, -1] - worth) * costs.index[number, -1]
-    return OtherWorld(count, shares, None if np.isnan(difference) else float(difference))
+    known = None if np.isnan(difference) else float(difference)
+    return OtherWorld(count, shares, known, delivered=delivered)
 
 
 def _sales_of_older_shares(portfolio: Portfolio, symbol: str) -> Iterator[tuple[int, float, float]]:
@@ -55,11 +63,14 @@ def never_bought(portfolio: Portfolio, symbols: Collection[str]) -> OtherWorld:
                 idle.append(-step.realized * rate)
             else:
                 left_out += step.is_decision
+    unknown = (*book.unknown_sales, *book.contracts.unknown_closes)
+    staying = len({id(sale.trade) for sale in unknown if sale.trade.symbol in symbols})
     if not priced.any() and not idle:
-        return OtherWorld(count, 0.0, None)
+        return OtherWorld(count, 0.0, None, of_unknown_cost=staying)
     difference = float(_undone(costs, priced).sum()) + sum(idle)
+    from_fills = sum(idle) if idle else None
     return OtherWorld(
-        count, 0.0, difference, sum(idle) if idle else None, left_out, bool(priced.any())
+        count, 0.0, difference, from_fills, left_out, bool(priced.any()), of_unknown_cost=staying
     )
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fomo_kernel.analytics.intended import Shift, contract_shift, weight_shift
+from fomo_kernel.analytics.intended import Shift, contract_shift, newly_uncovered, weight_shift
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.findings.averaging_down import ROUNDING
@@ -19,10 +19,11 @@ from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.rule import Order
 from fomo_kernel.model.thesis import Thesis
-from fomo_kernel.rules.catalogue import describe
+from fomo_kernel.rules.catalogue import CAPS, describe
 from fomo_kernel.rules.sizes import is_partial
 from fomo_kernel.rules.track_record import track_record
 from fomo_kernel.rules.vet import is_only_about_shares, vet
+from fomo_kernel.workflow.book_notes import old_record
 from fomo_kernel.workflow.intended_contract import as_fill, at_stake, record_with
 from fomo_kernel.workflow.memory import Memory, recall_some
 from fomo_kernel.workflow.names import known_names
@@ -61,7 +62,13 @@ def consider(intention: Intention, settings: Settings, progress: OnProgress) -> 
     if not intention.price and not portfolio.is_priced(symbol):
         day = str(portfolio.book.marks[symbol].day)
         lines = (message("memory.consider.last_price", weight=lines[0], day=day), *lines[1:])
-    record = _with_cost(_record_line(portfolio, order), order, portfolio)
+    if calls := newly_uncovered(portfolio, order):
+        lines = (message("memory.consider.uncovers", weight=lines[0], count=calls), *lines[1:])
+    record = _record_line(portfolio, order)
+    if _has_unknown_cost(portfolio, symbol):
+        record = message("memory.consider.not_counted", line=record, symbol=symbol)
+    else:
+        record = _with_cost(record, order, portfolio)
     return _against_promises(order, shift, lines, record, portfolio, memory)
 
 
@@ -98,6 +105,9 @@ def _against_promises(
     if rule:
         key = "only_shares" if is_apart else verdict
         on_rules = message(f"memory.consider.{key}", rule=describe(rule))
+        has_contracts = portfolio.in_expired or any(c.value for c in portfolio.contracts)
+        if rule.kind in CAPS and has_contracts and not order.contract and order.shares > 0:
+            on_rules = message("memory.consider.cap_on_shares", line=on_rules)
     for earlier in watched_commitments(memory):
         if vet(earlier.rule, portfolio, order) == "breaks":
             broken = describe(earlier.rule)
@@ -111,7 +121,8 @@ def _against_promises(
         record,
     )
     weights, names = shift.position if shift else None, known_names(portfolio.book)
-    return Consequences(verdict, weights, lines, portfolio.market.notes, names)
+    notes = (*portfolio.market.notes, *old_record(portfolio.book))
+    return Consequences(verdict, weights, lines, notes, names)
 
 
 def _thesis_line(thesis: Thesis, order: Order, portfolio: Portfolio) -> Message:
@@ -206,7 +217,7 @@ def _record_line(portfolio: Portfolio, order: Order) -> Message:
         ahead=record.ahead,
         gain=Money.of(record.gain, portfolio.market.currency),
     )
-    if not steps[0].grows:
+    if not steps[0].grows and order.shares < 0:
         line = message("memory.consider.until_today", line=line)
     if record.trades > 2 and 2 * abs(record.largest) > abs(record.gain):
         largest = Money.of(record.largest, portfolio.market.currency)
@@ -226,14 +237,23 @@ def _with_cost(line: Message, order: Order, portfolio: Portfolio) -> Message:
 
 def _similar_decisions(portfolio: Portfolio, order: Order) -> tuple[str, list[Step]]:
     """The order's kind, and the past picks of that kind, counted as the findings count them."""
-    conduct = Conduct(portfolio)
-    cycle = portfolio.book.open_cycle(order.symbol)
-    is_leftover = cycle and not cycle.short and conduct.tape.leftovers[cycle.steps[-1].number]
-    if (cycle is None or is_leftover) and order.shares > 0:
-        return "new_position", conduct.steps(conduct.picked & conduct.tape.opens)
+    conduct, book = Conduct(portfolio), portfolio.book
+    tape, cycle = conduct.tape, book.open_cycle(order.symbol)
     side = -1 if cycle and cycle.short else 1
-    is_add = cycle is not None and side * order.shares > 0
-    is_losing = cycle is not None and side * (order.price - cycle.average_cost) < 0
-    alike = (conduct.adds if is_add else conduct.sales) & ((conduct.gains < -ROUNDING) == is_losing)
-    kind = f"{'add_to' if is_add else 'sale_of'}_{'loser' if is_losing else 'winner'}"
-    return kind, conduct.steps(alike)
+    is_add, alike = side * order.shares > 0, tape.sides == side
+    # Day traders sell the same money's worth again and again: not all of it could have been kept.
+    alike &= conduct.adds if is_add else conduct.sales & (tape.days[tape.starts] < tape.days)
+    kind = "add_to" if is_add else "sale_of" if side > 0 else "cover_of"
+    if _has_unknown_cost(portfolio, order.symbol):
+        return f"{kind}_any", conduct.steps(alike)
+    if cycle is None or (is_add and side > 0 and tape.leftovers[cycle.steps[-1].number]):
+        return "new_position", conduct.steps(conduct.picked & tape.opens & (tape.sides > 0))
+    is_losing = side * (order.price - cycle.average_cost) < 0
+    alike &= (conduct.gains < -ROUNDING) == is_losing
+    return f"{kind}_{'loser' if is_losing else 'winner'}", conduct.steps(alike)
+
+
+def _has_unknown_cost(portfolio: Portfolio, symbol: str) -> bool:
+    """Of a holding, which is then at neither a gain nor a loss."""
+    book = portfolio.book
+    return symbol in book.holdings and symbol in book.of_unsure_cost

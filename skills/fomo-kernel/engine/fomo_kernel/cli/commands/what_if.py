@@ -15,6 +15,7 @@ from fomo_kernel.render.words import Words
 from fomo_kernel.rules.catalogue import parse_rule, typed_kinds
 from fomo_kernel.rules.replay import replay
 from fomo_kernel.rules.what_if import never_bought, never_sold
+from fomo_kernel.workflow.book_notes import old_record
 from fomo_kernel.workflow.lookup import Filters, look_up
 from fomo_kernel.workflow.names import known_names
 
@@ -56,7 +57,8 @@ def run(arguments: Namespace, words: Words) -> None:
         if arguments.kept and difference and (day - own).days > STALE_DAYS:
             stopped = words.say("what_if.stopped", symbol=voice.name(symbol), day=own)
             summary = words.joined(summary, stopped)
-    notes = [voice.words.tell(note) for note in (*portfolio.market.notes, *lookup.notes)]
+    cautions = (*portfolio.market.notes, *old_record(book), *lookup.notes)
+    notes = [voice.words.tell(note) for note in cautions]
     if arguments.json:
         answer = {"difference": difference, "currency": currency, "as_of": book.as_of}
         print_answer(answer | {"summary": summary, "notes": notes}, brief=True)

@@ -83,15 +83,22 @@ def _tags(card: Card, voice: Voice) -> dict[str, str]:
 
 
 def positions_document(
-    positions: Sequence[Position], contracts: Sequence[OpenContract], voice: Voice
+    positions: Sequence[Position],
+    contracts: Sequence[OpenContract],
+    voice: Voice,
+    partial: bool = False,
 ) -> Document:
     """Every position, for the `positions` command."""
-    also = contracts_panel(contracts, voice, weighed=True, shown=len(contracts))
+    also = contracts_panel(contracts, voice, weighed=not partial, shown=len(contracts))
     if not positions:
         return Document("", [also or Paragraph(voice.say("holdings.none"))])
     columns = _columns(positions, {}, voice)
     del columns["diagnosis"]
     footnotes = voice.words.joined(*_footnotes(positions, voice))
+    if partial:
+        del columns["weight"]
+        positions = [replace(position, weight=None) for position in positions]
+        footnotes = voice.words.joined(voice.say("holdings.no_weights"), footnotes)
     blocks = _table(columns, positions, voice), Paragraph(footnotes, "muted")
     return Document("", [Panel(voice.say("holdings.title"), blocks), also])
 

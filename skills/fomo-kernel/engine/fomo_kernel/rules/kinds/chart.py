@@ -39,7 +39,7 @@ class EntryFilter(Policy):
         return super().watched() & ~self.tape.exempt
 
     def may_bind(self) -> Flags:
-        return np.equal(self.refused, 1)
+        return np.not_equal(self.refused, 0)
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         passes = self.only_new_positions and stake.held and not self.tape.fresh_starts[step.number]

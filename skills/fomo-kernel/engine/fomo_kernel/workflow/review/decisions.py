@@ -229,9 +229,7 @@ class NewDecisions(Struct, frozen=True, dict=True):
 
     @cached_property
     def _unsure(self) -> set[str]:
-        """The symbols with shares from before the record, so that average cost is not known."""
-        book = self.portfolio.book
-        return {*book.unseen, *(move.symbol for move in book.uncosted)}
+        return self.portfolio.book.of_unsure_cost
 
     @cached_property
     def _doubted(self) -> set[str]:
