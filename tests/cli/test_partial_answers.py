@@ -80,3 +80,10 @@ def test_prices_taken_to_be_in_the_fills_currency_are_named(coach, product):
     header = "Symbol,Action,Quantity,Price,TradeDate,Currency"
     file = product.trades("QZAA,BUY,5,97,2025-03-03,EUR", header=header)
     assert "QZAA are not in the listing's currency" in str(coach.ask("recap", DAY, file)["notes"])
+
+
+def test_losses_names_an_old_record_and_invents_no_range_for_a_day_trade(coach, product):
+    rows = "QZLO,BUY,5,100,2024-07-01", "QZAA,BUY,5,101,2024-07-01", "QZAA,SELL,5,99,2024-07-01"
+    answer = coach.ask("losses", DAY, product.trades(*rows))
+    assert "record ends on 2024-07-01" in str(answer["verdict"])
+    assert (answer["worst"][0]["mae"], answer["worst"][0]["mfe"]) == (None, None)

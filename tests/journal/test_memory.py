@@ -178,3 +178,42 @@ def test_a_demo_position_needs_no_typed_record(product):
     (record,) = product.json("journal", "--symbol", "BOTOWL", "--stdout", *root)["records"]
     assert {"stop", "target", "shares"} <= set(record["planned"])
     assert "stop_ignored" in record["actual"]
+
+
+def month_of(product, rows, month="2025-03"):
+    product.text("review", product.trades(*rows), "--as-of", "2025-03-31", "--rule", "skip")
+    return product.json("journal", "--month", month, "--stdout")
+
+
+def test_a_days_positions_in_one_symbol_all_count_in_the_order_of_their_closes(product):
+    trips = [("QZAA", 9), ("QZAA", 11), ("QZAA", 8)]
+    rows = ["QZBB,BUY,1,10,2025-03-03"]
+    for symbol, price in trips:
+        rows += [f"{symbol},BUY,5,10,2025-03-04", f"{symbol},SELL,5,{price},2025-03-04"]
+    report = month_of(product, [*rows, "QZBB,SELL,1,9,2025-03-04"])
+    assert [(r["trade_id"], r["outcome"]) for r in report["records"][:4]] == [
+        ("QZAA_2025-03-04", "loss"),
+        ("QZAA_2025-03-04_2", "win"),
+        ("QZAA_2025-03-04_3", "loss"),
+        ("QZBB_2025-03-03", "loss"),
+    ]
+
+
+def test_a_month_answers_only_for_its_own_adds(product):
+    days = "01-06", "01-21", "02-28", "03-03"
+    rows = [f"QZAA,BUY,{7 + 3 * n},{50 - 5 * n},2025-{day}" for n, day in enumerate(days)]
+    assert [add["price"] for add in month_of(product, rows)["records"][0]["actual"]["adds"]] == [35]
+
+
+@pytest.mark.parametrize(
+    ("premium", "outcome", "whole"), [(1, "loss", "-$350"), (7, "mixed", "+$250")]
+)
+def test_shares_that_were_called_away_have_an_outcome(product, premium, outcome, whole):
+    call = "QZAA250321C00045000"
+    put = "QZAA250307P00050000"
+    rows = [f"{put},SELL TO OPEN,1,0.5,2025-03-03", f"{put},ASSIGNED,1,0,2025-03-07"]
+    rows += ["QZAA,BUY,100,50,2025-03-07", f"{call},SELL TO OPEN,1,{premium},2025-03-10"]
+    rows += [f"{call},ASSIGNED,1,0,2025-03-21", "QZAA,SELL,100,45,2025-03-21"]
+    product.text("review", product.trades(*rows), "--as-of", "2025-03-31", "--rule", "skip")
+    report = product.json("journal", "--symbol", "QZAA", "--stdout")
+    assert report["records"][0]["outcome"] == outcome and f"has realized {whole}" in str(report)

@@ -1,5 +1,6 @@
 """A record built from a remembered thesis, the real fills and the prices. Nothing is guessed."""
 
+from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -10,9 +11,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.journal.figures import TOLERANCE
 from fomo_kernel.journal.record import Actual, Add, Amount, Planned, Record, TradeOutcome, Trim
-from fomo_kernel.model.book import Cycle, Step
+from fomo_kernel.model.book import Book, Campaign, Cycle, Origin, Step
 from fomo_kernel.model.market import Flags, PriceSeries
 from fomo_kernel.model.thesis import Thesis
 
@@ -58,22 +60,30 @@ class Explained(Struct, frozen=True):
 
 
 def record_of(
-    cycle: Cycle, plans: Sequence[Thesis], portfolio: Portfolio, explained: Explained
+    cycle: Cycle,
+    plans: Sequence[Thesis],
+    portfolio: Portfolio,
+    explained: Explained,
+    first: date = date.min,
 ) -> Record:
-    """`plans` are the user's own theses for this position, oldest first and in as-of units."""
+    """`plans` are the user's own theses for this position, oldest first and in as-of units.
+
+    Adds and partial sales count from the day `first`.
+    """
     with_levels = [plan for plan in plans if plan.stop or plan.target or plan.size]
     plan = next(iter(with_levels or plans), None)
     start = max(cycle.opened, plan.day) if plan else cycle.opened
     sales = [step for step in cycle.steps if not step.grows and step.is_decision]
     sold_out = cycle.closed is not None and cycle.steps[-1].is_decision
-    trimmed = sales[:-1] if sold_out else sales
+    trimmed = [step for step in (sales[:-1] if sold_out else sales) if step.day >= first]
+    before_adds = start if start >= first else first - timedelta(1)
     whole = sum(abs(step.shares) for step in cycle.steps if step.grows)
     is_broad = portfolio.market.instrument(cycle.symbol).exempt
     actual = Actual(
         entry=_amount(_cost_on(cycle, start)),
         exit=_amount(sales[-1].price) if sold_out else None,
         shares=_amount(_most_held(cycle, start)),
-        adds=_adds(cycle, plans, start, explained, is_broad) or None,
+        adds=_adds(cycle, plans, before_adds, explained, is_broad) or None,
         trims=tuple(_trim(step, whole, _latest(plans, step.day), cycle) for step in trimmed)
         or None,
     )
@@ -84,12 +94,12 @@ def record_of(
         actual = _with_exit(actual, cycle, last, path, explained)
     return Record(
         review_type="partial_close" if sales and not cycle.closed else "single_trade",
-        trade_id=f"{cycle.symbol}_{cycle.opened}",
+        trade_id=_trade_ids(portfolio.book)[cycle.number],
         ticker=cycle.symbol,
         side="short" if cycle.short else "long",
         opened=cycle.opened,
         closed=cycle.closed,
-        outcome=_outcome(cycle),
+        outcome=_outcome(cycle, portfolio.book),
         planned=_planned(cycle, plans),
         actual=actual,
     )
@@ -116,11 +126,32 @@ def _planned(cycle: Cycle, plans: Sequence[Thesis]) -> Planned:
     )
 
 
-def _outcome(cycle: Cycle) -> TradeOutcome:
+@worked_out_once
+def _trade_ids(book: Book) -> dict[int, str]:
+    """By cycle. A day's later positions in one symbol are numbered."""
+    ids, seen = {}, Counter[str]()
+    for cycle in book.cycles:
+        name = f"{cycle.symbol}_{cycle.opened}"
+        seen[name] += 1
+        ids[cycle.number] = name if seen[name] == 1 else f"{name}_{seen[name]}"
+    return ids
+
+
+@worked_out_once
+def with_options(book: Book) -> dict[int, Campaign]:
+    """By cycle: the whole position, where options brought its shares or took them."""
+    mixed = (campaign for campaign in book.campaigns if len(campaign.cycles) > 1)
+    return {c.number: campaign for campaign in mixed for c in campaign.cycles if not c.contract}
+
+
+def _outcome(cycle: Cycle, book: Book) -> TradeOutcome:
     if not cycle.closed:
         return "open"
-    if not cycle.steps[-1].is_decision:
+    if cycle.steps[-1].origin is Origin.TRANSFER:
         return "unknown"
+    whole = with_options(book).get(cycle.number)
+    if whole and whole.realized * cycle.realized < 0:
+        return "mixed"
     return "win" if cycle.realized > 0 else "loss" if cycle.realized < 0 else "breakeven"
 
 

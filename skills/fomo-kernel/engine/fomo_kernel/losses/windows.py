@@ -57,11 +57,11 @@ def excursions_of(trade: RoundTrip, spot: Spot | None) -> tuple[float | None, fl
     """The worst and the best that the trade showed: as its list states, else from the bars.
 
     The bars of the entry and the exit count by their fills alone, since their extremes may lie
-    outside the holding. With other fills between them, the first price says too little.
+    outside the holding. With other fills between them, or no whole bar, too little is known.
     """
     if trade.adverse is not None or spot is None or spot.exit is None or trade.entry_price <= 0:
         return trade.adverse, trade.favourable
-    if trade.other_fills:
+    if trade.other_fills or spot.exit - spot.entry < 2:
         return None, None
     held = slice(spot.entry + 1, spot.exit)
     fills = (trade.entry_price, trade.exit_price)

@@ -157,6 +157,7 @@ class Whereabouts(Struct, frozen=True):
     is_whole: bool  # no position is left out, for want of a price, a cost or a rate
     fees: float  # on trades, and so inside those results
     stories: tuple[PositionStory, ...]  # of the worst
+    cautions: tuple[Message, ...] = ()  # without which the total would mislead
 
     @property
     def total(self) -> float | None:

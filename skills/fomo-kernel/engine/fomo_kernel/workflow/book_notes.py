@@ -14,6 +14,7 @@ from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.source import NO_SOURCE
 
+_TELLING_PART = Decimal("0.25")
 _LONG_SILENCE = timedelta(days=92)  # longer than the wait for a quarterly dividend
 
 
@@ -119,7 +120,10 @@ def _unknown_sales(book: Book) -> Message:
     wording = "book.partly_unknown_sales" if in_part else "book.unknown_sales"
     line = message(wording, count=len(sales), symbols=some_of(sold))
     gaps = _gaps_to_stated_results(sales, book)
-    if not (count := sum(id(sale) in gaps for sale in sales)):
+    count = sum(id(sale) in gaps for sale in sales)
+    # A figure for the small ones alone would make the gap look small.
+    stated = sum(sale.value for sale in sales if id(sale) in gaps)
+    if not count or stated < _TELLING_PART * sum(sale.value for sale in sales):
         return line
     totals = sorted(_by_currency(gaps.values()), key=lambda total: total.currency)
     amounts = tuple(Money.of(float(total.amount), total.currency) for total in totals)

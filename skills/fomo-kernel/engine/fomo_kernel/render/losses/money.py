@@ -27,6 +27,7 @@ def money_summary(money: Whereabouts, words: Words) -> list[str]:
     lines = [
         _headline(money, voice),
         whole.text if whole and (leads(card.review) or not money.is_whole) else "",
+        *map(voice.tell, money.cautions),
         _other_currencies(money, voice),
         _positions(money, voice),
         *_fees_and_index(money, voice),

@@ -40,7 +40,6 @@ from fomo_kernel.rules.catalogue import describe
 
 _HOURS_A_ROW = 4
 _NAMED = 5
-_MOST_NOTES = 6  # in the terminal
 
 
 def losses_document(
@@ -84,7 +83,7 @@ def losses_document(
         if report.of_strategy
         else Chapter(title("closed"), [Panel("", [totals]), Cluster(tables, "cards wide")]),
         None if brief else Chapter(title("others"), [charted(others)]),
-        Panel(title("notes"), [Bullets(notes(report, words)[: _MOST_NOTES if brief else None])]),
+        Panel(title("notes"), [Bullets(notes(report, words))]),
     )
     footer = words.say("card.disclaimer")
     return Document(words.say("losses.title"), blocks, _subtitle(report, words), footer, "losses")

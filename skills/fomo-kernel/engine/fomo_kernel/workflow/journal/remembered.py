@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import tape_of
-from fomo_kernel.journal.from_fills import Explained, record_of
+from fomo_kernel.journal.from_fills import Explained, record_of, with_options
 from fomo_kernel.journal.record import Record
 from fomo_kernel.market.options import OnProgress
 from fomo_kernel.model.book import Book, Cycle
@@ -18,6 +18,7 @@ from fomo_kernel.model.finding import Reply
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.thesis import Thesis
+from fomo_kernel.workflow.book_notes import old_record
 from fomo_kernel.workflow.lookup import symbols_called
 from fomo_kernel.workflow.memory import Memory, recall_some
 from fomo_kernel.workflow.portfolio import load_portfolio
@@ -57,6 +58,11 @@ def symbol_record(
             spans=spans,
         )
     built = _built(held[-1:], memory, portfolio)
+    if whole := with_options(book).get(held[-1].number):
+        result = Money.of(whole.realized, whole.currency)
+        built.notes.append(message("journal.notes.with_options", result=result))
+    if not held[-1].closed:
+        built.notes.extend(old_record(book))
     if len(found) > 1:
         built.notes.append(
             message(
@@ -93,8 +99,12 @@ def month_records(first: date, settings: Settings, progress: OnProgress = None) 
             month=f"{first:%Y-%m}",
             last=str(memory.reviews[-1].as_of),
         )
+    # Records have only days, so this order settles a day's wins and losses.
+    cycles.sort(key=lambda cycle: cycle.steps[-1 if cycle.closed else 0].number)
     sound = [cycle for cycle in cycles if cycle.symbol not in book.doubted]
-    built = _built(sound or cycles, memory, portfolio)
+    built = _built(sound or cycles, memory, portfolio, first)
+    if any(cycle.opened < first for cycle in sound or cycles):
+        built.notes.append(message("journal.notes.month_alone"))
     if sound and (doubted := sorted({cycle.symbol for cycle in cycles} & {*book.doubted})):
         built.notes.append(message("journal.notes.left_out", symbols=some_of(doubted)))
     if in_contracts:
@@ -108,14 +118,16 @@ def _remembered(memory: Memory, settings: Settings, progress: OnProgress) -> Por
     return load_portfolio(memory.events, replace(settings, as_of=as_of), progress, memory)
 
 
-def _built(cycles: Sequence[Cycle], memory: Memory, portfolio: Portfolio) -> Built:
+def _built(
+    cycles: Sequence[Cycle], memory: Memory, portfolio: Portfolio, first: date = date.min
+) -> Built:
     regular = tape_of(portfolio).plans.in_hindsight
     theses = _own_plans(portfolio.book, memory.theses)
     replies: dict[str | None, list[Reply]] = defaultdict(list)
     for reply in memory.replies:
         replies[reply.question.symbol].append(reply)
     records = [
-        record_of(c, theses[c.number], portfolio, _explained(c, replies[c.symbol], regular))
+        record_of(c, theses[c.number], portfolio, _explained(c, replies[c.symbol], regular), first)
         for c in cycles
     ]
     symbols = dict.fromkeys(cycle.symbol for cycle in cycles)

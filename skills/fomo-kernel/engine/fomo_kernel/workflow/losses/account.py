@@ -25,7 +25,7 @@ from fomo_kernel.model.strategy import TradeHistory
 from fomo_kernel.model.thesis import Thesis
 from fomo_kernel.rules.check import check
 from fomo_kernel.workflow.analysis import analyse
-from fomo_kernel.workflow.book_notes import book_notes
+from fomo_kernel.workflow.book_notes import book_notes, old_record
 from fomo_kernel.workflow.intake import read_statements, take_in
 from fomo_kernel.workflow.memory import Memory, recall
 from fomo_kernel.workflow.portfolio import load_portfolio
@@ -70,6 +70,7 @@ class Account:
             is_whole=not has_gaps and set(book.currencies.values()) <= portfolio.grid.rate.keys(),
             fees=fees,
             stories=tuple(stories.values()),
+            cautions=tuple(old_record(book)),
         )
 
     def with_whole_positions(self, report: LossReport) -> LossReport:
