@@ -145,3 +145,16 @@ def test_a_closing_price_after_an_omitted_split_waits_for_that_split(product, sp
     bars = "Date,Symbol,Close,Split\n2025-01-14,QZAA,25,\n2025-01-21,QZAA,26,2\n"
     flags = ("--prices", product.write("prices.csv", bars)) if split else ()
     assert shown in card(product, path, "2025-04-02", *flags)
+
+
+def test_a_continued_price_counts_in_the_week_and_is_not_set_against_the_index(product):
+    days = [f"2025-01-{day:02}" for day in (6, 13, 21, 24, 31)]
+    bars = [f"{day},{bar}" for day in days for bar in ("QZAA,20", "SPY,500")]
+    prices = product.write("prices.csv", "\n".join(["Date,Symbol,Close", *bars]) + "\n")
+    weeks = ("January 24", "01-24", 20), ("February 7", "02-07", 14)
+    said = []
+    for end, day, close in weeks:
+        path = statement(product, end, [BOUGHT], [f"Stocks,USD,QZAA,100,{close}"])
+        said.append(card(product, path, f"2025-{day}", "--prices", prices, "--rule", "skip"))
+    assert "-$600 change" in said[1]
+    assert "in the index" not in said[1] and "behind the index" not in said[1]

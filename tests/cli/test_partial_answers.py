@@ -62,7 +62,7 @@ def test_trades_that_cannot_be_judged_are_counted(coach, product):
     rows = ["QZLO,BUY,10,100,2025-01-06", "QZLO,BUY,10,80,2025-02-03", OLDER_SALE]
     said = what_if(coach, product, rows, "--rule", "no_averaging_down")
     assert "At least 1 trade could not be judged" in said
-    assert "leaves out 1 sale" in what_if(coach, product, rows, "--without", "QZLO")
+    assert "leaves out 1 closing trade" in what_if(coach, product, rows, "--without", "QZLO")
 
 
 def test_exits_with_no_price_are_counted(coach, product):

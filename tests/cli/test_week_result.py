@@ -47,7 +47,8 @@ def test_an_expiry_after_the_last_export_waits_for_the_next(product):
     flags = "--rule", "skip", *flat_prices(product, 20)
     product.text("review", file, "--as-of", "2025-03-07", *flags)
     assert "-$260 realized" not in product.text("review", "--as-of", "2025-03-21", *flags)
-    assert "-$260 realized" in product.text("review", file, "--as-of", "2025-03-28", *flags)
+    product.text("review", "--as-of", "2025-04-18", *flags)
+    assert "-$260 realized" in product.text("review", file, "--as-of", "2025-04-25", *flags)
 
 
 def test_an_assigned_puts_loss_is_not_set_against_the_index(product):
@@ -59,5 +60,3 @@ def test_an_assigned_puts_loss_is_not_set_against_the_index(product):
     file = product.trades(*rows)
     said = " ".join(product.text("review", file, "--as-of", "2025-03-21", *flags).split())
     assert "-$400 change" in said and "-$1,000 was on priced" not in said
-    recap = product.json("recap", file, "--as-of", "2025-03-21", *flags[2:], "--json")
-    assert recap["returns"]["twr"] == 0

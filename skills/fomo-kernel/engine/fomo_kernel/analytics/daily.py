@@ -48,7 +48,8 @@ def stretch_since(portfolio: Portfolio, since: date, late: Sequence[Step] = ()) 
         gains += revalued
         by_symbol[symbol] = float(revalued.sum())
         index = portfolio.market.benchmarks.get(symbol, "")
-        if index and _is_quoted(portfolio, index, since):
+        is_continued = portfolio.market.series[symbol].is_continued
+        if index and _is_quoted(portfolio, index, since) and not is_continued:
             indexes.add(index)
             compared += gain - (_through_options(portfolio, symbol) * rate)[first:]
             at_start += float(overnight[:1].sum())

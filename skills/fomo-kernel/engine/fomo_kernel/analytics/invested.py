@@ -41,10 +41,8 @@ def sleeve_of(portfolio: Portfolio, numbers: Ints, window: range, dividends: boo
     rows, closes = slice(first, stop), portfolio.grid.close[symbol]
     latest = np.bincount(step_rows, minlength=stop).cumsum()[rows] - 1
     held = tape.held_after[numbers][latest]
-    # A transfer moves shares at the day's close, whatever they cost. So does a delivery: its gap
-    # to the strike is the option's result, like the premium.
-    at_close = tape.transferred[numbers] | tape.delivered[numbers]
-    prices = np.where(at_close, closes[step_rows], tape.prices[numbers])
+    # A transfer moves shares at the day's close, whatever they cost.
+    prices = np.where(tape.transferred[numbers], closes[step_rows], tape.prices[numbers])
     collateral = _collateral(tape.steps_of(numbers), prices) if short else np.zeros(len(numbers))
     cash = tape.shares[numbers] * prices + tape.fees[numbers] + np.diff(collateral, prepend=0.0)
     close, rate = closes[rows], rate[rows]
@@ -156,8 +154,9 @@ class Invested:
         """The rows on which a series has real prices."""
         if name not in self._windows:
             days = self._portfolio.grid.days
-            first, last = self._portfolio.market.series[name].quoted
-            if last + STALE_DAYS >= days[-1]:
+            series = self._portfolio.market.series[name]
+            first, last = series.quoted
+            if last + STALE_DAYS >= days[-1] and not series.is_continued:
                 last = days.item(-1)
             self._windows[name] = range(*np.searchsorted(days, [first, last + 1]).tolist())
         return self._windows[name]

@@ -13,7 +13,6 @@ from fomo_kernel.analytics.grid import carried
 from fomo_kernel.analytics.invested import Invested
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import in_place, tape_of
-from fomo_kernel.model.book import Origin
 from fomo_kernel.model.contracts import Right
 from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.market import Flags, Floats
@@ -65,7 +64,7 @@ def measure_returns(portfolio: Portfolio) -> tuple[Returns | None, tuple[Message
 def _delivered_off_market(portfolio: Portfolio) -> float:
     """The gap between strike and close. Premiums paid for it, and returns leave those out."""
     tape, closes = tape_of(portfolio), portfolio.grid.close
-    numbers = np.flatnonzero(tape.comes_from(Origin.DELIVERY) & tape.priced)
+    numbers = np.flatnonzero(tape.delivered & tape.priced)
     market = [closes[step.symbol][tape.rows[step.number]] for step in tape.steps_of(numbers)]
     gaps = tape.shares[numbers] * (tape.prices[numbers] - market) * tape.rates[numbers]
     return abs(float(np.nansum(gaps)))

@@ -47,9 +47,8 @@ def _age_notes(book: Book, series: Mapping[str, PriceSeries], is_behind: bool) -
     if stopped := [symbol for symbol, end in held.items() if latest - end > STALE_DAYS]:
         dated = [f"{symbol} ({date.fromordinal(held[symbol])})" for symbol in stopped]
         yield message("market.stopped", symbols=some_of(dated))
-    lasts = {symbol: series[symbol].days.item(-1) for symbol in held}
-    if continued := [symbol for symbol, end in held.items() if lasts[symbol] - end > LONG_WEEKEND]:
-        dated = [f"{symbol} ({date.fromordinal(lasts[symbol])})" for symbol in continued]
+    if continued := {s: series[s].days.item(-1) for s in held if series[s].is_continued}:
+        dated = [f"{symbol} ({date.fromordinal(last)})" for symbol, last in continued.items()]
         yield message("market.continued", symbols=some_of(dated))
 
 

@@ -40,6 +40,11 @@ class PriceSeries:
         return slice(self.fills_before, len(self.days) - self.fills_after)
 
     @property
+    def is_continued(self) -> bool:
+        """By the statements, for longer than any index could be taken to stand still."""
+        return self.days.item(-1) - self.quoted[1] > LONG_WEEKEND
+
+    @property
     def quoted(self) -> tuple[int, int]:
         """The days of the first and last real bar."""
         return self.days.item(self.fills_before), self.days.item(-1 - self.fills_after)

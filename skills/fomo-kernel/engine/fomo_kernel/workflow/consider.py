@@ -23,7 +23,7 @@ from fomo_kernel.rules.catalogue import CAPS, describe
 from fomo_kernel.rules.sizes import is_partial
 from fomo_kernel.rules.track_record import track_record
 from fomo_kernel.rules.vet import is_only_about_shares, vet
-from fomo_kernel.workflow.book_notes import old_record
+from fomo_kernel.workflow.book_notes import old_record, weight_notes
 from fomo_kernel.workflow.intended_contract import as_fill, at_stake, record_with
 from fomo_kernel.workflow.memory import Memory, recall_some
 from fomo_kernel.workflow.names import known_names
@@ -121,7 +121,7 @@ def _against_promises(
         record,
     )
     weights, names = shift.position if shift else None, known_names(portfolio.book)
-    notes = (*portfolio.market.notes, *old_record(portfolio.book))
+    notes = (*portfolio.market.notes, *old_record(portfolio.book), *weight_notes(portfolio))
     return Consequences(verdict, weights, lines, notes, names)
 
 

@@ -146,10 +146,10 @@ def _late_steps(
 ) -> list[Step]:
     """What the last export was too early for, and options that ran out on that review's day."""
     book, priced = portfolio.book, portfolio.market.underlyings
-    last = min(max(_last_trade(memory, since), since - _LATE_BY), since)
+    exported = memory.exported or since
+    last = min(max(_last_trade(memory, since), exported - _LATE_BY), since)
     rows = [e for e in added if last <= e.day <= since and isinstance(e, Trade | Ending)]
     accounts = {event.account for event in memory.events} if rows else set()
-    exported = memory.exported or since
 
     def is_past(expiry: date) -> bool:
         return expiry < since and expiry <= exported
