@@ -113,7 +113,7 @@ def diagnose_with_steps(
         priced_share=_priced_share(conduct),
         earlier_focus=portfolio.recalled.focus,
         against_own_rule={leak.id: _broke_its_rule(leak, portfolio) for leak in leaks},
-        later_trades=tuple(_later_trades(conduct, leaks)),
+        later_trades=tuple(_later_trades(conduct, reports)),
         currency=portfolio.market.currency,
         tags=tags(conduct, adds, sold_early.symbol if sold_early else None),
         sold_early=sold_early,
@@ -261,28 +261,37 @@ def _broke_its_rule(finding: Finding, portfolio: Portfolio) -> tuple[str, ...]:
     return tuple(sorted({b.symbol for b in portfolio.recalled.breaches if b.kind == kind}))
 
 
-def _later_trades(conduct: Conduct, flagged: Iterable[Finding]) -> Iterator[Message]:
+def _later_trades(conduct: Conduct, reports: Iterable[Examination]) -> Iterator[Message]:
     """What the user called a strategy, set against the trades that came after they said so."""
-    for finding in flagged:
+    for found in reports:
+        finding = found.finding
         since = conduct.portfolio.recalled.strategies.get(finding.id)
-        if since is None or finding.rule is None or not finding.question:
+        # One that no longer stands out still counts, if it can only be about the same trades.
+        is_the_same = finding.question or finding.id in _OF_OPTIONS
+        if since is None or finding.rule is None or not is_the_same:
             continue
-        later = check(finding.rule, conduct.portfolio, since)
-        if not later.breaches:
+        are_losers, effects = False, list[float | None]()
+        if finding.id == sizing.NAME:  # its rule is a limit in money, which binds other trades too
+            effects += (lost for day, lost in found.losses if day > since)
+        else:
+            later = check(finding.rule, conduct.portfolio, since)
+            are_losers, effects = later.missed_exits, [trade.effect for trade in later.breaches]
+        if not effects:
             continue
-        costs = [trade.effect for trade in later.breaches if trade.effect is not None]
-        better, worse = ("made", "lost") if finding.cost is None else ("ahead", "behind")
-        result = worse if sum(costs) > 0 else better
+        cost = sum(filter(None, effects))
+        by_fills = finding.cost is None or finding.id in _OF_OPTIONS
+        better, worse = ("made", "lost") if by_fills else ("ahead", "behind")
+        result = worse if cost > 0 else better
         yield message(
-            f"findings.since_answer.{result if len(costs) == len(later.breaches) else 'counted'}",
+            f"findings.since_answer.{'counted' if None in effects else result}",
             name=message(f"findings.names.{finding.id}"),
             day=str(since),
             what=message(
-                f"findings.since_answer.{'losers' if later.missed_exits else 'trades'}",
-                count=len(later.breaches),
+                f"findings.since_answer.{'losers' if are_losers else 'trades'}",
+                count=len(effects),
                 depth=finding.rule.value or 0,
             ),
-            cost=conduct.money(abs(sum(costs))),
+            cost=conduct.money(abs(cost)),
         )
 
 

@@ -82,4 +82,4 @@ def report_losses(
             conduct.portfolio.evidence(loss.step, loss.amount or None) for loss in largest
         ),
     )
-    return found._replace(finding=finding)
+    return found._replace(finding=finding, losses=[(loss.step.day, loss.amount) for loss in losses])

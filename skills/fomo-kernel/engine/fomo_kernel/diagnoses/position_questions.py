@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from heapq import nlargest
+from itertools import takewhile
 
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.hindsight import furthest_outrun, quick_exits
@@ -20,13 +21,18 @@ _MOST_SALES = 3
 
 def about_sale(conduct: Conduct, sale: Step, finding: str | None, stake: float) -> Question:
     cycle = conduct.portfolio.book.cycles[sale.cycle]
+    # The day's sales just before it are part of the same way out.
+    earlier = reversed(cycle.steps[: cycle.steps.index(sale) + 1])
+    sales = list(takewhile(lambda s: s.day == sale.day and s.is_decision and not s.grows, earlier))
+    sales = sales or [sale]
+    shares, amount = sum(s.shares for s in sales), sum(s.amount for s in sales)
     text = message(
         f"questions.exit.{'part' if sale.held_after else 'whole'}",
         symbol=sale.symbol,
         day=str(sale.day),
-        share=-sale.shares / sale.held_before,
-        amount=Money.of(sale.amount, cycle.currency),
-        gain=sale.gain_before,
+        share=-shares / sales[-1].held_before,
+        amount=Money.of(amount, cycle.currency),
+        gain=sum(s.gain_before * s.shares for s in sales) / shares,
     )
     return EXIT.ask(text, finding, stake, symbol=sale.symbol, day=sale.day)
 

@@ -139,6 +139,29 @@ def standing_replies(diagnosis: Diagnosis, replies: Sequence[Reply]) -> dict[str
     }
 
 
+def lasting_replies(diagnosis: Diagnosis, replies: Sequence[Reply]) -> list[Reply]:
+    """Those that do not stand, and still bear on the verdict, oldest first.
+
+    Adds that the user has owned up to stay so, while they are most of the stock's. A size that
+    was deliberate stays so once it is no longer asked about.
+    """
+    asked = {question.id: question for question in diagnosis.questions}
+    standing = standing_replies(diagnosis, replies)
+    latest = {reply.question.id: reply for reply in replies if reply.answer.choice != SKIP}
+
+    def lasts(reply: Reply) -> bool:
+        then, now = reply.question, asked.get(reply.question.id)
+        if then.kind == LARGE_POSITION.name:
+            return now is None and latest.get(then.id) is reply and explains(reply)
+        if then.kind != ADD_TO_LOSER.name or reply.answer.choice == SKIP or now is None:
+            return False
+        later = standing.get(then.id)
+        is_taken_back = later is not None and later.question.day == then.day
+        return admits_no_plan(reply) and not is_taken_back and 2 * then.extent > now.extent
+
+    return list(filter(lasts, replies))
+
+
 def still_open(diagnosis: Diagnosis, replies: Sequence[Reply]) -> tuple[Question, ...]:
     """The questions that no earlier reply answers, most money first.
 
@@ -179,4 +202,4 @@ def claims_a_strategy(reply: Reply) -> bool:
 
 def _has_changed(then: Question, now: Question) -> bool:
     decided_again = now.day is not None and (then.day is None or now.day > then.day)
-    return decided_again or now.extent > _MUCH_MORE * then.extent
+    return decided_again or 0 < _MUCH_MORE * then.extent < now.extent

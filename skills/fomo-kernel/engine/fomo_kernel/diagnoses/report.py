@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from datetime import date
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class Examination(NamedTuple):
     finding: Finding
     questions: tuple[Question, ...] = ()
     steps: Sequence[Step] = ()  # every decision behind it
+    losses: Sequence[tuple[date, float]] = ()  # of each, where they are its cost
 
 
 def fact_alone(key: str, /, **figures: Value) -> Wording:

@@ -8,6 +8,7 @@ from fomo_kernel.diagnoses.questions import (
     ADD_TO_LOSER,
     admits_no_plan,
     explains,
+    lasting_replies,
     moot_findings,
     standing_replies,
 )
@@ -36,7 +37,9 @@ _CLEARLY_MORE = 2  # times the stake of the last focus, for a rival to take its 
 def settle(diagnosis: Diagnosis, replies: Sequence[Reply]) -> Verdict:
     """`replies` come oldest first, those of earlier reviews included."""
     standing = standing_replies(diagnosis, replies)
-    explained = {name: reply for name, reply in standing.items() if explains(reply)}
+    lasting = {reply.question.id: reply for reply in lasting_replies(diagnosis, replies)}
+    binding = standing | lasting
+    explained = {name: reply for name, reply in binding.items() if explains(reply)}
     moot = moot_findings(standing.values())
     findings = tuple(
         _cleared(finding)
@@ -53,7 +56,7 @@ def settle(diagnosis: Diagnosis, replies: Sequence[Reply]) -> Verdict:
         mirror=focus.mirror if focus and focus.mirror else _calm_mirror(diagnosis, findings),
         strength=diagnosis.strengths[0] if diagnosis.strengths else None,
         explained=(
-            *(_acknowledged(reply, diagnosis) for reply in latest[-_MOST_EXPLAINED:]),
+            *(_acknowledged(reply, diagnosis, lasting) for reply in latest[-_MOST_EXPLAINED:]),
             *diagnosis.later_trades,
         ),
         candidates=_candidates(
@@ -67,7 +70,7 @@ def settle(diagnosis: Diagnosis, replies: Sequence[Reply]) -> Verdict:
             if reply.question.kind == ADD_TO_LOSER.name
         ),
         searched=diagnosis.searched or any(finding.flagged for finding in diagnosis.findings),
-        own_word=tuple(_own_word(focus, diagnosis, standing)) if focus else (),
+        own_word=tuple(_own_word(focus, diagnosis, binding)) if focus else (),
     )
 
 
@@ -110,6 +113,7 @@ def _settled(finding: Finding, explained: Mapping[str, Reply]) -> Finding:
     if finding.flagged and finding.question in explained:
         return _cleared(finding)
     gone = [part for part in finding.parts if part.question in explained]
+    gone += _past_parts(finding, explained)
     if not gone or not finding.flagged:
         return finding
     rest = _without(finding, gone)
@@ -123,6 +127,16 @@ def _settled(finding: Finding, explained: Mapping[str, Reply]) -> Finding:
     if rest.materiality >= 1:
         return replace(rest, level=Level.EVENT, fact=fact, mirror=lead.mirror)
     return _cleared(finding)
+
+
+def _past_parts(finding: Finding, explained: Mapping[str, Reply]) -> Iterator[Part]:
+    """Explained stocks that are no case any more, though the rule's replay still has their cost."""
+    told = {part.symbol for part in finding.parts}
+    for name, reply in explained.items() if finding.parts else ():
+        symbol = reply.question.symbol or ""
+        is_in_cost = symbol in finding.cost_by_symbol or symbol in finding.unpriced_by_symbol
+        if reply.question.finding == finding.id and is_in_cost and symbol not in told:
+            yield Part(symbol, name, finding.fact, finding.fact)
 
 
 def _without(finding: Finding, gone: Sequence[Part]) -> Finding:
@@ -144,7 +158,7 @@ def _without(finding: Finding, gone: Sequence[Part]) -> Finding:
         symbols=tuple(symbol for symbol in finding.symbols if symbol not in symbols),
         evidence=tuple(item for item in finding.evidence if item.symbol not in symbols),
         lost=max(0.0, finding.lost - sum(part.lost for part in gone)),
-        positions=finding.positions - len(gone),
+        positions=finding.positions - sum(part in finding.parts for part in gone),
         materiality=finding.materiality - sum(part.materiality for part in gone),
         parts=tuple(part for part in finding.parts if part.symbol not in symbols),
     )
@@ -169,8 +183,10 @@ def _calm_mirror(diagnosis: Diagnosis, settled: Sequence[Finding]) -> Message:
     return diagnosis.calm
 
 
-def _acknowledged(reply: Reply, diagnosis: Diagnosis) -> Message:
+def _acknowledged(reply: Reply, diagnosis: Diagnosis, lasting: Mapping[str, Reply]) -> Message:
     question, answer = reply.question, reply.answer
+    if question.id in lasting and explains(reply):
+        return message("questions.add_to_loser.only_latest", symbol=question.symbol or "")
     heard = message(
         f"questions.{question.kind}.heard.{answer.choice}",
         symbol=question.symbol or "",

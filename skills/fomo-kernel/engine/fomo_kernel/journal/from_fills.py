@@ -233,9 +233,10 @@ def _with_exit(
         return actual
     sale, since = cycle.steps[-1], max(plan.day, cycle.opened - timedelta(1))
     near = float(TOLERANCE) * abs(sale.cost_before - plan.stop)
+    held = (sale.day - plan.said_on("horizon_days")).days
     had_reason = (
         explained.thesis_broke
-        or (plan.horizon_days is not None and (sale.day - plan.day).days >= plan.horizon_days)
+        or (plan.horizon_days is not None and held >= plan.horizon_days)
         or not min(plan.stop, plan.target) + near < sale.price < max(plan.stop, plan.target) - near
         or path.touched_stop(plan.stop, since, sale.day)
         or path.touched_target(plan.target, since, sale.day)

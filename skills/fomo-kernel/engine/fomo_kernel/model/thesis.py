@@ -18,6 +18,10 @@ class Thesis(Struct, frozen=True, omit_defaults=True):
     target: float | None = None
     size: float | None = None
     revises: str | None = None
+    carried: dict[str, date] = {}  # the fields that it did not restate, and when each was said
+
+    def said_on(self, field: str) -> date:
+        return self.carried.get(field, self.day)
 
 
 class ExitFollowUp(Struct, frozen=True):

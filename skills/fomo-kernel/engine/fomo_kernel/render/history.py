@@ -97,6 +97,8 @@ def _summary(progress: Progress, words: Words) -> str:
 def _verdict_name(review: PastReview, words: Words) -> str:
     if review.verdict is None:
         return words.say("history.verdicts.none")
+    if review.verdict is RuleVerdict.BROKEN and not review.breaches:  # by the user's own word
+        return words.say("history.key.broken")
     return words.say(f"history.verdicts.{review.verdict}", times=review.breaches)
 
 

@@ -279,6 +279,7 @@ class Thesis(Record, frozen=True):
     target: float | None = None
     size: float | None = None
     revises: str | None = None
+    carried: dict[str, date] = {}
 
 
 class ExitFollowUp(Record, frozen=True, omit_defaults=False):

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from itertools import groupby
+from operator import attrgetter
 
 from fomo_kernel.analytics.aftermath import returns_since
 from fomo_kernel.analytics.portfolio import Portfolio
@@ -27,6 +29,7 @@ def reasons_that_paid(
         choice = reply.answer.choice
         gains[choice].append(_gain(reply.question, portfolio))
         labels[choice] = message(f"questions.{reply.question.kind}.choices.{choice}")
+    labels["new_evidence"] = message("history.reasons.new_evidence")  # its choice is also a prompt
     what = "adds" if kinds == ADDS else "sales"
     currency = portfolio.market.currency
     return {c: _sentence(what, labels[c], gains[c], currency) for c in gains}
@@ -65,11 +68,12 @@ def _gain(question: Question, portfolio: Portfolio) -> float | None:
 
 
 def _gain_of_sale(sale: Step, own: Sequence[Step], portfolio: Portfolio) -> float | None:
-    """Against the index, until today or until the shares were bought back."""
+    """Against the index, until today or until the shares were bought back and kept overnight."""
     until, missing = portfolio.book.as_of, abs(sale.shares)
-    for later in (step for step in own if step.day > sale.day and step.grows):
-        if (missing := missing - abs(later.shares)) <= 0:
-            until = later.day
+    for day, steps in groupby((step for step in own if step.day > sale.day), attrgetter("day")):
+        bought = sum(step.shares for step in steps) * (1 if sale.shares < 0 else -1)
+        if (missing := missing - max(0.0, bought)) <= 0:
+            until = day
             break
     returns = returns_since(portfolio, sale, until)
     if returns is None or until <= sale.day:

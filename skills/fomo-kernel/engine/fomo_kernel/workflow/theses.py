@@ -86,7 +86,7 @@ def expired_horizons(book: Book, theses: Sequence[Thesis]) -> dict[str, int]:
         for symbol, thesis in open_theses(book, theses).items()
         if thesis.author == "user"
         and (days := thesis.horizon_days)
-        and (book.as_of - thesis.day).days > days
+        and (book.as_of - thesis.said_on("horizon_days")).days > days
     }
 
 
@@ -102,7 +102,9 @@ def quoted(thesis: Thesis, book: Book) -> Message:
         if text
     ]
     if thesis.horizon_days:
-        parts.append(message("memory.thesis.horizon", count=thesis.horizon_days))
+        gone = (thesis.day - thesis.said_on("horizon_days")).days
+        if thesis.horizon_days > gone:
+            parts.append(message("memory.thesis.horizon", count=thesis.horizon_days - gone))
     for name, price in (("stop", thesis.stop), ("target", thesis.target)):
         if price:
             parts.append(message(f"memory.thesis.{name}", price=price))
@@ -115,16 +117,17 @@ def quoted(thesis: Thesis, book: Book) -> Message:
     return said
 
 
-def held_against(step: Step, thesis: Thesis, currency: str) -> Iterator[Message]:
-    """Where one order stands against what the user had said of its position."""
+def held_against(step: Step, thesis: Thesis, book: Book) -> Iterator[Message]:
+    """Where one order stands against what the user had said, in the shares of its own day."""
     if thesis.author != "user" or step.day < thesis.day:
         return
     side = 1 if (step.held_before or step.held_after) > 0 else -1
     slack = 0.0 if step.grows else _NEAR
     past_stop = thesis.stop and side * (step.price / thesis.stop - 1) < slack
     past_target = thesis.target and side * (step.price / thesis.target - 1) > -slack
-    stop, target = (Money.of(level or 0.0, currency) for level in (thesis.stop, thesis.target))
-    held = (step.day - thesis.day).days
+    split, currency = book.split_since(step.symbol, step.day), book.currencies[step.symbol]
+    stop, target = (Money.of(split * (at or 0.0), currency) for at in (thesis.stop, thesis.target))
+    held = (step.day - thesis.said_on("horizon_days")).days
     beyond = abs(step.price / thesis.stop - 1) if thesis.stop else 0.0
     if past_stop and step.grows:
         yield message("week.thesis.add_past_stop", stop=stop)
@@ -137,7 +140,8 @@ def held_against(step: Step, thesis: Thesis, currency: str) -> Iterator[Message]
     elif not step.held_after and thesis.horizon_days and held < _EARLY * thesis.horizon_days:
         yield message("week.thesis.exit_early", held=held, count=thesis.horizon_days)
     if step.grows and thesis.size and abs(step.held_after) > thesis.size:
-        yield message("week.thesis.add_past_size", held=abs(step.held_after), size=thesis.size)
+        made, size = abs(step.held_after) / split, thesis.size / split
+        yield message("week.thesis.add_past_size", held=made, size=size)
 
 
 def passed_levels(portfolio: Portfolio, theses: Sequence[Thesis], since: date) -> list[PassedLevel]:
@@ -150,9 +154,10 @@ def passed_levels(portfolio: Portfolio, theses: Sequence[Thesis], since: date) -
             found.append(PassedLevel(symbol, True, line))
         elif line := _target_line(thesis, portfolio, since):
             found.append(PassedLevel(symbol, False, line))
-        then, now = ((day - thesis.day).days for day in (since, book.as_of))
+        said = thesis.said_on("horizon_days")
+        then, now = ((day - said).days for day in (since, book.as_of))
         if (days := thesis.horizon_days) and then <= days < now:
-            line = message("week.thesis.outstayed", symbol=symbol, day=str(thesis.day), count=days)
+            line = message("week.thesis.outstayed", symbol=symbol, day=str(said), count=days)
             if thesis.why:
                 line = message("week.thesis.with_why", line=line, why=thesis.why)
             found.append(PassedLevel(symbol, False, line))
@@ -160,7 +165,7 @@ def passed_levels(portfolio: Portfolio, theses: Sequence[Thesis], since: date) -
 
 
 def _stop_line(thesis: Thesis, portfolio: Portfolio, since: date) -> Message | None:
-    past = _days_past(thesis, thesis.stop, portfolio, against=True)
+    past = _days_past(thesis, portfolio, against=True)
     new = [day for day, is_past in past.items() if is_past and day > since]
     is_past_now = bool(past) and past[max(past)]
     if not new and not is_past_now:
@@ -168,7 +173,11 @@ def _stop_line(thesis: Thesis, portfolio: Portfolio, since: date) -> Message | N
     figures = _figures(thesis, portfolio) | {"stop": _price(thesis.stop, thesis, portfolio)}
     earlier = [is_past for day, is_past in past.items() if day <= since]
     if not new or earlier[-1:] == [True]:
-        return message("week.thesis.stop_still_passed", **figures) if is_past_now else None
+        if not is_past_now:
+            return None
+        if not portfolio.is_priced(thesis.symbol):
+            return message("week.thesis.stop_passed_then", day=str(max(past)), **figures)
+        return message("week.thesis.stop_still_passed", **figures)
     key = "week.thesis.stop_passed" if is_past_now else "week.thesis.stop_recovered"
     line = message(key, day=str(new[0]), **figures)
     if thesis.wrong_if and is_past_now:
@@ -177,7 +186,7 @@ def _stop_line(thesis: Thesis, portfolio: Portfolio, since: date) -> Message | N
 
 
 def _target_line(thesis: Thesis, portfolio: Portfolio, since: date) -> Message | None:
-    past = _days_past(thesis, thesis.target, portfolio, against=False)
+    past = _days_past(thesis, portfolio, against=False)
     first = next((day for day, is_past in past.items() if is_past), since)
     if first <= since:
         return None
@@ -185,23 +194,23 @@ def _target_line(thesis: Thesis, portfolio: Portfolio, since: date) -> Message |
     return message("week.thesis.target_reached", day=str(first), **figures)
 
 
-def _days_past(
-    thesis: Thesis, level: float | None, portfolio: Portfolio, against: bool
-) -> dict[date, bool]:
-    """For each price after the thesis, oldest first: whether it was at or past the level.
+def _days_past(thesis: Thesis, portfolio: Portfolio, against: bool) -> dict[date, bool]:
+    """For each price since its stop, or else its target, was set: whether it was at or past that.
 
     The prices are closes, or the user's own fills where there are none.
     """
+    level = thesis.stop if against else thesis.target
+    said = thesis.said_on("stop" if against else "target")
     if not level:
         return {}
     book, series = portfolio.book, portfolio.market.series.get(thesis.symbol)
     if series:
-        recent = (series.days > thesis.day.toordinal()) & (series.days <= book.as_of.toordinal())
+        recent = (series.days > said.toordinal()) & (series.days <= book.as_of.toordinal())
         days = map(date.fromordinal, series.days[recent].tolist())
         prices = dict(zip(days, series.close[recent].tolist(), strict=True))
     else:
         own = (s for s in book.steps if s.symbol == thesis.symbol and s.is_decision)
-        prices = {step.day: step.price for step in own if step.day > thesis.day}
+        prices = {step.day: step.price for step in own if step.day > said}
     downward = (book.holdings[thesis.symbol].shares > 0) == against
     return {day: price <= level if downward else price >= level for day, price in prices.items()}
 

@@ -1,5 +1,6 @@
 """Unplanned buys below average cost."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from fomo_kernel.analytics.columns import added_up
@@ -92,11 +93,12 @@ def _tell(conduct: Conduct, case: SymbolCase) -> Telling:
         fact = message("findings.averaging_down.set_aside", fact=fact, count=count)
     cost = conduct.replay(RULE).cost_by_symbol.get(case.symbol, case.lost)
     question = ADD_TO_LOSER.ask(
-        message("questions.add_to_loser.text", fact=fact, since=_since(conduct, steps[-1])),
+        message("questions.add_to_loser.text", fact=fact, since=_since(conduct, steps)),
         NAME,
         max(cost, case.at_risk),
         symbol=case.symbol,
         day=steps[-1].day,
+        extent=sum(step.amount for step in steps),
     )
     return Telling(fact, mirror, question)
 
@@ -108,12 +110,16 @@ def _set_aside(conduct: Conduct, symbol: str) -> int:
     return int((chosen & ~conduct.picked[own] & (conduct.gains[own] < -ROUNDING)).sum())
 
 
-def _since(conduct: Conduct, step: Step) -> Message:
-    cycle = conduct.portfolio.book.cycles[step.cycle]
+def _since(conduct: Conduct, steps: Sequence[Step]) -> Message:
+    """How the position of the latest add has done."""
+    cycle, count = conduct.portfolio.book.cycles[steps[-1].cycle], len({s.cycle for s in steps})
+    key = f"questions.add_to_loser.{'latest_' if count > 1 else ''}"
     if cycle.closed:
-        return message(
-            "questions.add_to_loser.closed", result=Money.of(cycle.realized, cycle.currency)
-        )
-    if conduct.portfolio.is_priced(step.symbol):
-        return message("questions.add_to_loser.open", gain=conduct.gain_now(cycle))
-    return message("questions.add_to_loser.unpriced")
+        since = message(f"{key}closed", result=Money.of(cycle.realized, cycle.currency))
+    elif conduct.portfolio.is_priced(cycle.symbol):
+        since = message(f"{key}open", gain=conduct.gain_now(cycle))
+    else:
+        since = message("questions.add_to_loser.unpriced")
+    return (
+        message("questions.add_to_loser.several", count=count, since=since) if count > 1 else since
+    )

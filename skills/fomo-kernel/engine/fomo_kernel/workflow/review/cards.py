@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from fomo_kernel.diagnoses.questions import KINDS, SKIP
+from fomo_kernel.diagnoses.questions import KINDS, SKIP, lasting_replies
 from fomo_kernel.diagnoses.verdict import settle
 from fomo_kernel.ledger.report import is_about_trades
 from fomo_kernel.model.finding import Reply
@@ -22,7 +22,8 @@ from fomo_kernel.workflow.review.rule_questions import self_reported
 def build_card(review: Review, replies: Sequence[Reply], narrative: Narrative) -> Card:
     verdict = settle(review.diagnosis, [*review.remembered, *replies])
     # Earlier answers were acknowledged on earlier cards.
-    heard = settle(review.diagnosis, replies).explained if review.week else verdict.explained
+    recent = [*lasting_replies(review.diagnosis, review.remembered), *replies]
+    heard = settle(review.diagnosis, recent).explained if review.week else verdict.explained
     verdict = replace(verdict, explained=(*_acknowledgements(replies), *heard))
     if (said := self_reported(replies)) and (past := review.reconciliation):
         streak = 0 if said is RuleVerdict.BROKEN else past.streak + (said is RuleVerdict.KEPT)

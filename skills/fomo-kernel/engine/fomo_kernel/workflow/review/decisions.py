@@ -171,8 +171,7 @@ class NewDecisions(Struct, frozen=True, dict=True):
 
     def _against_thesis(self, step: Step) -> Iterator[Message]:
         if step.is_decision and (thesis := self.by_cycle.get(step.cycle)):
-            currency = self.portfolio.book.currencies[step.symbol]
-            yield from theses.held_against(step, thesis, currency)
+            yield from theses.held_against(step, thesis, self.portfolio.book)
 
     def _reason(self, step: Step) -> Iterator[Message]:
         thesis = self.by_cycle.get(step.cycle)

@@ -125,8 +125,10 @@ def new_theses(prepared: Prepared, responses: Responses) -> tuple[Thesis, ...]:
         stated = {name: value for name in _THESIS_FIELDS if (value := getattr(update, name))}
         if not stated:
             continue
-        old = current.get(symbol)
+        old, carried = current.get(symbol), {}
         if old and old.author == update.author:
+            kept = (name for name in _THESIS_FIELDS if getattr(old, name) and name not in stated)
+            carried = {name: old.said_on(name) for name in kept}
             stated = {name: getattr(old, name) for name in _THESIS_FIELDS} | stated
         current[symbol] = Thesis(
             id=f"{prepared.id}-t{len(theses) + 1}",
@@ -134,6 +136,7 @@ def new_theses(prepared: Prepared, responses: Responses) -> tuple[Thesis, ...]:
             day=prepared.review.as_of,
             author=update.author,
             revises=old.id if old else None,
+            carried=carried,
             **stated,
         )
         theses.append(current[symbol])

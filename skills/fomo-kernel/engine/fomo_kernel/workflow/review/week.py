@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.analytics.daily import stretch_since
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.diagnoses.questions import standing_replies
+from fomo_kernel.diagnoses.questions import lasting_replies, standing_replies
 from fomo_kernel.journal.follow_up import open_rules
 from fomo_kernel.model.book import Book, Step
 from fomo_kernel.model.events import Ending, Event, Trade
@@ -55,7 +55,10 @@ def with_memory(
     is_weekly = review.route is Route.WEEKLY
     review = replace(
         review,
-        remembered=tuple(standing_replies(review.diagnosis, memory.replies).values()),
+        remembered=(
+            *lasting_replies(review.diagnosis, memory.replies),
+            *standing_replies(review.diagnosis, memory.replies).values(),
+        ),
         standing_rule=memory.rule,
         week=_week(review, portfolio, memory, added, exported) if is_weekly else None,
         follow_ups=follow_ups,
