@@ -54,7 +54,12 @@ def lookup_from(arguments: Namespace, words: Words) -> Lookup:
         first, last = str(filters.first), str(filters.last)
         raise Refusal("empty_period", "results.empty_period", first=first, last=last)
     with showing_progress(words) as on_fetch:
-        return look_up(arguments.files, filters, flags.settings_from(arguments, words), on_fetch)
+        lookup = look_up(arguments.files, filters, flags.settings_from(arguments, words), on_fetch)
+    # Freeing a long history record by record is slow, and the exit does it at once. With the
+    # collector off, whatever a cycle holds is left until then.
+    cycle: list[object] = [lookup]
+    cycle.append(cycle)
+    return lookup
 
 
 def shortened(
