@@ -157,4 +157,4 @@ def test_a_continued_price_counts_in_the_week_and_is_not_set_against_the_index(p
         path = statement(product, end, [BOUGHT], [f"Stocks,USD,QZAA,100,{close}"])
         said.append(card(product, path, f"2025-{day}", "--prices", prices, "--rule", "skip"))
     assert "-$600 change" in said[1]
-    assert "in the index" not in said[1] and "behind the index" not in said[1]
+    assert "-$600 was on priced" not in said[1] and "behind the index" not in said[1]

@@ -53,6 +53,7 @@ def test_moving_a_stop_restarts_neither_the_target_nor_the_horizon(coach):
     assert "reached your target of $115.00 on 2025-02-20" in plain(card)
     card = plain(coach.review(rows, THIRD))
     assert "on 2025-02-14 you gave it 40 days" in card and "reached your target" not in card
+    assert "40 days from 2025-02-14" in str(coach.ask("consider", THIRD, "buy", 1, "QZUP"))
 
 
 def test_a_rule_of_ones_own_is_broken_without_a_count(coach, product):
@@ -79,3 +80,13 @@ def test_only_oversized_positions_count_since_a_size_was_called_deliberate(coach
     coach.review(rows[:40], FIRST, choices={"large_order": "deliberate"})
     card = plain(coach.review(rows, THIRD))
     assert "1 more such trade, for a loss of $900" in card  # the 18 above the usual, at 50 each
+
+
+def test_a_small_admission_does_not_take_back_what_was_explained(coach):
+    coach.review(WEEK_ONE, FIRST, choices={"add_to_loser": "planned_tranche"})
+    rows = [*WEEK_ONE, "QZLO,BUY,1,65,2025-03-05"]
+    coach.review(rows, "2025-03-07", choices={"add_to_loser": "price_only"})
+    coach.review(rows, "2025-03-08")
+    rows.append("QZLO,BUY,20,60,2025-03-10")
+    card = coach.review(rows, SECOND, choices={"add_to_loser": "planned_tranche"})
+    assert "were planned steps" in card and "Biggest leak" not in card

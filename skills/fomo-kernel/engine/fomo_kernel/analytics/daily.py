@@ -7,7 +7,7 @@ as in the card's total. Dividends count on neither side.
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
-from math import isclose, isnan
+from math import inf, isclose, isnan
 
 import numpy as np
 
@@ -48,12 +48,13 @@ def stretch_since(portfolio: Portfolio, since: date, late: Sequence[Step] = ()) 
         gains += revalued
         by_symbol[symbol] = float(revalued.sum())
         index = portfolio.market.benchmarks.get(symbol, "")
-        is_continued = portfolio.market.series[symbol].is_continued
-        if index and _is_quoted(portfolio, index, since) and not is_continued:
+        if index and _is_quoted(portfolio, index, since):
+            series = portfolio.market.series[symbol]
+            is_real = grid.days[first:] <= (series.quoted[1] if series.is_continued else inf)
             indexes.add(index)
-            compared += gain - (_through_options(portfolio, symbol) * rate)[first:]
+            compared += is_real * (gain - (_through_options(portfolio, symbol) * rate)[first:])
             at_start += float(overnight[:1].sum())
-            in_index += overnight * _returns(grid.close[index], first)
+            in_index += is_real * overnight * _returns(grid.close[index], first)
     by_day = defaultdict(
         float, zip(map(grid.day, range(first, len(grid.days))), gains.tolist(), strict=True)
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -133,6 +134,9 @@ class Invested:
             benchmark = market.benchmarks[symbol] if compared else symbol
             own, other = self._window(symbol), self._window(benchmark)
             window = range(max(own.start, other.start), min(own.stop, other.stop))
+            if (series := market.series[symbol]).is_continued:
+                end = portfolio.grid.row(date.fromordinal(series.quoted[1])) + 1
+                window = range(window.start, min(window.stop, end))
             sleeve = sleeve_of(portfolio, numbers, window, market.series[benchmark].dividends)
             if sleeve is None:
                 continue
@@ -154,9 +158,8 @@ class Invested:
         """The rows on which a series has real prices."""
         if name not in self._windows:
             days = self._portfolio.grid.days
-            series = self._portfolio.market.series[name]
-            first, last = series.quoted
-            if last + STALE_DAYS >= days[-1] and not series.is_continued:
+            first, last = self._portfolio.market.series[name].quoted
+            if last + STALE_DAYS >= days[-1]:
                 last = days.item(-1)
             self._windows[name] = range(*np.searchsorted(days, [first, last + 1]).tolist())
         return self._windows[name]

@@ -119,6 +119,7 @@ def diagnose_with_steps(
         sold_early=sold_early,
         basic_rule=basic if conduct.mostly_contracts else None,
         beside_the_point=_beside_the_point(conduct, findings),
+        not_bought_since=tuple(_not_bought_since(conduct)),
     )
     return diagnosis, {report.finding.id: report.steps for report in reports}
 
@@ -261,6 +262,16 @@ def _broke_its_rule(finding: Finding, portfolio: Portfolio) -> tuple[str, ...]:
     return tuple(sorted({b.symbol for b in portfolio.recalled.breaches if b.kind == kind}))
 
 
+def _not_bought_since(conduct: Conduct) -> Iterator[str]:
+    tape = conduct.tape
+    for symbol, day in conduct.portfolio.recalled.sizes_asked.items():
+        if (
+            symbol in tape.by_symbol
+            and not (tape.entries & tape.after(day))[tape.by_symbol[symbol]].any()
+        ):
+            yield symbol
+
+
 def _later_trades(conduct: Conduct, reports: Iterable[Examination]) -> Iterator[Message]:
     """What the user called a strategy, set against the trades that came after they said so."""
     for found in reports:
@@ -282,7 +293,7 @@ def _later_trades(conduct: Conduct, reports: Iterable[Examination]) -> Iterator[
         by_fills = finding.cost is None or finding.id in _OF_OPTIONS
         better, worse = ("made", "lost") if by_fills else ("ahead", "behind")
         result = worse if cost > 0 else better
-        yield message(
+        line = message(
             f"findings.since_answer.{'counted' if None in effects else result}",
             name=message(f"findings.names.{finding.id}"),
             day=str(since),
@@ -293,6 +304,11 @@ def _later_trades(conduct: Conduct, reports: Iterable[Examination]) -> Iterator[
             ),
             cost=conduct.money(abs(cost)),
         )
+        if finding.id == sizing.NAME:
+            line = message("findings.since_answer.above_usual", line=line)
+        elif finding.id == long_shots.EXPIRY:  # its limit moves as the history grows
+            line = message("findings.since_answer.near", line=line, count=finding.rule.value or 0)
+        yield line
 
 
 def _calm(

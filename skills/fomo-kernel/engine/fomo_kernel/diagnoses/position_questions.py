@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from heapq import nlargest
-from itertools import takewhile
+from itertools import groupby
 
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.hindsight import furthest_outrun, quick_exits
@@ -21,16 +21,15 @@ _MOST_SALES = 3
 
 def about_sale(conduct: Conduct, sale: Step, finding: str | None, stake: float) -> Question:
     cycle = conduct.portfolio.book.cycles[sale.cycle]
-    # The day's sales just before it are part of the same way out.
-    earlier = reversed(cycle.steps[: cycle.steps.index(sale) + 1])
-    sales = list(takewhile(lambda s: s.day == sale.day and s.is_decision and not s.grows, earlier))
-    sales = sales or [sale]
+    # A day's sales with no buy between them are one way out.
+    runs = groupby(cycle.steps, lambda step: (step.day, step.grows, step.origin))
+    sales = next(run for _, steps in runs if sale in (run := list(steps)))
     shares, amount = sum(s.shares for s in sales), sum(s.amount for s in sales)
     text = message(
-        f"questions.exit.{'part' if sale.held_after else 'whole'}",
+        f"questions.exit.{'part' if sales[-1].held_after else 'whole'}",
         symbol=sale.symbol,
         day=str(sale.day),
-        share=-shares / sales[-1].held_before,
+        share=-shares / sales[0].held_before,
         amount=Money.of(amount, cycle.currency),
         gain=sum(s.gain_before * s.shares for s in sales) / shares,
     )

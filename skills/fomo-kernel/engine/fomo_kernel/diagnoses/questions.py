@@ -1,6 +1,7 @@
 """What can be asked, what each answer means, and how long an answer holds."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -140,26 +141,34 @@ def standing_replies(diagnosis: Diagnosis, replies: Sequence[Reply]) -> dict[str
 
 
 def lasting_replies(diagnosis: Diagnosis, replies: Sequence[Reply]) -> list[Reply]:
-    """Those that do not stand, and still bear on the verdict, oldest first.
+    """Those that do not stand, and still bear on the verdict. Each question's last one counts.
 
     Adds that the user has owned up to stay so, while they are most of the stock's. A size that
-    was deliberate stays so once it is no longer asked about.
+    was deliberate stays so once it is no longer asked about, until more is bought.
     """
     asked = {question.id: question for question in diagnosis.questions}
-    standing = standing_replies(diagnosis, replies)
-    latest = {reply.question.id: reply for reply in replies if reply.answer.choice != SKIP}
+    given: dict[str, dict[date | None, Reply]] = defaultdict(dict)
+    for reply in replies:
+        if reply.answer.choice != SKIP:
+            given[reply.question.id].pop(reply.question.day, None)
+            given[reply.question.id][reply.question.day] = reply
+    lasting: list[Reply] = []
+    for name, by_day in given.items():
+        *_, last = by_day.values()
+        if now := asked.get(name):
+            earlier = [reply for day, reply in by_day.items() if day != now.day]
+            lasting += _if_mostly_admitted(earlier, now) if now.kind == ADD_TO_LOSER.name else ()
+        elif last.question.kind == LARGE_POSITION.name and explains(last):
+            lasting += [last] if last.question.symbol in diagnosis.not_bought_since else []
+    return lasting
 
-    def lasts(reply: Reply) -> bool:
-        then, now = reply.question, asked.get(reply.question.id)
-        if then.kind == LARGE_POSITION.name:
-            return now is None and latest.get(then.id) is reply and explains(reply)
-        if then.kind != ADD_TO_LOSER.name or reply.answer.choice == SKIP or now is None:
-            return False
-        later = standing.get(then.id)
-        is_taken_back = later is not None and later.question.day == then.day
-        return admits_no_plan(reply) and not is_taken_back and 2 * then.extent > now.extent
 
-    return list(filter(lasts, replies))
+def _if_mostly_admitted(earlier: Sequence[Reply], now: Question) -> Sequence[Reply]:
+    """Up to the last admission. Each answer is about the adds since the one before it."""
+    extents = [0.0, *(reply.question.extent for reply in earlier)]
+    admissions = [at for at, reply in enumerate(earlier) if admits_no_plan(reply)]
+    admitted = sum(extents[at + 1] - extents[at] for at in admissions)
+    return earlier[: admissions[-1] + 1] if 2 * admitted > now.extent else ()
 
 
 def still_open(diagnosis: Diagnosis, replies: Sequence[Reply]) -> tuple[Question, ...]:

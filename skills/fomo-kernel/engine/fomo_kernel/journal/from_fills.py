@@ -68,21 +68,21 @@ def record_of(
 ) -> Record:
     """`plans` are the user's own theses for this position, oldest first and in as-of units.
 
-    Adds and partial sales count from the day `first`.
+    Adds and size count from the day `first`.
     """
     with_levels = [plan for plan in plans if plan.stop or plan.target or plan.size]
     plan = next(iter(with_levels or plans), None)
     start = max(cycle.opened, plan.day) if plan else cycle.opened
     sales = [step for step in cycle.steps if not step.grows and step.is_decision]
     sold_out = cycle.closed is not None and cycle.steps[-1].is_decision
-    trimmed = [step for step in (sales[:-1] if sold_out else sales) if step.day >= first]
+    trimmed = sales[:-1] if sold_out else sales
     before_adds = start if start >= first else first - timedelta(1)
     whole = sum(abs(step.shares) for step in cycle.steps if step.grows)
     is_broad = portfolio.market.instrument(cycle.symbol).exempt
     actual = Actual(
         entry=_amount(_cost_on(cycle, start)),
         exit=_amount(sales[-1].price) if sold_out else None,
-        shares=_amount(_most_held(cycle, start)),
+        shares=_amount(_most_held(cycle, before_adds)),
         adds=_adds(cycle, plans, before_adds, explained, is_broad) or None,
         trims=tuple(_trim(step, whole, _latest(plans, step.day), cycle) for step in trimmed)
         or None,
@@ -231,15 +231,15 @@ def _with_exit(
     """Early means that none of the plan's own reasons to sell had come."""
     if not (plan.stop and plan.target):
         return actual
-    sale, since = cycle.steps[-1], max(plan.day, cycle.opened - timedelta(1))
+    sale, eve = cycle.steps[-1], cycle.opened - timedelta(1)
     near = float(TOLERANCE) * abs(sale.cost_before - plan.stop)
     held = (sale.day - plan.said_on("horizon_days")).days
     had_reason = (
         explained.thesis_broke
         or (plan.horizon_days is not None and held >= plan.horizon_days)
         or not min(plan.stop, plan.target) + near < sale.price < max(plan.stop, plan.target) - near
-        or path.touched_stop(plan.stop, since, sale.day)
-        or path.touched_target(plan.target, since, sale.day)
+        or path.touched_stop(plan.stop, max(eve, plan.said_on("stop")), sale.day)
+        or path.touched_target(plan.target, max(eve, plan.said_on("target")), sale.day)
     )
     if had_reason:
         return replace(actual, premature_exit=False)

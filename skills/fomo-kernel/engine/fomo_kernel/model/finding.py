@@ -213,6 +213,7 @@ class Diagnosis(Struct, frozen=True):
     sold_early: SoldEarly | None = None
     basic_rule: Rule | None = None  # to offer when nothing calls for one; else the easiest is
     beside_the_point: tuple[str, ...] = ()  # findings about what the user does not trade
+    not_bought_since: tuple[str, ...] = ()  # the user answered for their size
 
 
 class Verdict(Struct, frozen=True):

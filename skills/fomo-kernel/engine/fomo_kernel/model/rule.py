@@ -105,4 +105,5 @@ class Recalled(Struct, frozen=True):
     declared_plans: dict[str, date] = {}  # by symbol: the day of the buy that was called one
     focus: str | None = None
     habits: dict[str, str] = {}  # that a review has shown, by finding id: the sign last told
+    sizes_asked: dict[str, date] = {}  # by symbol: when the user last answered for its size
     strategies: dict[str, date] = {}  # by finding id: when the user said that it was deliberate

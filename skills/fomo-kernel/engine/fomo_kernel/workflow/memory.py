@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fomo_kernel.diagnoses.questions import REGULAR_PLAN, SKIP, claims_a_strategy
+from fomo_kernel.diagnoses.questions import LARGE_POSITION, REGULAR_PLAN, SKIP, claims_a_strategy
 from fomo_kernel.ledger.amend import amended
 from fomo_kernel.ledger.history import History, history_of
 from fomo_kernel.model.errors import Refusal
@@ -149,6 +149,13 @@ class Memory(Struct, frozen=True, dict=True):
                 for review in self.reviews
                 for found in review.flagged
                 if found.level == Level.HABIT
+            },
+            sizes_asked={
+                reply.question.symbol: review.as_of
+                for review in self.reviews
+                for reply in review.replies
+                if reply.question.kind == LARGE_POSITION.name and reply.answer.choice != SKIP
+                if reply.question.symbol
             },
             strategies=self._strategies(),
         )

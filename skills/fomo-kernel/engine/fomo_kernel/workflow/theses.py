@@ -102,9 +102,10 @@ def quoted(thesis: Thesis, book: Book) -> Message:
         if text
     ]
     if thesis.horizon_days:
-        gone = (thesis.day - thesis.said_on("horizon_days")).days
-        if thesis.horizon_days > gone:
-            parts.append(message("memory.thesis.horizon", count=thesis.horizon_days - gone))
+        horizon = message("memory.thesis.horizon", count=thesis.horizon_days)
+        if (since := thesis.said_on("horizon_days")) < thesis.day:
+            horizon = message("memory.thesis.counted_from", horizon=horizon, day=str(since))
+        parts.append(horizon)
     for name, price in (("stop", thesis.stop), ("target", thesis.target)):
         if price:
             parts.append(message(f"memory.thesis.{name}", price=price))
