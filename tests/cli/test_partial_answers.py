@@ -87,3 +87,42 @@ def test_losses_names_an_old_record_and_invents_no_range_for_a_day_trade(coach, 
     answer = coach.ask("losses", DAY, product.trades(*rows))
     assert "record ends on 2024-07-01" in str(answer["verdict"])
     assert (answer["worst"][0]["mae"], answer["worst"][0]["mfe"]) == (None, None)
+
+
+PUT, LATER_PUT = "QZAA250620P00100000", "QZAA250718P00095000"
+SOLD_PUT = f"{PUT},SELL TO OPEN,2,3,2025-03-10"
+
+
+@pytest.mark.parametrize(
+    ("rule", "rows", "order", "verdict"),
+    [
+        ("no_rolling_losers", [f"{PUT},BUY TO CLOSE,2,5,{DAY}"], ("sell", LATER_PUT), "breaks"),
+        ("no_rolling_losers", [f"{PUT},BUY TO CLOSE,2,1,{DAY}"], ("sell", LATER_PUT), "keeps"),
+        ("no_rolling_losers", [], ("sell", LATER_PUT), "unknown"),
+        ("no_rolling_losers", [], ("sell", "QZUP250718P00095000"), "keeps"),
+        ("max_daily_loss:100", [f"{PUT},BUY TO CLOSE,2,5,{DAY}"], ("sell", LATER_PUT), "keeps"),
+        ("no_averaging_contracts", [], ("sell", PUT), "breaks"),
+        ("max_premium:100", [], ("buy", LATER_PUT), "unknown"),
+        ("max_weekly_trades:9", [], ("buy", PUT), "unknown"),
+    ],
+)
+def test_an_option_order_is_judged_beside_what_is_held(coach, rule, rows, order, verdict):
+    coach.review([SOLD_PUT], "2025-03-17", rule)
+    coach.review([SOLD_PUT, *rows], DAY)
+    side, symbol = order
+    assert consider(coach, side, 3, symbol, "--price", 4)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("shares", "verdict"), [(10, "unknown"), (100, "keeps")])
+def test_only_a_whole_sale_keeps_a_stop_that_is_due(coach, shares, verdict):
+    coach.review(["QZLO,BUY,100,100,2025-01-06"], "2025-03-17", "loss_limit:20")
+    assert consider(coach, "sell", shares, "QZLO")["verdict"] == verdict
+
+
+def test_a_loss_on_assigned_shares_is_named_beside_the_options_gain(coach, product):
+    put = "QZLO250221P00100000"
+    rows = [f"{put},SELL TO OPEN,1,3,2025-01-06", f"{put},ASSIGNED,1,0,2025-02-21"]
+    rows += ["QZLO,BUY,100,100,2025-02-21", "QZLO,SELL,100,80,2025-02-24"]
+    said = "-$2,000 realized on shares that options delivered"
+    assert said in coach.ask("pnl", DAY, product.trades(*rows), "--by", "kind")["summary"]
+    assert said in coach.review(rows, DAY).replace("\\", "")

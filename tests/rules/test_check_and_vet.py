@@ -132,7 +132,7 @@ def test_the_whole_history_can_be_checked():
         ("max_position:20", 300, "NEW", 100, "breaks"),
         ("max_sector:40", 1, "NEW", 100, "unknown"),
         ("loss_limit:20", 1, "A", 70, "breaks"),
-        ("loss_limit:20", -50, "A", 70, "keeps"),
+        ("loss_limit:20", -50, "A", 70, "unknown"),
         ("loss_limit:20", 1, "W0", 100, "keeps"),
         ("min_hold:90", -500, "A", 70, "breaks"),
         ("no_chasing", 1, "NEW", 100, "unknown"),

@@ -13,6 +13,7 @@ from fomo_kernel.analytics.campaigns import campaigns_of
 from fomo_kernel.analytics.columns import Columns, added_up, column, sums_by
 from fomo_kernel.analytics.contract_tape import contract_tape_of
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.results import realized_on_delivered
 from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.analytics.tape import tape_of
 from fomo_kernel.model.book import Origin
@@ -27,6 +28,7 @@ from fomo_kernel.model.performance import (
     ProfitAndLoss,
     Rolls,
 )
+from fomo_kernel.model.results import Selection
 
 LARGEST_SALES = 5
 _HALF_A_CENT = 0.005
@@ -57,6 +59,7 @@ def measure_pnl(portfolio: Portfolio) -> ProfitAndLoss:
         by_asset=_by_asset(portfolio, closes, whole),
         dividends=book.cash_flows.get(CashKind.DIVIDEND, {}),
         fees=book.trade_fees,
+        on_delivered=realized_on_delivered(book, Selection()),
         payoff=_payoff(portfolio, closes),
         rolls=_rolls(portfolio) if has_results else None,
         largest_sales=_largest_sales(portfolio, closes) if has_results else (),

@@ -7,6 +7,8 @@ from decimal import Decimal
 from itertools import groupby
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.book.lots import Lot, Lots, costed
 from fomo_kernel.model.book import Book, Campaign, Disposal, Holding, Step
@@ -143,6 +145,17 @@ def realized_in(book: Book, selection: Selection) -> list[Money]:
     return [Money(sale.realized, sale.closing.currency) for sale in sales]
 
 
+def realized_on_delivered(book: Book, selection: Selection) -> dict[str, Decimal]:
+    """By currency. It is counted under stocks, though the options that brought them own it."""
+    realized: dict[str, Decimal] = defaultdict(Decimal)
+    with_legs = (c for c in (book.campaigns if book.contracts.steps else ()) if c.cycles[1:])
+    for shares in (cycle for each in with_legs for cycle in each.cycles if not cycle.contract):
+        for sale in shares.disposals:
+            if _selects(replace(selection, asset=None), sale.closing, book):
+                realized[shares.currency] += sale.realized
+    return {currency: amount for currency, amount in realized.items() if amount}
+
+
 def still_held(
     portfolio: Portfolio, selection: Selection
 ) -> Iterator[tuple[Holding, str, Decimal | None]]:
@@ -233,13 +246,19 @@ def _key_function(
         Grouping.WEEK: lambda event: "{}-W{:02}".format(*event.day.isocalendar()[:2]),
         Grouping.DAY: lambda event: event.day.isoformat(),
         Grouping.WEEKDAY: lambda event: WEEKDAYS[event.day.weekday()],
-        Grouping.HOUR: lambda event: "" if event.seconds is None else event.time[:2],
+        Grouping.HOUR: _hour,
         Grouping.SYMBOL: lambda event: event.symbol,
         Grouping.ACCOUNT: lambda event: accounts[event.account],
         Grouping.KIND: lambda event: _asset(event, book) or "",
         Grouping.HOLD: lambda event: holds.get(id(event), ""),
     }
     return keys[grouping]
+
+
+def _hour(event: Counted) -> str:
+    """The time of an expiry or an assignment is when the broker booked it."""
+    is_booking = isinstance(event, Ending) or (isinstance(event, Trade) and not event.is_decision)
+    return "" if is_booking or event.seconds is None else event.time[:2]
 
 
 def _holds_by_event(book: Book) -> dict[int, str]:

@@ -157,6 +157,7 @@ class ProfitAndLoss(Struct, frozen=True):
     rolls: Rolls | None = None
     largest_sales: tuple[Evidence, ...] = ()  # `effect` is the realized result
     realized_curve: tuple[tuple[date, float], ...] = ()  # cumulative; needs no prices
+    on_delivered: dict[str, Decimal] = {}  # realized on shares that options delivered
 
 
 class Returns(Struct, frozen=True):

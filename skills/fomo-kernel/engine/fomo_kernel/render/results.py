@@ -181,13 +181,15 @@ def groups_summary(rows: Sequence[Result], grouping: Grouping, words: Words) -> 
     lines = []
     for currency in sorted({row.currency for row in rows})[:_MOST_TOLD]:
         own = sorted(
-            (r for r in rows if r.currency == currency and r.key), key=lambda r: r.realized
+            (r for r in rows if r.currency == currency and r.key and r.realized),
+            key=lambda r: r.realized,
         )
         if own and own[0].realized < own[-1].realized:
             worst, best = (_label(row.key, grouping, words) for row in (own[0], own[-1]))
             least, most = _realized(own[0]), _realized(own[-1])
             ends = {"best": best, "most": most, "worst": worst, "least": least}
             lines.append(words.say("results.best_and_worst", **ends))
+    lines += (result_line(row, grouping, words) for row in rows if row.realized and not row.key)
     return words.joined(*lines)
 
 

@@ -59,6 +59,13 @@ _WRITTEN = {
 }
 CAPS = ("max_position", "max_sector")
 STOPS = ("loss_limit", "max_losing_days")
+OF_PACE = (
+    "pause_after_loss",
+    "cool_off",
+    "max_weekly_trades",
+    "max_daily_trades",
+    "max_daily_loss",
+)
 OF_CONTRACTS = (
     "min_days_to_expiry",
     "max_premium",

@@ -1,6 +1,7 @@
 """Orders in options and futures one by one, as a policy is asked about them."""
 
 from datetime import date
+from itertools import takewhile
 from math import isnan, nan
 from operator import attrgetter
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.sharing import worked_out_once
-from fomo_kernel.model.book import Step
+from fomo_kernel.model.book import Book, Step
 from fomo_kernel.model.contracts import Contract
 from fomo_kernel.model.performance import Evidence
 from fomo_kernel.model.rule import Order
@@ -33,6 +34,9 @@ class Ticket(Struct, frozen=True, gc=False):
     rolls: bool = False
     is_decision: bool = True
     realized: float = 0.0
+    # Of an order that is only considered: whether it adds to a losing contract or replaces one,
+    # and None if it would replace one at a price that is not known.
+    follows_loss: bool | None = False
 
 
 @worked_out_once
@@ -82,6 +86,16 @@ def considered(portfolio: Portfolio, order: Order, contract: Contract) -> Ticket
         part = min(1.0, -order.shares / float(holding.shares))
         worth = float(holding.shares) * order.price * float(contract.multiplier)
         realized = part * (worth - float(holding.cost)) * rate
+    closed = _closed_that_day(book, order, contract) if holding is None else []
+    if holding:
+        cost = float(holding.cost / holding.shares / contract.multiplier)
+        follows_loss: bool | None = grows and order.shares * (order.price - cost) < 0
+    elif closed:
+        follows_loss = sum(step.realized for step in closed) < 0
+    else:
+        held = book.contracts.holdings.values()
+        may_roll = any(_replaces(order, contract, h.symbol, float(h.shares), book) for h in held)
+        follows_loss = None if may_roll else False
     return Ticket(
         number=-1,
         day=order.day,
@@ -95,8 +109,27 @@ def considered(portfolio: Portfolio, order: Order, contract: Contract) -> Ticket
         paid=paid,
         tied_up=paid,
         days_left=(contract.expiry - order.day).days if contract.expiry else nan,
+        rolls=bool(closed),
         realized=realized,
+        follows_loss=follows_loss,
     )
+
+
+def _closed_that_day(book: Book, order: Order, contract: Contract) -> list[Step]:
+    """The closes that the order would make a roll of."""
+    of_the_day = takewhile(lambda step: step.day == order.day, reversed(book.contracts.steps))
+    return [
+        step
+        for step in of_the_day
+        if step.is_decision and not step.grows
+        if _replaces(order, contract, step.symbol, step.held_before, book)
+    ]
+
+
+def _replaces(order: Order, contract: Contract, symbol: str, held: float, book: Book) -> bool:
+    old = book.contracts.terms[symbol]
+    is_alike = (old.underlying, old.right) == (contract.underlying, contract.right)
+    return is_alike and bool(contract.right) and symbol != order.symbol and held * order.shares > 0
 
 
 def evidence_of(number: int, refused: float, portfolio: Portfolio) -> Evidence:

@@ -17,18 +17,34 @@ from fomo_kernel.rules.tickets import Ticket, considered
 from fomo_kernel.rules.walk import Walk
 
 Vetting = Literal["keeps", "breaks", "unknown"]
+_ALL = 1 + 1e-6
 
 
 def vet(rule: Rule, portfolio: Portfolio, order: Order) -> Vetting:
     if rule.kind == CUSTOM:
         return "unknown"
     if order.contract:
-        return _vet_contracts(rule, portfolio, considered(portfolio, order, order.contract))
+        verdict = _vet_contracts(rule, portfolio, considered(portfolio, order, order.contract))
+    else:
+        verdict = _vet_shares(rule, portfolio, order)
+    return "unknown" if verdict == "keeps" and _reverses(portfolio.book, order) else verdict
+
+
+def _reverses(book: Book, order: Order) -> bool:
+    """Such an order is judged as the close that it begins with, but it opens a position too."""
+    holding = (book.contracts if order.contract else book).holdings.get(order.symbol)
+    return holding is not None and order.shares / float(holding.shares) < -_ALL
+
+
+def _vet_shares(rule: Rule, portfolio: Portfolio, order: Order) -> Vetting:
     supposed, steps = _with_order(portfolio, order)
     policy, walked = judge(rule, supposed, order.day - timedelta(days=1))
     against = [number for step in steps for number in _blaming(walked, step, supposed.book)]
     if any(is_proven(walked, number, supposed) for number in against):
         return "breaks"
+    due = {supposed.book.steps[number].cycle for number in walked.exits}
+    if any(step.held_after and step.cycle in due for step in steps):
+        return "unknown"  # the rest has to go too
     adds_blind = (
         isinstance(policy, ExitPolicy)
         and not supposed.is_priced(order.symbol)
@@ -45,7 +61,8 @@ def _vet_contracts(rule: Rule, portfolio: Portfolio, ticket: Ticket) -> Vetting:
     policy, _ = judge(rule, portfolio, ticket.day)
     if not policy.sees_contracts:
         return "unknown"
-    admitted = policy.admits(ticket, ticket.opens) if ticket.grows else _in_time(policy, ticket)
+    is_new = ticket.opens and not ticket.rolls
+    admitted = policy.admits(ticket, is_new) if ticket.grows else _in_time(policy, ticket)
     return "unknown" if admitted is None else "breaks" if admitted < 1 else "keeps"
 
 

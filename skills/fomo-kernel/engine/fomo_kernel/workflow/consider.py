@@ -17,12 +17,12 @@ from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Side, Trade
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.money import Money
-from fomo_kernel.model.rule import Order
+from fomo_kernel.model.rule import Order, Rule
 from fomo_kernel.model.thesis import Thesis
-from fomo_kernel.rules.catalogue import CAPS, describe
+from fomo_kernel.rules.catalogue import CAPS, OF_PACE, describe
 from fomo_kernel.rules.sizes import is_partial
 from fomo_kernel.rules.track_record import track_record
-from fomo_kernel.rules.vet import is_only_about_shares, vet
+from fomo_kernel.rules.vet import Vetting, is_only_about_shares, vet
 from fomo_kernel.workflow.book_notes import old_record, weight_notes
 from fomo_kernel.workflow.intended_contract import as_fill, at_stake, record_with
 from fomo_kernel.workflow.memory import Memory, recall_some
@@ -31,6 +31,8 @@ from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.review.next_rule import watched_commitments
 from fomo_kernel.workflow.settings import Settings
 from fomo_kernel.workflow.theses import open_theses, quoted
+
+_OF_BOUGHT = ("max_premium", "min_days_to_expiry")
 
 
 class Intention(Struct, frozen=True):
@@ -85,7 +87,10 @@ def _of_contract(
     shift = contract_shift(before, after, terms.underlying)
     weights = _weight_lines(shift, terms.underlying, is_partial(before))
     lines = (*at_stake(fill, after), *weights)
-    return _against_promises(order, shift, lines, record_with(fill, before), before, memory)
+    is_hedge = any(own.hedge == fill.symbol for own in after.contracts)
+    return _against_promises(
+        order, shift, lines, record_with(fill, before), before, memory, is_hedge
+    )
 
 
 def _against_promises(
@@ -95,11 +100,20 @@ def _against_promises(
     record: Message,
     portfolio: Portfolio,
     memory: Memory,
+    is_hedge: bool = False,
 ) -> Consequences:
     """Sets the user's rule and thesis between the opening lines and their record."""
     symbol = order.contract.underlying if order.contract else order.symbol
     rule, thesis = memory.rule, open_theses(portfolio.book, memory.theses).get(symbol)
-    verdict = vet(rule, portfolio, order) if rule else "unknown"
+
+    def vetted(rule: Rule) -> Vetting:
+        """If it goes in with the sold leg, a review judges the two as one order."""
+        verdict = vet(rule, portfolio, order)
+        return (
+            "unknown" if verdict == "breaks" and is_hedge and rule.kind in _OF_BOUGHT else verdict
+        )
+
+    verdict = vetted(rule) if rule else "unknown"
     is_apart = rule and order.contract and is_only_about_shares(rule, portfolio)
     on_rules = message("memory.consider.no_rule")
     if rule:
@@ -108,8 +122,12 @@ def _against_promises(
         has_contracts = portfolio.in_expired or any(c.value for c in portfolio.contracts)
         if rule.kind in CAPS and has_contracts and not order.contract and order.shares > 0:
             on_rules = message("memory.consider.cap_on_shares", line=on_rules)
+        if rule.kind in OF_PACE and verdict == "keeps" and memory.exported:
+            on_rules = message(
+                "memory.consider.seen_until", line=on_rules, day=str(memory.exported)
+            )
     for earlier in watched_commitments(memory):
-        if vet(earlier.rule, portfolio, order) == "breaks":
+        if vetted(earlier.rule) == "breaks":
             broken = describe(earlier.rule)
             on_rules = message("memory.consider.breaks_earlier", line=on_rules, rule=broken)
     lines = (

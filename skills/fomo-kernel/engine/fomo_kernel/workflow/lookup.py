@@ -16,7 +16,7 @@ from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Ending, Event, OtherTrade, Trade
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.results import Selection
-from fomo_kernel.workflow.book_notes import book_notes
+from fomo_kernel.workflow.book_notes import book_notes, left_out
 from fomo_kernel.workflow.memory import Memory, recall_some
 from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.settings import Settings
@@ -81,6 +81,8 @@ def look_up(
     if follows_sold and (sold := selection.symbols & book.currencies.keys() - book.holdings.keys()):
         portfolio = load_portfolio(events, settings, progress, memory, tuple(sold))
     notes = (*book_notes(portfolio), *read_notes)
+    if left_out(book) and selection != Selection():
+        notes = (message("results.whole_account"), *notes)
     return Lookup(portfolio, selection, accounts, notes, memory, filters)
 
 

@@ -2,7 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from fomo_kernel.analytics.results import day_trades_in_holdings, results, still_held
+from fomo_kernel.analytics.results import (
+    day_trades_in_holdings,
+    realized_on_delivered,
+    results,
+    still_held,
+)
 from fomo_kernel.cli.listing import (
     add_listing_flags,
     figure,
@@ -11,9 +16,12 @@ from fomo_kernel.cli.listing import (
     shortened,
 )
 from fomo_kernel.cli.output import print_answer, show
+from fomo_kernel.model.contracts import Asset
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.results import RANKED, Grouping, Result
 from fomo_kernel.render import results as wording
 from fomo_kernel.render.words import Words
+from fomo_kernel.workflow.book_notes import old_record
 from fomo_kernel.workflow.names import known_names
 
 _MONEY = ("realized", "fees", "dividends", "account_fees")
@@ -42,9 +50,13 @@ def run(arguments: Namespace, words: Words) -> None:
     unpriced = {held.symbol for held, _, gain in still_held(portfolio, selection) if gain is None}
     terms = portfolio.book.contracts.terms
     has_contract_rows = grouping is Grouping.SYMBOL and any(row.key in terms for row in rows)
+    is_by_kind = grouping is Grouping.KIND or selection.asset in (Asset.OPTION, Asset.STOCK)
+    delivered = realized_on_delivered(portfolio.book, selection) if is_by_kind else {}
+    amounts = tuple(Money(amount, currency) for currency, amount in delivered.items())
     said = words.joined(
         wording.scope_line(lookup.scope, words),
         answer,
+        words.say("contracts.account.delivered", amounts=amounts) if amounts else "",
         words.say("results.contracts_apart") if has_contract_rows else "",
         wording.results_summary(totals, selection, len(unpriced), bool(answer), words),
     )
@@ -61,7 +73,9 @@ def run(arguments: Namespace, words: Words) -> None:
         words,
     )
     summary = words.joined(said, cut)
-    notes = [words.tell(note) for note in lookup.notes]
+    looks_later = selection.has_period or any(each.unrealized is not None for each in totals)
+    cautions = (*(old_record(portfolio.book) if looks_later else ()), *lookup.notes)
+    notes = [words.tell(note) for note in cautions]
     if arguments.csv:
         columns = ("key", "currency", *_MONEY, *_COUNTS, *_RATIOS)
         print_csv(columns, map(_row, shown if grouping else totals), notes)

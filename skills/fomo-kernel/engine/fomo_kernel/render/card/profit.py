@@ -6,7 +6,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.money import Money
+from fomo_kernel.model.money import ZERO, Money
 from fomo_kernel.model.performance import Gains
 from fomo_kernel.model.review import Review, Route
 from fomo_kernel.render.card.holdings import holdings_table, positions_of
@@ -14,6 +14,7 @@ from fomo_kernel.render.card.voice import MOST_TRADES, Voice
 from fomo_kernel.render.document import Bullets, Cell, Figure, Fold, Panel, Paragraph, Tile, signed
 
 Amounts = Mapping[str, float | Decimal]
+_TELLING = Decimal("0.05")  # of the options' own result
 
 
 def leads(review: Review) -> bool:
@@ -87,7 +88,13 @@ def _by_kind(review: Review, voice: Voice) -> list[str]:
         if (gains.realized or gains.unrealized)
         and (amounts := _monies(_added(*_in_fewest_currencies(gains, review.currency))))
     ]
-    return [say("contracts.account.split", parts=parts)] if parts else []
+    lines = [say("contracts.account.split", parts=parts)] if parts else []
+    options, delivered = review.pnl.by_asset.get(Asset.OPTION), review.pnl.on_delivered
+    if options and any(
+        abs(n) > _TELLING * abs(options.realized.get(c, ZERO)) for c, n in delivered.items()
+    ):
+        lines.append(say("contracts.account.delivered", amounts=_monies(delivered)))
+    return lines
 
 
 def _in_fewest_currencies(gains: Gains, currency: str) -> tuple[Amounts, Amounts]:
