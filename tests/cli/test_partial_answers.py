@@ -91,6 +91,7 @@ def test_losses_names_an_old_record_and_invents_no_range_for_a_day_trade(coach, 
 
 PUT, LATER_PUT = "QZAA250620P00100000", "QZAA250718P00095000"
 SOLD_PUT = f"{PUT},SELL TO OPEN,2,3,2025-03-10"
+LOST_TODAY = [f"QZUP250620C00150000,BUY,1,5,{DAY}", f"QZUP250620C00150000,SELL,1,2,{DAY}"]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,11 @@ SOLD_PUT = f"{PUT},SELL TO OPEN,2,3,2025-03-10"
         ("no_rolling_losers", [], ("sell", "QZUP250718P00095000"), "keeps"),
         ("max_daily_loss:100", [f"{PUT},BUY TO CLOSE,2,5,{DAY}"], ("sell", LATER_PUT), "keeps"),
         ("no_averaging_contracts", [], ("sell", PUT), "breaks"),
-        ("max_premium:100", [], ("buy", LATER_PUT), "unknown"),
+        ("max_premium:100", [f"{PUT},SELL TO OPEN,1,3,{DAY}"], ("buy", LATER_PUT), "unknown"),
+        ("max_premium:100", [], ("buy", LATER_PUT), "breaks"),
+        ("max_daily_loss:100", LOST_TODAY, ("buy", "QZUP250620C00160000"), "breaks"),
+        ("no_rolling_losers", LOST_TODAY, ("buy", "QZUP250620C00160000"), "keeps"),
+        ("no_averaging_contracts", [f"{PUT},SELL TO OPEN,98,3.9,{DAY}"], ("sell", PUT), "keeps"),
         ("max_weekly_trades:9", [], ("buy", PUT), "unknown"),
     ],
 )
@@ -122,7 +127,8 @@ def test_only_a_whole_sale_keeps_a_stop_that_is_due(coach, shares, verdict):
 def test_a_loss_on_assigned_shares_is_named_beside_the_options_gain(coach, product):
     put = "QZLO250221P00100000"
     rows = [f"{put},SELL TO OPEN,1,3,2025-01-06", f"{put},ASSIGNED,1,0,2025-02-21"]
-    rows += ["QZLO,BUY,100,100,2025-02-21", "QZLO,SELL,100,80,2025-02-24"]
+    rows += ["QZLO,BUY,100,100,2025-02-21", "QZLO,BUY,50,70,2025-02-24"]
+    rows += ["QZLO,SELL,150,80,2025-02-25"]
     said = "-$2,000 realized on shares that options delivered"
     assert said in coach.ask("pnl", DAY, product.trades(*rows), "--by", "kind")["summary"]
     assert said in coach.review(rows, DAY).replace("\\", "")

@@ -13,7 +13,7 @@ from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.book.lots import Lot, Lots, costed
 from fomo_kernel.model.book import Book, Campaign, Disposal, Holding, Step
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import CashFlow, CashKind, Ending, Trade
+from fomo_kernel.model.events import CashFlow, CashKind, Ending, Trade, TradeKind
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.results import (
     RANKED,
@@ -148,11 +148,11 @@ def realized_in(book: Book, selection: Selection) -> list[Money]:
 def realized_on_delivered(book: Book, selection: Selection) -> dict[str, Decimal]:
     """By currency. It is counted under stocks, though the options that brought them own it."""
     realized: dict[str, Decimal] = defaultdict(Decimal)
-    with_legs = (c for c in (book.campaigns if book.contracts.steps else ()) if c.cycles[1:])
-    for shares in (cycle for each in with_legs for cycle in each.cycles if not cycle.contract):
-        for sale in shares.disposals:
-            if _selects(replace(selection, asset=None), sale.closing, book):
-                realized[shares.currency] += sale.realized
+    of_any_kind = replace(selection, asset=None)
+    for sale in book.disposals if book.contracts.steps else ():
+        is_delivered = isinstance(sale.opening, Trade) and sale.opening.kind is TradeKind.DELIVERY
+        if is_delivered and _selects(of_any_kind, sale.closing, book):
+            realized[sale.closing.currency] += sale.realized
     return {currency: amount for currency, amount in realized.items() if amount}
 
 

@@ -210,8 +210,8 @@ def _has_several_contracts(legs: list[_Leg]) -> bool:
 def _continues(old: _Leg, new: _Leg) -> bool:
     return (
         old.step.symbol != new.step.symbol
-        and (old.terms.right, old.cycle.short) == (new.terms.right, new.cycle.short)
-        and (new.terms.expiry or date.max) >= (old.terms.expiry or date.min)
+        and old.cycle.short == new.cycle.short
+        and old.terms.rolls_into(new.terms)
     )
 
 

@@ -119,7 +119,7 @@ def diagnose_with_steps(
         sold_early=sold_early,
         basic_rule=basic if conduct.mostly_contracts else None,
         beside_the_point=_beside_the_point(conduct, findings),
-        not_bought_since=tuple(_not_bought_since(conduct)),
+        not_bought_since=tuple(sizing.not_bought_since(conduct)),
     )
     return diagnosis, {report.finding.id: report.steps for report in reports}
 
@@ -260,16 +260,6 @@ def _broke_its_rule(finding: Finding, portfolio: Portfolio) -> tuple[str, ...]:
     """The symbols in which the user broke a rule of theirs that is the finding's own."""
     kind = finding.rule and finding.rule.kind
     return tuple(sorted({b.symbol for b in portfolio.recalled.breaches if b.kind == kind}))
-
-
-def _not_bought_since(conduct: Conduct) -> Iterator[str]:
-    tape = conduct.tape
-    for symbol, day in conduct.portfolio.recalled.sizes_asked.items():
-        if (
-            symbol in tape.by_symbol
-            and not (tape.entries & tape.after(day))[tape.by_symbol[symbol]].any()
-        ):
-            yield symbol
 
 
 def _later_trades(conduct: Conduct, reports: Iterable[Examination]) -> Iterator[Message]:

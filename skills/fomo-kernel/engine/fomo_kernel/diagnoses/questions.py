@@ -144,7 +144,7 @@ def lasting_replies(diagnosis: Diagnosis, replies: Sequence[Reply]) -> list[Repl
     """Those that do not stand, and still bear on the verdict. Each question's last one counts.
 
     Adds that the user has owned up to stay so, while they are most of the stock's. A size that
-    was deliberate stays so once it is no longer asked about, until more is bought.
+    was deliberate stays so once it is no longer asked about, until a buy passes the cap.
     """
     asked = {question.id: question for question in diagnosis.questions}
     given: dict[str, dict[date | None, Reply]] = defaultdict(dict)

@@ -82,7 +82,7 @@ def record_of(
     actual = Actual(
         entry=_amount(_cost_on(cycle, start)),
         exit=_amount(sales[-1].price) if sold_out else None,
-        shares=_amount(_most_held(cycle, before_adds)),
+        shares=_amount(_most_held(cycle, start, first)),
         adds=_adds(cycle, plans, before_adds, explained, is_broad) or None,
         trims=tuple(_trim(step, whole, _latest(plans, step.day), cycle) for step in trimmed)
         or None,
@@ -160,8 +160,8 @@ def _cost_on(cycle: Cycle, day: date) -> float:
     return following.cost_before if following else cycle.average_cost
 
 
-def _most_held(cycle: Cycle, start: date) -> float:
-    """From the plan on. Reinvested dividends and transfers are not a choice of size."""
+def _most_held(cycle: Cycle, start: date, first: date) -> float:
+    """From the plan and `first` on. Reinvested dividends and transfers are no choice of size."""
     later = [step for step in cycle.steps if step.day > start]
     held = [step.held_after for step in cycle.steps if step.day <= start]
     most = abs(held[-1]) or max(map(abs, held))
@@ -169,7 +169,8 @@ def _most_held(cycle: Cycle, start: date) -> float:
     for step in later:
         if step.grows and not step.is_decision:
             unchosen += abs(step.shares)
-        most = max(most, abs(step.held_after) - unchosen)
+        chosen = abs(step.held_after) - unchosen
+        most = chosen if step.day < first else max(most, chosen)
     return most
 
 

@@ -35,6 +35,10 @@ class Contract(Struct, frozen=True, omit_defaults=True, gc=False):
     strike: Decimal | None = None
     adjusted: bool = False  # it may not deliver `multiplier` shares of the underlying
 
+    def rolls_into(self, new: "Contract") -> bool:
+        is_alike = (self.underlying, self.right) == (new.underlying, new.right)
+        return is_alike and (new.expiry or date.max) >= (self.expiry or date.min)
+
     @property
     def at_strike(self) -> Decimal:
         """What changes hands when one option is exercised."""

@@ -189,6 +189,8 @@ def groups_summary(rows: Sequence[Result], grouping: Grouping, words: Words) -> 
             least, most = _realized(own[0]), _realized(own[-1])
             ends = {"best": best, "most": most, "worst": worst, "least": least}
             lines.append(words.say("results.best_and_worst", **ends))
+        elif len(own) == 1:
+            lines.append(result_line(own[0], grouping, words))
     lines += (result_line(row, grouping, words) for row in rows if row.realized and not row.key)
     return words.joined(*lines)
 

@@ -18,7 +18,7 @@ from fomo_kernel.model.market import Flags, Floats, Ints
 
 END_OF_DAY = 86_400
 # An add nearer to the average price than this is finishing an order.
-_OPTION_DIP, _FUTURE_DIP = 0.05, 0.0001
+OPTION_DIP, FUTURE_DIP = 0.05, 0.0001
 
 
 class TicketTape(Struct, frozen=True, dict=True):
@@ -160,7 +160,7 @@ class TicketTape(Struct, frozen=True, dict=True):
         legs = self.legs
         adds = self.grows & self.decided & ~self.rolls & ~self.any_leg(legs.held_before == 0)
         cost, paid = (self.summed(legs.shares * each) for each in (legs.costs_before, legs.prices))
-        dip = np.where(legs.terms.rights[self.leads] != 0, _OPTION_DIP, _FUTURE_DIP)
+        dip = np.where(legs.terms.rights[self.leads] != 0, OPTION_DIP, FUTURE_DIP)
         return np.asarray(adds & (cost - paid > np.abs(cost) * dip))
 
     @cached_property
@@ -168,7 +168,7 @@ class TicketTape(Struct, frozen=True, dict=True):
         """Also where only some legs do, beside a new one, or a day with no times may hide it."""
         legs = self.legs
         worse = np.sign(legs.shares) * (legs.costs_before - legs.prices)
-        is_worse = (legs.held_before != 0) & (worse > _OPTION_DIP * legs.costs_before)
+        is_worse = (legs.held_before != 0) & (worse > OPTION_DIP * legs.costs_before)
         in_part = self.any_leg(is_worse) & self.any_leg(legs.held_before == 0) & ~self.rolls
         unclear = self.grows & self.decided & (in_part | self.any_leg(legs.may_hide_adds))
         return self._at_a_worse_price | unclear

@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.sharing import worked_out_once
-from fomo_kernel.model.book import Book, Step
+from fomo_kernel.model.book import Book, Cycle, Step
 from fomo_kernel.model.contracts import Contract
 from fomo_kernel.model.performance import Evidence
 from fomo_kernel.model.rule import Order
-from fomo_kernel.rules.ticket_tape import END_OF_DAY, ticket_tape_of
+from fomo_kernel.rules.ticket_tape import END_OF_DAY, FUTURE_DIP, OPTION_DIP, ticket_tape_of
 
 
 class Ticket(Struct, frozen=True, gc=False):
@@ -34,9 +34,10 @@ class Ticket(Struct, frozen=True, gc=False):
     rolls: bool = False
     is_decision: bool = True
     realized: float = 0.0
-    # Of an order that is only considered: whether it adds to a losing contract or replaces one,
-    # and None if it would replace one at a price that is not known.
-    follows_loss: bool | None = False
+    # Of an order that is only considered: whether it is a roll of a losing contract, and whether it
+    # adds to one. None if that depends on what else goes into the order.
+    rolls_loser: bool | None = False
+    adds_to_loser: bool | None = False
 
 
 @worked_out_once
@@ -86,16 +87,8 @@ def considered(portfolio: Portfolio, order: Order, contract: Contract) -> Ticket
         part = min(1.0, -order.shares / float(holding.shares))
         worth = float(holding.shares) * order.price * float(contract.multiplier)
         realized = part * (worth - float(holding.cost)) * rate
-    closed = _closed_that_day(book, order, contract) if holding is None else []
-    if holding:
-        cost = float(holding.cost / holding.shares / contract.multiplier)
-        follows_loss: bool | None = grows and order.shares * (order.price - cost) < 0
-    elif closed:
-        follows_loss = sum(step.realized for step in closed) < 0
-    else:
-        held = book.contracts.holdings.values()
-        may_roll = any(_replaces(order, contract, h.symbol, float(h.shares), book) for h in held)
-        follows_loss = None if may_roll else False
+    closes, held = _replaceable(book, order, contract) if grows else ([], False)
+    rolls, may_roll = len(closes) == 1, bool(closes) or held
     return Ticket(
         number=-1,
         day=order.day,
@@ -109,27 +102,46 @@ def considered(portfolio: Portfolio, order: Order, contract: Contract) -> Ticket
         paid=paid,
         tied_up=paid,
         days_left=(contract.expiry - order.day).days if contract.expiry else nan,
-        rolls=bool(closed),
+        rolls=rolls,
         realized=realized,
-        follows_loss=follows_loss,
+        rolls_loser=closes[0].realized < 0 if rolls else None if may_roll else False,
+        adds_to_loser=grows and not rolls and _adds_to_loser(book, order, may_roll),
     )
 
 
-def _closed_that_day(book: Book, order: Order, contract: Contract) -> list[Step]:
-    """The closes that the order would make a roll of."""
-    of_the_day = takewhile(lambda step: step.day == order.day, reversed(book.contracts.steps))
-    return [
+def _replaceable(book: Book, order: Order, new: Contract) -> tuple[list[Step], bool]:
+    """The day's closes that a review would pair with the order, and whether one is yet to make.
+
+    A close with a time or an id was an order of its own.
+    """
+
+    def is_continued(cycle: Cycle) -> bool:
+        fits = cycle.contract is not None and cycle.contract.rolls_into(new)
+        is_other = cycle.symbol != order.symbol and cycle.opened < order.day
+        return fits and is_other and cycle.short == (order.shares < 0)
+
+    cycles = book.contracts.cycles
+    closes = [
         step
-        for step in of_the_day
-        if step.is_decision and not step.grows
-        if _replaces(order, contract, step.symbol, step.held_before, book)
+        for step in takewhile(lambda s: s.day == order.day, reversed(book.contracts.steps))
+        if step.is_decision and not step.grows and is_continued(cycles[step.cycle])
+        if step.time is None and not getattr(step.events[0], "order", "")
     ]
+    return closes, any(is_continued(cycle) for cycle in cycles if not cycle.closed)
 
 
-def _replaces(order: Order, contract: Contract, symbol: str, held: float, book: Book) -> bool:
-    old = book.contracts.terms[symbol]
-    is_alike = (old.underlying, old.right) == (contract.underlying, contract.right)
-    return is_alike and bool(contract.right) and symbol != order.symbol and held * order.shares > 0
+def _adds_to_loser(book: Book, order: Order, may_roll: bool) -> bool | None:
+    """One leg's price says little of a position with several."""
+    for campaign in book.campaigns:
+        legs = [cycle for cycle in campaign.cycles if cycle.contract and not cycle.closed]
+        if (
+            own := next((leg for leg in legs if leg.symbol == order.symbol), None)
+        ) and own.contract:
+            move = order.price * float(own.contract.multiplier) - own.average_cost
+            dip = OPTION_DIP if own.contract.right else FUTURE_DIP
+            is_worse = (move if own.short else -move) > dip * own.average_cost
+            return None if len(legs) > 1 or (is_worse and may_roll) else is_worse
+    return False
 
 
 def evidence_of(number: int, refused: float, portfolio: Portfolio) -> Evidence:

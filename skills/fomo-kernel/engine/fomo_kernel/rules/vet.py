@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.model.book import Book, Cycle, Mark, Origin, Step
 from fomo_kernel.model.rule import CUSTOM, Order, Rule
+from fomo_kernel.rules.catalogue import OF_PACE
 from fomo_kernel.rules.check import is_proven, judge
 from fomo_kernel.rules.exits import ExitPolicy
 from fomo_kernel.rules.kinds import policy_for
@@ -63,6 +64,8 @@ def _vet_contracts(rule: Rule, portfolio: Portfolio, ticket: Ticket) -> Vetting:
         return "unknown"
     is_new = ticket.opens and not ticket.rolls
     admitted = policy.admits(ticket, is_new) if ticket.grows else _in_time(policy, ticket)
+    if rule.kind in OF_PACE and ticket.rolls_loser is None and admitted != 1:
+        return "unknown"  # it may be half of a roll, which such a rule lets through
     return "unknown" if admitted is None else "breaks" if admitted < 1 else "keeps"
 
 

@@ -87,7 +87,8 @@ def _of_contract(
     shift = contract_shift(before, after, terms.underlying)
     weights = _weight_lines(shift, terms.underlying, is_partial(before))
     lines = (*at_stake(fill, after), *weights)
-    is_hedge = any(own.hedge == fill.symbol for own in after.contracts)
+    traded = {step.symbol for step in before.book.contracts.steps if step.day == fill.day}
+    is_hedge = any(own.hedge == fill.symbol and own.symbol in traded for own in after.contracts)
     return _against_promises(
         order, shift, lines, record_with(fill, before), before, memory, is_hedge
     )

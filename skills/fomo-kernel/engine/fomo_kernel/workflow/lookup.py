@@ -82,7 +82,7 @@ def look_up(
         portfolio = load_portfolio(events, settings, progress, memory, tuple(sold))
     notes = (*book_notes(portfolio), *read_notes)
     if left_out(book) and selection != Selection():
-        notes = (message("results.whole_account"), *notes)
+        notes = (*notes, message("results.whole_account"))
     return Lookup(portfolio, selection, accounts, notes, memory, filters)
 
 

@@ -74,7 +74,7 @@ def run(arguments: Namespace, words: Words) -> None:
     )
     summary = words.joined(said, cut)
     looks_later = selection.has_period or any(each.unrealized is not None for each in totals)
-    cautions = (*(old_record(portfolio.book) if looks_later else ()), *lookup.notes)
+    cautions = (*lookup.notes, *(old_record(portfolio.book) if looks_later else ()))
     notes = [words.tell(note) for note in cautions]
     if arguments.csv:
         columns = ("key", "currency", *_MONEY, *_COUNTS, *_RATIOS)

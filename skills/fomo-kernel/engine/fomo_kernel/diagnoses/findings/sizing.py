@@ -1,5 +1,6 @@
 """One stock too large: today, or right after a buy that went on to lose."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from fomo_kernel.analytics.obligations import likely_unseen_covers
@@ -66,6 +67,15 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
     symbol, weight = bets[0].symbol, weight_of(bets[0])
     calm = fact_alone("findings.sizing.none", symbol=symbol, weight=weight, whole=whole(portfolio))
     return report(conduct, NAME, Level.NONE, calm, [RULE])
+
+
+def not_bought_since(conduct: Conduct) -> Iterator[str]:
+    """The stocks that no buy has taken past the cap since the user answered for their size."""
+    tape = conduct.tape
+    for symbol, day in conduct.portfolio.recalled.sizes_asked.items():
+        past_cap = tape.entries & tape.after(day) & (sizes_of(conduct.portfolio).weights > CAP)
+        if symbol in tape.by_symbol and not past_cap[tape.by_symbol[symbol]].any():
+            yield symbol
 
 
 def with_others(lead: Telling, others: list[SymbolCase]) -> tuple[Message, Message]:

@@ -108,8 +108,8 @@ class NoRollingLosers(_AboutLosers):
         return tickets.rolls
 
     def admits(self, ticket: Ticket, is_new: bool) -> float | None:
-        if not ticket.legs and ticket.opens:
-            return None if ticket.follows_loss is None else float(not ticket.follows_loss)
+        if not ticket.legs:
+            return None if ticket.rolls_loser is None else float(not ticket.rolls_loser)
         if not ticket.rolls:
             return 1.0
         follows = any(self.rolled_from.get(leg.number) in self.refused for leg in ticket.legs)
@@ -128,7 +128,7 @@ class NoAveragingContracts(_AboutLosers):
 
     def admits(self, ticket: Ticket, is_new: bool) -> float | None:
         if not ticket.legs:
-            return float(ticket.opens or not ticket.follows_loss)
+            return None if ticket.adds_to_loser is None else float(not ticket.adds_to_loser)
         if self.tickets.adds_to_a_loser[ticket.number]:
             return 0.0
         return None if self.accuses and self.tickets.may_add_to_a_loser[ticket.number] else 1.0
