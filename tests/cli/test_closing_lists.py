@@ -50,23 +50,24 @@ def test_a_closing_price_in_another_currency_is_not_used(product):
     assert "$2,000†" in card(product, path, "2025-04-02")
 
 
+def after_a_recount(product, price, held, month, end, day):
+    """The card of two statements, of which the later has another count and no trade in it."""
+    first = statement(product, "March 31", [BOUGHT], [f"Stocks,USD,QZAA,100,{price}"])
+    other = f"Trades,Data,Order,Stocks,USD,QZBB,2025-{month}-07,1,10"
+    holdings = [f"Stocks,USD,QZAA,{held}", "Stocks,USD,QZBB,1,10"]
+    later = statement(product, end, [other], holdings, start=f"{end.split()[0]} 1")
+    return card(product, first, day, later)
+
+
 @pytest.mark.parametrize(("count", "value"), [(1000, "$2,100†"), (1045, "$20,900†")])
 def test_a_closing_price_after_an_unlisted_split_makes_no_loss(product, count, value):
-    first = statement(product, "March 31", [BOUGHT], ["Stocks,USD,QZAA,100,20"])
-    other = "Trades,Data,Order,Stocks,USD,QZBB,2025-04-07,1,10"
-    held = [f"Stocks,USD,QZAA,{count},2.1", "Stocks,USD,QZBB,1,10"]
-    later = statement(product, "April 30", [other], held, start="April 1")
-    said = card(product, first, "2025-05-01", later)
+    said = after_a_recount(product, 20, f"{count},2.1", "04", "April 30", "2025-05-01")
     assert value in said and "costly episode" not in said
 
 
 @pytest.mark.parametrize(("count", "value"), [(110, "$572†"), (400, "$2,080†")])
 def test_shares_bought_between_two_statements_are_no_split(product, count, value):
-    first = statement(product, "March 31", [BOUGHT], ["Stocks,USD,QZAA,100,5"])
-    other = "Trades,Data,Order,Stocks,USD,QZBB,2025-05-07,1,10"
-    held = [f"Stocks,USD,QZAA,{count},5.2", "Stocks,USD,QZBB,1,10"]
-    later = statement(product, "May 31", [other], held, start="May 1")
-    said = card(product, first, "2025-06-02", later)
+    said = after_a_recount(product, 5, f"{count},5.2", "05", "May 31", "2025-06-02")
     assert value in said and "show a split" not in said
 
 

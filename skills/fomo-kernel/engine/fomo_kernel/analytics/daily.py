@@ -52,7 +52,8 @@ def stretch_since(portfolio: Portfolio, since: date, late: Sequence[Step] = ()) 
             series = portfolio.market.series[symbol]
             is_real = grid.days[first:] <= (series.quoted[1] if series.is_continued else inf)
             indexes.add(index)
-            compared += is_real * (gain - (_through_options(portfolio, symbol) * rate)[first:])
+            gaps = sums_by(tape.rows[numbers], tape.delivery_gaps[numbers], len(grid.days))
+            compared += is_real * (gain - (gaps * rate)[first:])
             at_start += float(overnight[:1].sum())
             in_index += is_real * overnight * _returns(grid.close[index], first)
     by_day = defaultdict(
@@ -123,15 +124,6 @@ def _daily(portfolio: Portfolio, numbers: Ints, first: int) -> tuple[Floats, Flo
     )
     on_paper = value - np.where(latest < 0, 0.0, cost[latest])
     return np.diff(value) - paid[first:], np.abs(value[:-1]), on_paper[:-1]
-
-
-def _through_options(portfolio: Portfolio, symbol: str) -> Floats:
-    """For each row, what deliveries gained against the close. That is no result of the shares."""
-    tape, close = tape_of(portfolio), portfolio.grid.close[symbol]
-    numbers = tape.by_symbol[symbol]
-    numbers = numbers[tape.delivered[numbers]]
-    gaps = tape.shares[numbers] * (close[tape.rows[numbers]] - tape.prices[numbers])
-    return sums_by(tape.rows[numbers], np.nan_to_num(gaps), len(close))
 
 
 def _returns(level: Floats, first: int) -> Floats:

@@ -63,11 +63,8 @@ def measure_returns(portfolio: Portfolio) -> tuple[Returns | None, tuple[Message
 
 def _delivered_off_market(portfolio: Portfolio) -> float:
     """The gap between strike and close. Premiums paid for it, and returns leave those out."""
-    tape, closes = tape_of(portfolio), portfolio.grid.close
-    numbers = np.flatnonzero(tape.delivered & tape.priced)
-    market = [closes[step.symbol][tape.rows[step.number]] for step in tape.steps_of(numbers)]
-    gaps = tape.shares[numbers] * (tape.prices[numbers] - market) * tape.rates[numbers]
-    return abs(float(np.nansum(gaps)))
+    tape = tape_of(portfolio)
+    return abs(float(np.nansum(tape.delivery_gaps * tape.rates)))
 
 
 def _coverage(portfolio: Portfolio, invested: Invested) -> _Coverage:

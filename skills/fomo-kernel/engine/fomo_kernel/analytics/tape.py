@@ -48,6 +48,15 @@ class Tape(StepArrays, frozen=True):
         return self.comes_from(Origin.DELIVERY)
 
     @cached_property
+    def delivery_gaps(self) -> Floats:
+        """What a delivery gained against its day's close. That is no result of the shares."""
+        numbers, gaps = np.flatnonzero(self.delivered & self.priced), np.zeros(len(self.steps))
+        close = self.portfolio.grid.close
+        market = [close[step.symbol][self.rows[step.number]] for step in self.steps_of(numbers)]
+        gaps[numbers] = self.shares[numbers] * (market - self.prices[numbers])
+        return np.nan_to_num(gaps)
+
+    @cached_property
     def sides(self) -> Floats:
         """1 in a long, -1 in a short."""
         return np.sign(self.held_before + self.held_after)

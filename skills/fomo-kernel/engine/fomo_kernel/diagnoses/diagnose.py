@@ -273,7 +273,7 @@ def _later_trades(conduct: Conduct, reports: Iterable[Examination]) -> Iterator[
             continue
         are_losers, effects = False, list[float | None]()
         if finding.id == sizing.NAME:  # its rule is a limit in money, which binds other trades too
-            effects += (lost for day, lost in found.losses if day > since)
+            effects += (loss.amount for loss in found.losses if loss.step.day > since)
         else:
             later = check(finding.rule, conduct.portfolio, since)
             are_losers, effects = later.missed_exits, [trade.effect for trade in later.breaches]

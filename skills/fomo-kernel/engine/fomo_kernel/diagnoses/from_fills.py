@@ -3,27 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nlargest
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.questions import QuestionKind
-from fomo_kernel.diagnoses.report import MOST_EVIDENCE, Examination, SymbolCase, report
-from fomo_kernel.model.book import Step
+from fomo_kernel.diagnoses.report import MOST_EVIDENCE, Examination, OrderLoss, SymbolCase, report
 from fomo_kernel.model.finding import Level
 from fomo_kernel.model.market import Floats, Ints
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.rule import Rule
-
-
-class OrderLoss(NamedTuple):
-    """What one decision has lost. It is negative if the decision made money."""
-
-    symbol: str  # of a contract, its underlying
-    step: Step
-    amount: float
-    at_risk: float = 0.0
 
 
 def losses_at(conduct: Conduct, tickets: Ints, amounts: Floats) -> list[OrderLoss]:
@@ -82,4 +71,4 @@ def report_losses(
             conduct.portfolio.evidence(loss.step, loss.amount or None) for loss in largest
         ),
     )
-    return found._replace(finding=finding, losses=[(loss.step.day, loss.amount) for loss in losses])
+    return found._replace(finding=finding, losses=losses)

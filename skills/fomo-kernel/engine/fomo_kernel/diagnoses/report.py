@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from datetime import date
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -33,6 +32,15 @@ class SymbolCase(NamedTuple):
     materiality: float = 0.0
 
 
+class OrderLoss(NamedTuple):
+    """What one decision has lost. It is negative if the decision made money."""
+
+    symbol: str  # of a contract, its underlying
+    step: Step
+    amount: float
+    at_risk: float = 0.0
+
+
 class Wording(NamedTuple):
     fact: Message
     mirror: Message | None = None
@@ -50,7 +58,7 @@ class Examination(NamedTuple):
     finding: Finding
     questions: tuple[Question, ...] = ()
     steps: Sequence[Step] = ()  # every decision behind it
-    losses: Sequence[tuple[date, float]] = ()  # of each, where they are its cost
+    losses: Sequence[OrderLoss] = ()  # of each, where they are its cost
 
 
 def fact_alone(key: str, /, **figures: Value) -> Wording:

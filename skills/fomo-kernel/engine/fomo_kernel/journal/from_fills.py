@@ -139,7 +139,7 @@ def _trade_ids(book: Book) -> dict[int, str]:
 
 @worked_out_once
 def with_options(book: Book) -> dict[int, Campaign]:
-    """By cycle: the whole position, where options brought its shares or took them."""
+    """By cycle: the whole position, where an option delivered its first shares."""
     mixed = (campaign for campaign in book.campaigns if len(campaign.cycles) > 1)
     return {c.number: campaign for campaign in mixed for c in campaign.cycles if not c.contract}
 

@@ -87,6 +87,7 @@ class Order(Struct, frozen=True):
     shares: float  # negative for a sale
     price: float
     contract: Contract | None = None  # then `shares` are contracts, and `price` is as quoted
+    hedges: bool = False  # an option that was sold on its day
 
 
 class Breach(Struct, frozen=True):

@@ -89,12 +89,19 @@ def considered(portfolio: Portfolio, order: Order, contract: Contract) -> Ticket
         realized = part * (worth - float(holding.cost)) * rate
     closes, held = _replaceable(book, order, contract) if grows else ([], False)
     rolls, may_roll = len(closes) == 1, bool(closes) or held
+    position = next(positions, len(book.campaigns))
+    legs = [
+        cycle
+        for campaign in book.campaigns[position : position + 1]
+        for cycle in campaign.cycles
+        if cycle.contract and not cycle.closed
+    ]
     return Ticket(
         number=-1,
         day=order.day,
         time=None,
         symbol=contract.underlying,
-        position=next(positions, len(book.campaigns)),
+        position=position,
         legs=(),
         size=abs(order.shares),
         grows=grows,
@@ -105,7 +112,7 @@ def considered(portfolio: Portfolio, order: Order, contract: Contract) -> Ticket
         rolls=rolls,
         realized=realized,
         rolls_loser=closes[0].realized < 0 if rolls else None if may_roll else False,
-        adds_to_loser=grows and not rolls and _adds_to_loser(book, order, may_roll),
+        adds_to_loser=grows and not rolls and _adds_to_loser(order, contract, legs, may_roll),
     )
 
 
@@ -130,18 +137,15 @@ def _replaceable(book: Book, order: Order, new: Contract) -> tuple[list[Step], b
     return closes, any(is_continued(cycle) for cycle in cycles if not cycle.closed)
 
 
-def _adds_to_loser(book: Book, order: Order, may_roll: bool) -> bool | None:
-    """One leg's price says little of a position with several."""
-    for campaign in book.campaigns:
-        legs = [cycle for cycle in campaign.cycles if cycle.contract and not cycle.closed]
-        if (
-            own := next((leg for leg in legs if leg.symbol == order.symbol), None)
-        ) and own.contract:
-            move = order.price * float(own.contract.multiplier) - own.average_cost
-            dip = OPTION_DIP if own.contract.right else FUTURE_DIP
-            is_worse = (move if own.short else -move) > dip * own.average_cost
-            return None if len(legs) > 1 or (is_worse and may_roll) else is_worse
-    return False
+def _adds_to_loser(order: Order, terms: Contract, legs: list[Cycle], may_roll: bool) -> bool | None:
+    """`legs` are the open ones of its position. One leg's price says little of several."""
+    if len(legs) != 1:
+        return None if legs else False
+    (own,) = legs
+    move = order.price * float(terms.multiplier) - own.average_cost
+    dip = OPTION_DIP if terms.right else FUTURE_DIP
+    is_worse = (move if own.short else -move) > dip * own.average_cost
+    return None if is_worse and may_roll else is_worse
 
 
 def evidence_of(number: int, refused: float, portfolio: Portfolio) -> Evidence:

@@ -19,6 +19,7 @@ from fomo_kernel.rules.walk import Walk
 
 Vetting = Literal["keeps", "breaks", "unknown"]
 _ALL = 1 + 1e-6
+_OF_BOUGHT = ("max_premium", "min_days_to_expiry")
 
 
 def vet(rule: Rule, portfolio: Portfolio, order: Order) -> Vetting:
@@ -28,6 +29,8 @@ def vet(rule: Rule, portfolio: Portfolio, order: Order) -> Vetting:
         verdict = _vet_contracts(rule, portfolio, considered(portfolio, order, order.contract))
     else:
         verdict = _vet_shares(rule, portfolio, order)
+    if verdict == "breaks" and order.hedges and rule.kind in _OF_BOUGHT:
+        return "unknown"  # if it goes in with the sold leg, a review judges the two as one order
     return "unknown" if verdict == "keeps" and _reverses(portfolio.book, order) else verdict
 
 

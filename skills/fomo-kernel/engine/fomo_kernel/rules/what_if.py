@@ -1,11 +1,11 @@
 """Other worlds for one symbol. As in a replay, the cash between two worlds is in the index."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.model.events import TradeKind
+from fomo_kernel.model.events import Trade, TradeKind
 from fomo_kernel.model.market import Flags, Floats
 from fomo_kernel.model.rule import OtherWorld
 from fomo_kernel.rules.costs import Costs, costs_from_fills, costs_of
@@ -13,16 +13,13 @@ from fomo_kernel.rules.costs import Costs, costs_from_fills, costs_of
 
 def never_sold(portfolio: Portfolio, symbol: str) -> OtherWorld:
     """Every buy stays as it was. A sale that nobody chose, as in a takeover, stays too."""
-    costs, book = costs_of(portfolio), portfolio.book
+    costs = costs_of(portfolio)
     tape = costs.tape
     left = tape.of_symbols(symbol.__eq__) & ~tape.grows & (tape.shares < 0)
     sales = left & tape.decided
-    delivered = float(-tape.shares[left & tape.delivered].sum()) + sum(
-        float(sale.quantity) * book.split_since(symbol, sale.trade.day)
-        for sale in book.unknown_sales
-        if (sale.trade.symbol, sale.trade.kind) == (symbol, TradeKind.DELIVERY)
-    )
-    older = list(_sales_of_older_shares(portfolio, symbol))
+    taken = _older_shares(portfolio, symbol, lambda sale: sale.kind is TradeKind.DELIVERY)
+    delivered = float(-tape.shares[left & tape.delivered].sum()) + sum(n for _, n, _ in taken)
+    older = list(_older_shares(portfolio, symbol, lambda sale: sale.is_decision))
     count = int(sales.sum()) + len(older)
     shares = float(-tape.shares[sales].sum()) + sum(shares for _, shares, _ in older)
     if not count or symbol not in costs.stocks:
@@ -35,10 +32,12 @@ def never_sold(portfolio: Portfolio, symbol: str) -> OtherWorld:
     return OtherWorld(count, shares, known, delivered=delivered)
 
 
-def _sales_of_older_shares(portfolio: Portfolio, symbol: str) -> Iterator[tuple[int, float, float]]:
+def _older_shares(
+    portfolio: Portfolio, symbol: str, left_by: Callable[[Trade], bool]
+) -> Iterator[tuple[int, float, float]]:
     """Their cost is unknown, which does not matter here. Each is a row, shares and a net price."""
     for sale in portfolio.book.unknown_sales:
-        if (trade := sale.trade).symbol == symbol and trade.is_decision:
+        if (trade := sale.trade).symbol == symbol and left_by(trade):
             units = portfolio.book.split_since(symbol, trade.day)
             price = float(trade.price - trade.fee / trade.quantity) / units
             yield portfolio.grid.row(trade.day), float(sale.quantity) * units, price

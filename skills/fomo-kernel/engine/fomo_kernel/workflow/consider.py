@@ -17,12 +17,12 @@ from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Side, Trade
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.money import Money
-from fomo_kernel.model.rule import Order, Rule
+from fomo_kernel.model.rule import Order
 from fomo_kernel.model.thesis import Thesis
 from fomo_kernel.rules.catalogue import CAPS, OF_PACE, describe
 from fomo_kernel.rules.sizes import is_partial
 from fomo_kernel.rules.track_record import track_record
-from fomo_kernel.rules.vet import Vetting, is_only_about_shares, vet
+from fomo_kernel.rules.vet import is_only_about_shares, vet
 from fomo_kernel.workflow.book_notes import old_record, weight_notes
 from fomo_kernel.workflow.intended_contract import as_fill, at_stake, record_with
 from fomo_kernel.workflow.memory import Memory, recall_some
@@ -31,8 +31,6 @@ from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.review.next_rule import watched_commitments
 from fomo_kernel.workflow.settings import Settings
 from fomo_kernel.workflow.theses import open_theses, quoted
-
-_OF_BOUGHT = ("max_premium", "min_days_to_expiry")
 
 
 class Intention(Struct, frozen=True):
@@ -83,15 +81,13 @@ def _of_contract(
     after = load_portfolio([*memory.events, fill], settings, progress, memory)
     terms = after.book.contracts.terms[fill.symbol]
     count = float(fill.signed_quantity)
-    order = Order(fill.day, fill.symbol, count, float(fill.price), terms)
+    traded = {step.symbol for step in before.book.contracts.steps if step.day == fill.day}
+    hedges = any(own.hedge == fill.symbol and own.symbol in traded for own in after.contracts)
+    order = Order(fill.day, fill.symbol, count, float(fill.price), terms, hedges)
     shift = contract_shift(before, after, terms.underlying)
     weights = _weight_lines(shift, terms.underlying, is_partial(before))
     lines = (*at_stake(fill, after), *weights)
-    traded = {step.symbol for step in before.book.contracts.steps if step.day == fill.day}
-    is_hedge = any(own.hedge == fill.symbol and own.symbol in traded for own in after.contracts)
-    return _against_promises(
-        order, shift, lines, record_with(fill, before), before, memory, is_hedge
-    )
+    return _against_promises(order, shift, lines, record_with(fill, before), before, memory)
 
 
 def _against_promises(
@@ -101,20 +97,11 @@ def _against_promises(
     record: Message,
     portfolio: Portfolio,
     memory: Memory,
-    is_hedge: bool = False,
 ) -> Consequences:
     """Sets the user's rule and thesis between the opening lines and their record."""
     symbol = order.contract.underlying if order.contract else order.symbol
     rule, thesis = memory.rule, open_theses(portfolio.book, memory.theses).get(symbol)
-
-    def vetted(rule: Rule) -> Vetting:
-        """If it goes in with the sold leg, a review judges the two as one order."""
-        verdict = vet(rule, portfolio, order)
-        return (
-            "unknown" if verdict == "breaks" and is_hedge and rule.kind in _OF_BOUGHT else verdict
-        )
-
-    verdict = vetted(rule) if rule else "unknown"
+    verdict = vet(rule, portfolio, order) if rule else "unknown"
     is_apart = rule and order.contract and is_only_about_shares(rule, portfolio)
     on_rules = message("memory.consider.no_rule")
     if rule:
@@ -128,7 +115,7 @@ def _against_promises(
                 "memory.consider.seen_until", line=on_rules, day=str(memory.exported)
             )
     for earlier in watched_commitments(memory):
-        if vetted(earlier.rule) == "breaks":
+        if vet(earlier.rule, portfolio, order) == "breaks":
             broken = describe(earlier.rule)
             on_rules = message("memory.consider.breaks_earlier", line=on_rules, rule=broken)
     lines = (

@@ -23,6 +23,7 @@ from fomo_kernel.workflow.review.rule_questions import self_reported
 _SPAN = timedelta(weeks=4)
 _A_WEEK = timedelta(weeks=1)
 _MOST_SPANS = 13  # on each side of a commitment
+_A_YEAR = _MOST_SPANS * _SPAN
 _CALENDAR = timedelta(days=140)  # back from the first of this month, which makes six months
 
 
@@ -63,9 +64,8 @@ def _past_review(session: Session, memory: Memory) -> PastReview:
 def _each_rule(memory: Memory, portfolio: Portfolio) -> Iterator[RuleProgress]:
     """A rule counts until the next was chosen, or for as long as it was watched."""
     commitments = memory.commitments
-    last = min(
-        memory.exported or memory.reviews[-1].as_of, portfolio.book.as_of
-    )  # later trades are unseen
+    seen_until = memory.exported or memory.reviews[-1].as_of
+    last = min(seen_until, portfolio.book.as_of)
     watched = watched_commitments(memory)
     for commitment, later in zip_longest(commitments, commitments[1:]):
         until = last
@@ -93,11 +93,12 @@ def rule_progress(
     result = check(rule, portfolio, date.min)
     if start is None or result.verdict is RuleVerdict.UNKNOWN:
         return None
-    start = max(start, since - _MOST_SPANS * _SPAN)
+    start = max(start, since - _A_YEAR)
     # An exit that was already overdue is missed anew once the rule has been chosen.
     since_then = check(rule, portfolio, since) if result.missed_exits else result
-    before = [since - breach.day for breach in result.breaches if breach.day <= since]
-    before = [distance for distance in before if distance < _MOST_SPANS * _SPAN]
+    before = [
+        since - breach.day for breach in result.breaches if since - _A_YEAR < breach.day <= since
+    ]
     after = [
         b.day - since - timedelta(days=1) for b in since_then.breaches if since < b.day <= until
     ]

@@ -8,9 +8,16 @@ import numpy as np
 from fomo_kernel.analytics.chance import label_evidence
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct, round_figure
 from fomo_kernel.diagnoses.contract_positions import Stance
-from fomo_kernel.diagnoses.from_fills import OrderLoss, report_losses
+from fomo_kernel.diagnoses.from_fills import report_losses
 from fomo_kernel.diagnoses.questions import AFTER_LOSS, QUICK_RETURN
-from fomo_kernel.diagnoses.report import Examination, fact_alone, habit_of_buys, report, worded
+from fomo_kernel.diagnoses.report import (
+    Examination,
+    OrderLoss,
+    fact_alone,
+    habit_of_buys,
+    report,
+    worded,
+)
 from fomo_kernel.diagnoses.tendency import HabitResult, Tendency, is_repeated, strongest
 from fomo_kernel.diagnoses.timeline import Timeline
 from fomo_kernel.model.finding import FEWEST_POSITIONS, Level

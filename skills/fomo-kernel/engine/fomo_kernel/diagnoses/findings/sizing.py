@@ -71,10 +71,13 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
 
 def not_bought_since(conduct: Conduct) -> Iterator[str]:
     """The stocks that no buy has taken past the cap since the user answered for their size."""
-    tape = conduct.tape
-    for symbol, day in conduct.portfolio.recalled.sizes_asked.items():
-        past_cap = tape.entries & tape.after(day) & (sizes_of(conduct.portfolio).weights > CAP)
-        if symbol in tape.by_symbol and not past_cap[tape.by_symbol[symbol]].any():
+    tape, asked = conduct.tape, conduct.portfolio.recalled.sizes_asked
+    if not asked:
+        return
+    past_cap = tape.entries & (sizes_of(conduct.portfolio).weights > CAP)
+    for symbol, day in asked.items():
+        own = tape.by_symbol.get(symbol)
+        if own is not None and not (past_cap & tape.after(day))[own].any():
             yield symbol
 
 

@@ -11,9 +11,16 @@ from fomo_kernel.analytics.contract_tape import contract_tape_of
 from fomo_kernel.analytics.obligations import likely_unseen_covers
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.contract_positions import Stance, loss_in_a_fall
-from fomo_kernel.diagnoses.from_fills import OrderLoss, report_losses, total
+from fomo_kernel.diagnoses.from_fills import report_losses, total
 from fomo_kernel.diagnoses.questions import ROLLED_LOSER
-from fomo_kernel.diagnoses.report import Examination, Wording, fact_alone, report, untested
+from fomo_kernel.diagnoses.report import (
+    Examination,
+    OrderLoss,
+    Wording,
+    fact_alone,
+    report,
+    untested,
+)
 from fomo_kernel.diagnoses.tendency import FEWEST_DECISIONS, HabitResult, Tendency, is_repeated
 from fomo_kernel.model.finding import Level
 from fomo_kernel.model.market import Ints
