@@ -26,3 +26,18 @@ def test_journal_follows_the_change(coach):
 def test_consider_follows_the_change(coach):
     former, latest = (coach.ask("consider", FIRST, "sell", 50, name) for name in ("QZXX", "QZLO"))
     assert former == latest
+
+
+def test_a_contract_that_a_merger_moved_is_pointed_to(product):
+    old, new = "QZOL  250321P00020000,Equity Option", "QZNW1 250321P00020000,Equity Option"
+    file = product.trades(
+        f"2025-03-10T10:00:00-0500,Trade,Buy to Close,BUY_TO_CLOSE,{new},-900,1,-900,100",
+        f"2025-03-03T10:00:00-0500,Receive Deliver,Stock Merger,SELL_TO_OPEN,{new},200,1,200,100",
+        f"2025-03-03T10:00:00-0500,Receive Deliver,Stock Merger,BUY_TO_CLOSE,{old},-200,1,-200,100",
+        f"2025-02-03T10:00:00-0500,Trade,Sell to Open,SELL_TO_OPEN,{old},200,1,200,100",
+        header="Date,Type,Sub Type,Action,Symbol,Instrument Type,Value,Quantity,Average Price,"
+        "Multiplier",
+    )
+    before, after = (product.json("pnl", file, "--symbol", s, "--json") for s in ("QZOL", "QZNW"))
+    assert "went on under QZNW" in before["notes"][0]
+    assert after["total"]["USD"]["realized"] == -700 and "went on" not in str(after["notes"])

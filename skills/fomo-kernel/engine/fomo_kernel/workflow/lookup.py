@@ -83,7 +83,20 @@ def look_up(
     notes = (*book_notes(portfolio), *read_notes)
     if left_out(book) and selection != Selection():
         notes = (*notes, message("results.whole_account"))
+    notes = (*_went_on_elsewhere(book, selection), *notes)
     return Lookup(portfolio, selection, accounts, notes, memory, filters)
+
+
+def _went_on_elsewhere(book: Book, selection: Selection) -> Iterator[Message]:
+    """A merger puts open contracts on another company, where their result is then counted."""
+    others = {
+        book.underlying(cycle.symbol)
+        for campaign in (book.campaigns if selection.symbols else ())
+        if campaign.cycles[0].symbol in selection.symbols
+        for cycle in campaign.cycles
+    }.difference(map(book.underlying, selection.symbols))
+    if others:
+        yield message("results.went_on", symbols=some_of(sorted(others)))
 
 
 def _from_files(
