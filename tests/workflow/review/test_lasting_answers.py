@@ -90,3 +90,22 @@ def test_a_small_admission_does_not_take_back_what_was_explained(coach):
     rows.append("QZLO,BUY,20,60,2025-03-10")
     card = coach.review(rows, SECOND, choices={"add_to_loser": "planned_tranche"})
     assert "were planned steps" in card and "Biggest leak" not in card
+
+
+@pytest.mark.parametrize(("choice", "is_blamed"), [("deliberate", False), ("skip", True)])
+def test_a_deliberate_size_outlasts_its_position(coach, choice, is_blamed):
+    rows = [*CALM, "QZLO,BUY,500,100,2025-01-06"]
+    coach.review(rows, FIRST, choices={"large_position": choice})
+    coach.review([*rows, "QZLO,SELL,500,60,2025-03-10"], SECOND)
+    focus = coach.ask("losses", SECOND)["money"]["focus"]
+    assert (focus == "sizing") == is_blamed
+
+
+@pytest.mark.parametrize(("as_of", "is_asked"), [(SECOND, False), ("2026-03-17", True)])
+def test_money_that_is_elsewhere_stays_there_for_a_year(coach, as_of, is_asked):
+    rows = [*CALM, "QZNW,BUY,500,100,2025-01-06"]
+    coach.review(rows, FIRST, choices={"large_position": "held_elsewhere"})
+    rows += ["QZNW,SELL,500,100,2025-03-10", "QZUP,BUY,900,120,2025-03-10"]
+    card = coach.review(rows, as_of)
+    assert ("size-QZUP" in str(coach.plan["question_queue"])) == is_asked
+    assert ("Position size" in card) == is_asked

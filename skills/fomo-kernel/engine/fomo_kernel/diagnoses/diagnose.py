@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
 from functools import partial
 from heapq import nlargest
 
@@ -76,6 +77,7 @@ _NO_AVERAGING_CONTRACTS = Rule("no_averaging_contracts")
 _SELDOM = 0.1  # of the positions in contracts
 _MOST_COSTS_KEPT = 12
 _FEW_DECISIONS = 10
+_ELSEWHERE_HOLDS = timedelta(days=365)
 
 
 def diagnose(portfolio: Portfolio, horizons: Mapping[str, int] | None = None) -> Diagnosis:
@@ -120,6 +122,7 @@ def diagnose_with_steps(
         basic_rule=basic if conduct.mostly_contracts else None,
         beside_the_point=_beside_the_point(conduct, findings),
         not_bought_since=tuple(sizing.not_bought_since(conduct)),
+        is_a_part=portfolio.book.as_of - portfolio.recalled.held_elsewhere <= _ELSEWHERE_HOLDS,
     )
     return diagnosis, {report.finding.id: report.steps for report in reports}
 

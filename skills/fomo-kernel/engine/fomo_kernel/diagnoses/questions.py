@@ -12,6 +12,7 @@ from fomo_kernel.model.message import Message
 
 SKIP = "skip"
 REGULAR_PLAN = "regular_plan"  # said of a breach: the buys that go on with it are a plan's
+HELD_ELSEWHERE = "held_elsewhere"
 _MUCH_MORE = 1.2
 _PLAIN_SUBJECT = re.compile(r"[A-Za-z0-9][A-Za-z0-9.-]{0,15}")
 
@@ -66,14 +67,14 @@ HELD_LOSER = QuestionKind(
 LARGE_POSITION = QuestionKind(
     "large_position",
     "size",
-    ("deliberate", "held_elsewhere", "unplanned"),
-    explaining=("deliberate", "held_elsewhere"),
+    ("deliberate", HELD_ELSEWHERE, "unplanned"),
+    explaining=("deliberate", HELD_ELSEWHERE),
 )
 ONE_BET = QuestionKind(
     "one_bet",
     "bet",
-    ("deliberate", "held_elsewhere", "unnoticed"),
-    ("deliberate", "held_elsewhere"),
+    ("deliberate", HELD_ELSEWHERE, "unnoticed"),
+    ("deliberate", HELD_ELSEWHERE),
 )
 SELLING_WINNERS = QuestionKind(
     "selling_winners", "winners", ("rebalancing", "lock_in", "avoid_loss"), ("rebalancing",)
@@ -178,7 +179,7 @@ def still_open(diagnosis: Diagnosis, replies: Sequence[Reply]) -> tuple[Question
     """
     answered = standing_replies(diagnosis, replies)
     sales = {(r.question.id, r.question.day) for r in replies if r.question.kind == EXIT.name}
-    moot = moot_findings(answered.values())
+    moot = moot_findings(diagnosis, answered.values())
     return tuple(
         question
         for question in diagnosis.questions
@@ -188,9 +189,9 @@ def still_open(diagnosis: Diagnosis, replies: Sequence[Reply]) -> tuple[Question
     )
 
 
-def moot_findings(standing: Iterable[Reply]) -> tuple[str, ...]:
+def moot_findings(diagnosis: Diagnosis, standing: Iterable[Reply]) -> tuple[str, ...]:
     """If most of the money is elsewhere, no weight in this file says anything."""
-    is_a_part = any(reply.answer.choice == "held_elsewhere" for reply in standing)
+    is_a_part = diagnosis.is_a_part or any(r.answer.choice == HELD_ELSEWHERE for r in standing)
     return ("sizing", "diversification") if is_a_part else ()
 
 
@@ -206,7 +207,7 @@ def admits_no_plan(reply: Reply) -> bool:
 def claims_a_strategy(reply: Reply) -> bool:
     """It explains a way of trading, and not one position, so later trades can test it."""
     is_general = reply.question.kind in KINDS and reply.question.symbol is None
-    return is_general and explains(reply) and not moot_findings([reply])
+    return is_general and explains(reply) and reply.answer.choice != HELD_ELSEWHERE
 
 
 def _has_changed(then: Question, now: Question) -> bool:

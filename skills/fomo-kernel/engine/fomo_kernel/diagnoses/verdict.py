@@ -40,7 +40,7 @@ def settle(diagnosis: Diagnosis, replies: Sequence[Reply]) -> Verdict:
     lasting = {reply.question.id: reply for reply in lasting_replies(diagnosis, replies)}
     binding = standing | lasting
     explained = {name: reply for name, reply in binding.items() if explains(reply)}
-    moot = moot_findings(standing.values())
+    moot = moot_findings(diagnosis, standing.values())
     findings = tuple(
         _cleared(finding)
         if finding.flagged and finding.id in moot

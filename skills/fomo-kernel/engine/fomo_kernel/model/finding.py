@@ -214,6 +214,7 @@ class Diagnosis(Struct, frozen=True):
     basic_rule: Rule | None = None  # to offer when nothing calls for one; else the easiest is
     beside_the_point: tuple[str, ...] = ()  # findings about what the user does not trade
     not_bought_since: tuple[str, ...] = ()  # the user answered for their size
+    is_a_part: bool = False  # the user has lately said that most of their money is elsewhere
 
 
 class Verdict(Struct, frozen=True):

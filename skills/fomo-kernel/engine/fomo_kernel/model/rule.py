@@ -107,4 +107,5 @@ class Recalled(Struct, frozen=True):
     focus: str | None = None
     habits: dict[str, str] = {}  # that a review has shown, by finding id: the sign last told
     sizes_asked: dict[str, date] = {}  # by symbol: when the user last answered for its size
+    held_elsewhere: date = date.min  # when the user last said that of most of their money
     strategies: dict[str, date] = {}  # by finding id: when the user said that it was deliberate

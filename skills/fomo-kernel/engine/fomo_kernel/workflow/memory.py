@@ -10,7 +10,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fomo_kernel.diagnoses.questions import LARGE_POSITION, REGULAR_PLAN, SKIP, claims_a_strategy
+from fomo_kernel.diagnoses.questions import (
+    HELD_ELSEWHERE,
+    LARGE_POSITION,
+    REGULAR_PLAN,
+    SKIP,
+    claims_a_strategy,
+)
 from fomo_kernel.ledger.amend import amended
 from fomo_kernel.ledger.history import History, history_of
 from fomo_kernel.model.errors import Refusal
@@ -150,6 +156,14 @@ class Memory(Struct, frozen=True, dict=True):
                 for found in review.flagged
                 if found.level == Level.HABIT
             },
+            held_elsewhere=max(
+                (
+                    review.as_of
+                    for review in self.reviews
+                    if any(reply.answer.choice == HELD_ELSEWHERE for reply in review.replies)
+                ),
+                default=date.min,
+            ),
             sizes_asked={
                 reply.question.symbol: review.as_of
                 for review in self.reviews

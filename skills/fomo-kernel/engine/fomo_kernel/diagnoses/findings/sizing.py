@@ -178,6 +178,8 @@ def _tell(
             weight=weight,
             day=str(step.day),
         )
+        if symbol in not_bought_since(conduct):
+            weight = 0.0  # this peak came before their answer, so nothing has grown
     chosen = [step.day for step in case.steps if not conduct.tape.planned[step.number]]
     question = LARGE_POSITION.ask(
         message("questions.large_position.text", fact=fact),
