@@ -292,3 +292,48 @@ def test_a_holdings_file_settles_a_count_that_two_exports_disagree_on():
     stated = on(70, Snapshot, holdings=(SnapshotHolding("QZA", D(30), "USD"),))
     assert fold(events, END).unseen == ("QZA",)
     assert fold([*events, stated], END).unseen == ()
+
+
+def listing(day, cash=(), cost=None, **counts):
+    holdings = tuple(SnapshotHolding(s, D(n), "USD", cost) for s, n in counts.items())
+    return on(day, Snapshot, holdings=holdings, cash=cash)
+
+
+@pytest.mark.parametrize(
+    ("counts", "cash"),
+    [({"QZA": 10, "QZB": 5}, 1000), ({"QZB": 5}, 2100), ({"QZB": 8}, 1950)],
+    ids=["morning", "noon", "evening"],
+)
+def test_a_holdings_file_stands_where_its_days_fills_agree_with_it(counts, cash):
+    before = [fill(0, 10, 100), fill(0, 5, 40, symbol="QZB")]
+    that_day = [fill(9, -10, 110), fill(9, 3, 50, symbol="QZB")]
+    book = fold([*before, *that_day, listing(9, (Money(D(cash), "USD"),), **counts)], END)
+    assert (held(book), book.realized, book.cash) == ({"QZB": 8}, {"USD": 100}, {"USD": 1950})
+    assert not book.vanished
+
+
+def test_a_sale_of_older_shares_does_not_date_a_holdings_file_to_the_morning():
+    events = [fill(9, -10, 110), fill(9, 3, 50, symbol="QZB"), listing(9, QZB=20)]
+    assert held(fold(events, END)) == {"QZB": 20}
+
+
+@pytest.mark.parametrize(("count", "cost"), [(30, "33.33"), (30, "33.34"), (2, "500")])
+def test_a_new_count_at_the_same_total_cost_is_a_split(count, cost):
+    events = [fill(0, 10, 100), listing(9, cost=D(cost), QZA=count)]
+    book = fold([*events, fill(12, -count, D(1200) / count)], END)
+    assert (book.realized, book.vanished) == ({"USD": pytest.approx(200)}, ())
+    assert book.steps[0].shares == pytest.approx(count)
+
+
+def test_a_doubled_count_at_double_the_cost_is_no_split():
+    assert not fold([fill(0, 10, 100), listing(9, cost=D(100), QZA=20)], END).splits
+
+
+def test_a_split_of_older_fractions_brings_no_free_shares():
+    split = on(5, Split, symbol="QZA", ratio=D(4), change=D("1.5"))  # so 0.5 were held
+    book = fold([fill(0, "0.2", 600), split], END)
+    assert (held(book), book.holdings["QZA"].cost, book.unseen) == (
+        {"QZA": D("0.8")},
+        120,
+        ("QZA",),
+    )

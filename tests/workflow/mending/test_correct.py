@@ -10,6 +10,7 @@ from fomo_kernel.model.session import Session
 from fomo_kernel.model.source import Source
 from fomo_kernel.store.commit import commit
 from support.memories import contents
+from support.prices import flat, price_text
 from support.product import HEADER
 
 ROWS = ["QZA,BUY,10,60,2024-01-10", "QZB,BUY,50,40,2024-02-05", "QZB,SELL,2,45,2024-03-01"]
@@ -186,3 +187,39 @@ def test_a_mended_date_counts_once_whichever_date_the_next_export_has(desk, expo
     desk.ask("correct", desk.id_of("QZA"), "--date", "2024-01-12")
     desk.review([row.replace("2024-01-10", exported) for row in ROWS], SECOND)
     assert [fill["date"] for fill in desk.fills() if fill["symbol"] == "QZA"] == ["2024-01-12"]
+
+
+@pytest.mark.parametrize(
+    "older", ["QZC,Transfer In,29,,2023-06-01", "QZC,Reinvest Shares,1,100,2023-06-01"]
+)
+def test_a_given_cost_outlasts_an_older_export_that_lacks_it(desk, older):
+    desk.review([*ROWS[:1], OLDER_SALE], FIRST)
+    desk.ask("correct", "--held", "QZC", 30, 100)
+    desk.review([older, *ROWS[:1], OLDER_SALE], SECOND)
+    assert (desk.realized(), desk.held()) == (30 * 70, {"QZA": 10})
+
+
+def test_dated_shares_keep_their_units_when_an_older_export_comes(desk):
+    prices = price_text({"QZC": flat(25), "SPY": flat(100)}, {"QZC": {"2023-06-12": 4}})
+    flags = "--prices", desk.product.write("prices.csv", prices)
+    desk.review(ROWS, FIRST, *flags)
+    desk.ask("correct", "--held", "QZC", 10, 80, "--date", "2023-03-01")
+    desk.review(["QZC,BUY,4,25,2023-09-01", *ROWS], SECOND, *flags)
+    assert desk.held("--as-of", SECOND, *flags)["QZC"] == 40
+
+
+def test_a_count_that_adds_to_the_shares_shown_is_pointed_out(desk):
+    desk.review([*ROWS, "QZC,Transfer In,30,,2024-03-05"], FIRST)
+    said = desk.ask("correct", "--held", "QZC", 40, 100)["lines"][0]
+    assert "the record shows 30 held, of which 30 lack a cost" in said
+
+
+@pytest.mark.parametrize(("price", "is_broken"), [(65, False), (55, True)])
+def test_a_breach_is_judged_again_once_its_fill_is_corrected(desk, price, is_broken):
+    rows = [*ROWS, "QZA,BUY,10,50,2024-04-03"]
+    desk.review(ROWS, FIRST, rule="no_averaging_down")
+    desk.review(rows, SECOND)
+    desk.ask("correct", desk.fills()[-1]["id"], "--price", price)
+    desk.review(rows, "2024-04-15")
+    said = desk.product.text("history", "--as-of", "2024-04-15")
+    assert ("Broken" in said) == is_broken

@@ -15,6 +15,7 @@ from fomo_kernel.book.contracts import ContractFold, split_off
 from fomo_kernel.book.days import by_day, until
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.naming import apply_renames, keep_currencies_apart, with_tickers_for_codes
+from fomo_kernel.book.snapshots import apply_shown_splits, apply_snapshot, made_after
 from fomo_kernel.book.splits import (
     SplitReports,
     apply_split,
@@ -34,6 +35,7 @@ from fomo_kernel.model.events import (
     Split,
     Trade,
     Transfer,
+    events_of,
 )
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import ZERO
@@ -63,7 +65,8 @@ def fold_shares(events: Iterable[Event], as_of: date, feed_splits: Sequence[Spli
     if in_two_currencies:
         state.notes.append(message("book.two_currencies", symbols=some_of(in_two_currencies)))
     state.notes += (message("book.taken_for", name=name, symbol=symbol) for name, symbol in guessed)
-    last_split = max((reports.first.day for reports in splits.values()), default=date.min)
+    may_split = (*(reports.first for reports in splits.values()), *events_of(Snapshot, ordered))
+    last_split = max((event.day for event in may_split), default=date.min)
     for day, of_one_day in by_day(ordered).items():
         state.run_day(of_one_day)
         state.inventory.steps.end_day(splits_to_come=day < last_split)
@@ -127,7 +130,20 @@ class _Fold:
         self.snapshot_note: Message | None = None
         self.vanished: dict[str, Decimal] = {}  # with how many there were
 
-    def run_day(self, events: Iterable[Event]) -> None:
+    def run_day(self, events: Sequence[Event]) -> None:
+        lists = (each for each in events_of(Snapshot, events) if not each.only_cash)
+        later = next((made_after(self.inventory, each, events) for each in lists), [])
+        if not later:
+            self._run(events)
+            return
+        unlisted = set(map(id, later))
+        self._run([event for event in events if id(event) not in unlisted])
+        first = len(self.movements)
+        self._run(later)
+        if self.cash_day == later[0].day:
+            self.stated_cash = _moved(self.stated_cash, self.movements[first:])
+
+    def _run(self, events: Iterable[Event]) -> None:
         late: list[Trade] = []
         leaving: list[Transfer] = []
         snapshots: dict[tuple[bool, str], Snapshot] = {}
@@ -195,7 +211,10 @@ class _Fold:
     def _holdings(self, snapshot: Snapshot) -> None:
         self.holdings_day = snapshot.day
         had_history = bool(self.inventory.currencies)
-        differing = transfers.apply_snapshot(self.inventory, snapshot)
+        if split := apply_shown_splits(self.inventory, snapshot):
+            day = str(snapshot.day)
+            self.notes.append(message("book.snapshot_split", day=day, symbols=some_of(split)))
+        differing = apply_snapshot(self.inventory, snapshot)
         for symbol, (old, new) in differing.items():
             if abs(new) < abs(old) * (1 - transfers.ROUNDED_BY):
                 self.vanished.setdefault(symbol, old)

@@ -129,6 +129,18 @@ class Inventory:
         self._record_move(cause, symbol, lots, short, grows=False)
         return lots
 
+    def give_cost(self, cause: Transfer, most: Decimal, unit_cost: Decimal) -> None:
+        """To the oldest of its account's lots that have none. They keep their place."""
+        own, symbol = self.lots(cause.account, cause.symbol), cause.symbol
+        for lot in own.take(own.total):
+            if lot.cost is None and (part := min(most, lot.quantity)):
+                most -= part
+                lot.quantity -= part
+                self.record_uncosted(cause.day, symbol, -part)
+                self.move_in(cause, cause.account, symbol, [Lot(part, part * unit_cost, cause)])
+            if lot.quantity:
+                own.add(lot)
+
     def record_uncosted(self, day: date, symbol: str, shares: Decimal) -> None:
         if shares:
             units = self.units.get(symbol, 1.0)

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.lots import Lot
+from fomo_kernel.book.transfers import ROUNDED_BY
 from fomo_kernel.model.events import Conversion, Event, Split, Trade, Transfer, events_of
 from fomo_kernel.model.money import ZERO, normalized
 from fomo_kernel.model.split_ratios import SAME_SPLIT_DAYS, USUAL_RATIOS
@@ -175,9 +176,10 @@ def _implied(held: Decimal, change: Decimal) -> Fraction | None:
 
 
 def _settle_fraction(inventory: Inventory, split: Split, account: str, stated: Decimal) -> None:
-    """The broker paid a leftover fraction out in cash, or rounded it up."""
+    """The broker paid a leftover fraction out in cash, or rounded it up to a whole share."""
     gap = stated - inventory.available(account, split.symbol)
-    if abs(gap) >= 1:
+    is_rounded = stated == stated.to_integral() or gap <= stated * ROUNDED_BY
+    if abs(gap) >= 1 or not is_rounded:
         inventory.unseen[split.symbol] = None
     elif gap < 0:
         inventory.move_out(split, account, split.symbol, -gap)

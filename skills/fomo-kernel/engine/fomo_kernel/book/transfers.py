@@ -1,30 +1,30 @@
-"""Shares that move without a trade: transfers, mergers and snapshots."""
+"""Shares that move without a trade: transfers and mergers."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from math import prod
 
-from fomo_kernel.book.inventory import ANY_ACCOUNT, Inventory
-from fomo_kernel.book.lots import Lot, Lots
+from msgspec.structs import replace
+
+from fomo_kernel.book.inventory import Inventory
+from fomo_kernel.book.lots import Lot, Lots, split_quantity
 from fomo_kernel.model.book import Recount
 from fomo_kernel.model.events import (
     Conversion,
     Event,
     Side,
-    Snapshot,
-    SnapshotHolding,
     Trade,
     Transfer,
     events_of,
 )
-from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.source import NO_SOURCE
 from fomo_kernel.model.split_ratios import USUAL_RATIOS
 
 ROUNDED_BY = Decimal("0.01")  # of a count that a file states
 _DAYS_IN_TRANSIT, _DAYS_TO_SETTLE = 21, 5
-_LIKE_A_COIN = 3  # times its count and its last price, either way
 
 
 def pair_transfers(events: Sequence[Event]) -> dict[int, tuple[Transfer, Transfer] | None]:
@@ -85,7 +85,12 @@ def apply_transfer(inventory: Inventory, transfer: Transfer) -> None:
 
 def _open_with(inventory: Inventory, opening: Transfer) -> None:
     """It states all that was held then, some of which an earlier export may already show."""
+    if opening.bought:
+        opening = _in_units_of_now(inventory, opening, opening.bought)
     account, symbol, stated = opening.account, opening.symbol, opening.quantity
+    if opening.source == NO_SOURCE and opening.unit_cost is not None:
+        inventory.give_cost(opening, stated, opening.unit_cost)
+        inventory.unseen.pop(symbol, None)
     booked = inventory.available(account, symbol)
     lots = inventory.accounts(symbol).get(account, Lots()).queue
     # The user's own statement of older shares may be of a part of them.
@@ -94,6 +99,13 @@ def _open_with(inventory: Inventory, opening: Transfer) -> None:
         inventory.recounts.append(Recount(opening, booked))
     if stated > booked:
         _receive(inventory, opening, opening, stated - booked)
+
+
+def _in_units_of_now(inventory: Inventory, opening: Transfer, bought: date) -> Transfer:
+    since = (ratio for day, ratio in inventory.splits.get(opening.symbol, ()) if day > bought)
+    ratio = Fraction(prod(since)).limit_denominator(100_000)
+    unit_cost = opening.unit_cost and opening.unit_cost * ratio.denominator / ratio.numerator
+    return replace(opening, quantity=split_quantity(opening.quantity, ratio), unit_cost=unit_cost)
 
 
 def unexplained(recounts: Sequence[Recount], events: Sequence[Event]) -> tuple[Recount, ...]:
@@ -148,58 +160,3 @@ def apply_merger(inventory: Inventory, merger: Conversion) -> None:
     if new not in inventory.marks and old in inventory.marks:
         inventory.mark(new, merger.day, inventory.latest_mark(old).price / float(ratio))
     inventory.move_in(merger, merger.account, new, list(lots.queue))
-
-
-def apply_snapshot(inventory: Inventory, snapshot: Snapshot) -> dict[str, tuple[Decimal, Decimal]]:
-    """Bring the lots into line with it. Returns the booked and stated shares, where they differ."""
-    stated = {h.symbol: h for h in snapshot.holdings if not _is_a_known_coin(h, inventory)}
-    for holding in stated.values():
-        inventory.currencies.setdefault(holding.symbol, holding.currency)
-    differing = {}
-    with inventory.without(snapshot.spared, but_stated_for=snapshot.account):
-        for symbol, currency in inventory.currencies.items():
-            if symbol in inventory.coins and symbol not in stated:  # a holdings file lists no coins
-                continue
-            wanted = stated.get(symbol, SnapshotHolding(symbol, ZERO, currency))
-            if wanted.currency != currency:
-                wanted = SnapshotHolding(symbol, wanted.shares, currency)
-            if (booked := inventory.holding(symbol).shares) != wanted.shares:
-                differing[symbol] = booked, wanted.shares
-            _align(inventory, snapshot, wanted)
-    for symbol in stated if snapshot.spared else list(inventory.unseen):
-        inventory.unseen.pop(symbol, None)
-    return differing
-
-
-def _is_a_known_coin(holding: SnapshotHolding, inventory: Inventory) -> bool:
-    """`BTC` and `LTC` are also listed securities, so both its count and its price must fit."""
-    coin = f"{holding.symbol}-USD"
-    if coin not in inventory.coins or holding.symbol in inventory.currencies:
-        return False
-    pairs = [(float(holding.shares), float(inventory.holding(coin).shares))]
-    if (price := holding.price or holding.average_cost) and coin in inventory.marks:
-        pairs.append((float(price), inventory.latest_mark(coin).price))
-    return all(known / _LIKE_A_COIN < stated < known * _LIKE_A_COIN for stated, known in pairs)
-
-
-def _align(inventory: Inventory, snapshot: Snapshot, wanted: SnapshotHolding) -> None:
-    symbol, short, size = wanted.symbol, wanted.shares < 0, abs(wanted.shares)
-    held = inventory.holding(symbol)
-    learns_cost = wanted.average_cost is not None and held.costed_shares != held.shares
-    for side in (False, True):
-        accounts = inventory.accounts(symbol, side)
-        keep = size if side == short and not learns_cost else ZERO
-        extra = sum((lots.total for lots in accounts.values()), ZERO) - keep
-        for account, lots in list(accounts.items()):
-            if (part := min(extra, lots.total)) > 0:
-                inventory.move_out(snapshot, account, symbol, part, side)
-                extra -= part
-    held = inventory.holding(symbol)
-    if (missing := size - abs(held.shares)) > 0:
-        cost = None
-        if wanted.average_cost is not None:
-            rest = wanted.average_cost * size - abs(held.cost)
-            cost = rest if rest > 0 else wanted.average_cost * missing
-        inventory.move_in(snapshot, ANY_ACCOUNT, symbol, [Lot(missing, cost, snapshot)], short)
-    if wanted.price or symbol not in inventory.marks:
-        inventory.mark(symbol, snapshot.day, wanted.price or wanted.average_cost or ZERO)

@@ -73,7 +73,8 @@ def _opening(shares: HeldShares, events: Sequence[Event]) -> Transfer:
     if own and not any(event.account == account for event in events):  # it has another name now
         account = own[0].account
     # If a longer export has since shown some of them bought, the book only tops them up.
-    is_shown = any(event.account == account and event.day < shares.before for event in own)
+    moves = (event for event in own if isinstance(event, Trade | Transfer))
+    is_shown = any(event.account == account and event.day < shares.before for event in moves)
     eve = shares.before - timedelta(days=1)
     return Transfer(
         day=eve if is_shown or shares.bought is None else shares.bought,
@@ -85,4 +86,5 @@ def _opening(shares: HeldShares, events: Sequence[Event]) -> Transfer:
         unit_cost=shares.unit_cost,
         asset=shares.asset,
         opening=True,
+        bought=shares.bought,
     )

@@ -26,7 +26,7 @@ from fomo_kernel.market.splits.witness import Witness, fills_by_symbol, padded
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.currencies import HUNDREDTHS, whole_unit
-from fomo_kernel.model.events import Event, Split, Trade, events_of
+from fomo_kernel.model.events import Event, Split, Trade, Transfer, events_of
 from fomo_kernel.model.exchanges import exchange_of
 from fomo_kernel.model.market import STALE_DAYS, PriceSeries
 from fomo_kernel.model.source import NO_SOURCE
@@ -77,6 +77,9 @@ class _Matcher:
 
     def run(self, remembered: Sequence[Split]) -> Matched:
         first_days = first_days_of(self.book)
+        for older in events_of(Transfer, self.events):
+            if older.bought and older.symbol in first_days:
+                first_days[older.symbol] = min(older.bought, first_days[older.symbol])
         listed = [
             split
             for symbol, restated in self.restated.items()

@@ -191,6 +191,7 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     distributed: bool = False  # handed out by the company: a spin-off, or a split's new shares
     # The closing holding, and its day, that an opening one was worked out from.
     closing: tuple[date, Decimal] | None = None
+    bought: date | None = None  # of an opening that the user stated: the day of its share units
     name: str = ""  # of shares that leave under a code, having lost their ticker
     closing_price: ClosingPrice | None = None
 
@@ -222,7 +223,7 @@ class SnapshotHolding(Struct, frozen=True, omit_defaults=True):
 
 
 class Snapshot(_Event, frozen=True, kw_only=True, tag="snapshot"):
-    """Everything held at the end of a day. The book is brought into line."""
+    """Everything held at some time of a day, most often its end. The book is brought into line."""
 
     holdings: tuple[SnapshotHolding, ...]
     cash: tuple[Money, ...] = ()

@@ -118,6 +118,13 @@ def give_cost(typed: OlderShares, settings: Settings) -> Mended:
     )
     costs = tuple(Correction(transfer.id, price=typed.unit_cost) for transfer in transfers)
     held = older, *(_before_merger(older, merger) for merger in mergers)
+    shown = book.holdings.get(symbol)
+    if older.quantity and shown and (uncosted := shown.shares - shown.costed_shares) > 0:
+        events = amended(memory.recorded, [*memory.corrections, *costs], [*memory.held, *held])
+        now = fold(events, date.max, memory.splits).holdings.get(symbol, shown)
+        if now.shares > shown.shares:
+            counts = {"shown": _exactly(shown.shares), "uncosted": _exactly(uncosted)}
+            said = message("mending.more_than_shown", said=said, **counts)
     return _keep(memory, settings, symbol, said, costs, held)
 
 

@@ -1,0 +1,119 @@
+"""Bringing the lots into line with a holdings file."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from fomo_kernel.book.inventory import ANY_ACCOUNT, Inventory
+from fomo_kernel.book.lots import Lot
+from fomo_kernel.model.contracts import Asset
+from fomo_kernel.model.events import Event, Snapshot, SnapshotHolding, Trade
+from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.split_ratios import USUAL_RATIOS
+
+_LIKE_A_COIN = 3  # times its count and its last price, either way
+_SAME_COST = Decimal("0.02")  # a stated average is rounded, and may leave out fees
+
+
+def made_after(inventory: Inventory, snapshot: Snapshot, day: Sequence[Event]) -> list[Trade]:
+    """The fills of its day that came after the file was saved.
+
+    It has no time, so it is placed where most counts agree with it, and as late as can be.
+    """
+    fills = [
+        event
+        for event in day
+        if isinstance(event, Trade)
+        if event.asset is not Asset.CRYPTO and event.account not in snapshot.spared
+    ]
+    stated = {holding.symbol: holding.shares for holding in snapshot.holdings}
+    with inventory.without(snapshot.spared, but_stated_for=snapshot.account):
+        known = inventory.currencies.keys() & {fill.symbol for fill in fills}
+        held = {symbol: inventory.holding(symbol).shares for symbol in known}
+    agreeing = most = place = 0
+    for count, fill in enumerate(fills, 1):
+        before, wanted = held.get(fill.symbol, ZERO), stated.get(fill.symbol, ZERO)
+        after = before + fill.signed_quantity
+        if min(before, wanted) >= 0:  # a sale of more than was booked is of older shares
+            after = max(ZERO, after)
+        held[fill.symbol] = after
+        agreeing += (after == wanted) - (before == wanted)
+        if agreeing >= most:
+            most, place = agreeing, count
+    return fills[place:]
+
+
+def apply_shown_splits(inventory: Inventory, snapshot: Snapshot) -> list[str]:
+    """Where the count has changed by a usual ratio, and the total cost has not."""
+    ratios = {}
+    with inventory.without(snapshot.spared, but_stated_for=snapshot.account):
+        for stated in snapshot.holdings:
+            if (
+                not stated.average_cost
+                or inventory.currencies.get(stated.symbol) != stated.currency
+            ):
+                continue
+            held = inventory.holding(stated.symbol)
+            if held.cost and held.costed_shares == held.shares:
+                ratio = Fraction(stated.shares) / Fraction(held.shares)
+                cost = stated.average_cost * stated.shares
+                if ratio in USUAL_RATIOS and abs(cost / held.cost - 1) <= _SAME_COST:
+                    ratios[stated.symbol] = ratio
+    for symbol, ratio in ratios.items():
+        inventory.split(symbol, snapshot.day, ratio)
+    return list(ratios)
+
+
+def apply_snapshot(inventory: Inventory, snapshot: Snapshot) -> dict[str, tuple[Decimal, Decimal]]:
+    """Bring the lots into line with it. Returns the booked and stated shares, where they differ."""
+    stated = {h.symbol: h for h in snapshot.holdings if not _is_a_known_coin(h, inventory)}
+    for holding in stated.values():
+        inventory.currencies.setdefault(holding.symbol, holding.currency)
+    differing = {}
+    with inventory.without(snapshot.spared, but_stated_for=snapshot.account):
+        for symbol, currency in inventory.currencies.items():
+            if symbol in inventory.coins and symbol not in stated:  # a holdings file lists no coins
+                continue
+            wanted = stated.get(symbol, SnapshotHolding(symbol, ZERO, currency))
+            if wanted.currency != currency:
+                wanted = SnapshotHolding(symbol, wanted.shares, currency)
+            if (booked := inventory.holding(symbol).shares) != wanted.shares:
+                differing[symbol] = booked, wanted.shares
+            _align(inventory, snapshot, wanted)
+    for symbol in stated if snapshot.spared else list(inventory.unseen):
+        inventory.unseen.pop(symbol, None)
+    return differing
+
+
+def _is_a_known_coin(holding: SnapshotHolding, inventory: Inventory) -> bool:
+    """`BTC` and `LTC` are also listed securities, so both its count and its price must fit."""
+    coin = f"{holding.symbol}-USD"
+    if coin not in inventory.coins or holding.symbol in inventory.currencies:
+        return False
+    pairs = [(float(holding.shares), float(inventory.holding(coin).shares))]
+    if (price := holding.price or holding.average_cost) and coin in inventory.marks:
+        pairs.append((float(price), inventory.latest_mark(coin).price))
+    return all(known / _LIKE_A_COIN < stated < known * _LIKE_A_COIN for stated, known in pairs)
+
+
+def _align(inventory: Inventory, snapshot: Snapshot, wanted: SnapshotHolding) -> None:
+    symbol, short, size = wanted.symbol, wanted.shares < 0, abs(wanted.shares)
+    held = inventory.holding(symbol)
+    learns_cost = wanted.average_cost is not None and held.costed_shares != held.shares
+    for side in (False, True):
+        accounts = inventory.accounts(symbol, side)
+        keep = size if side == short and not learns_cost else ZERO
+        extra = sum((lots.total for lots in accounts.values()), ZERO) - keep
+        for account, lots in list(accounts.items()):
+            if (part := min(extra, lots.total)) > 0:
+                inventory.move_out(snapshot, account, symbol, part, side)
+                extra -= part
+    held = inventory.holding(symbol)
+    if (missing := size - abs(held.shares)) > 0:
+        cost = None
+        if wanted.average_cost is not None:
+            rest = wanted.average_cost * size - abs(held.cost)
+            cost = rest if rest > 0 else wanted.average_cost * missing
+        inventory.move_in(snapshot, ANY_ACCOUNT, symbol, [Lot(missing, cost, snapshot)], short)
+    if wanted.price or symbol not in inventory.marks:
+        inventory.mark(symbol, snapshot.day, wanted.price or wanted.average_cost or ZERO)
