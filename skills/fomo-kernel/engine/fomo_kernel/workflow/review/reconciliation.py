@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from heapq import nlargest
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.ledger.accounts import may_be_one
+from fomo_kernel.model.book import Book
 from fomo_kernel.model.events import Event, Trade
 from fomo_kernel.model.performance import Evidence
 from fomo_kernel.model.review import Reconciliation
@@ -99,8 +101,10 @@ def _late_breaches(
 def overturned(
     portfolio: Portfolio, memory: Memory, added: Sequence[Event]
 ) -> Iterator[RevisedVerdict]:
-    """The earlier reviews in whose period the new fills show a breach, or an exit made in time."""
+    """The earlier reviews in whose period the new fills show a breach or an exit made in time,
+    or a correction takes a breach back."""
     told: set[tuple[str, date]] = set()
+    mended = _mended_symbols(memory, portfolio.book)
     for review in memory.reviews:
         past = memory.reconciliation_of(review)
         if past is None or past.rule.kind == CUSTOM:
@@ -108,14 +112,49 @@ def overturned(
         if past.check.missed_exits:
             revised = with_late_exits(past, review.as_of, told, portfolio, added)
             told |= {(breach.symbol, breach.day) for breach in past.check.breaches}
-            if revised is not past:
-                yield RevisedVerdict(review.id, revised)
-        elif late := _late_breaches(portfolio, memory, past.rule, past.since, review.as_of, added):
-            breaches = (*past.check.breaches, *late)[:_MOST_BREACHES]
-            result = replace(past.check, verdict=RuleVerdict.BROKEN, breaches=breaches)
-            count = past.breach_count + len(late)
-            revised = replace(past, check=result, breach_count=count, breach_cost=None, streak=0)
+        else:
+            revised = _after_corrections(past, review.as_of, mended, portfolio)
+            late = _late_breaches(portfolio, memory, past.rule, past.since, review.as_of, added)
+            revised = _with_late_breaches(revised, late) if late else revised
+        if revised is not past:
             yield RevisedVerdict(review.id, revised)
+
+
+def _with_late_breaches(past: Reconciliation, late: Sequence[Evidence]) -> Reconciliation:
+    breaches = (*past.check.breaches, *late)[:_MOST_BREACHES]
+    result = replace(past.check, verdict=RuleVerdict.BROKEN, breaches=breaches)
+    count = past.breach_count + len(late)
+    return replace(past, check=result, breach_count=count, breach_cost=None, streak=0)
+
+
+def _mended_symbols(memory: Memory, book: Book) -> set[str]:
+    """Those of the fills that the user has corrected since the last review."""
+    since = takewhile(lambda session: session.kind != "review", reversed(memory.sessions))
+    ids = {correction.event_id for session in since for correction in session.corrections}
+    events = (event for event in (memory.recorded if ids else ()) if event.id in ids)
+    return {book.renamed.get(e.symbol, e.symbol) for e in events if isinstance(e, Trade)}
+
+
+def _after_corrections(
+    past: Reconciliation, until: date, mended: set[str], portfolio: Portfolio
+) -> Reconciliation:
+    """Only a breach in a corrected symbol is judged again, since prices may have changed too."""
+    if not any(breach.symbol in mended for breach in past.check.breaches):
+        return past
+    steps = (*portfolio.book.steps, *portfolio.book.contracts.steps)
+    orders = [step for step in steps if past.since < step.day <= until]
+    now = check(past.rule, portfolio, past.since, among=orders)
+    still = {(breach.day, breach.symbol) for breach in now.breaches}
+    left = tuple(
+        breach
+        for breach in past.check.breaches
+        if breach.symbol not in mended or (breach.day, breach.symbol) in still
+    )
+    if not (cleared := len(past.check.breaches) - len(left)):
+        return past
+    result = replace(past.check if left else now, breaches=left or now.breaches[:_MOST_BREACHES])
+    count = past.breach_count - cleared if left else len(now.breaches)
+    return replace(past, check=result, breach_count=count, breach_cost=None)
 
 
 def _streak(memory: Memory, commitment: Commitment) -> int:
