@@ -84,7 +84,7 @@ def test_its_only_figures_are_whole_points_and_a_rounded_beta(gallery, twr, benc
 def test_it_shows_what_is_allowed(gallery):
     card = with_returns(gallery["first"], twr=0.1234, benchmark=0.2, beta=1.567, index_gap=-900.0)
     text = public_card(card, Words())
-    assert "Buying more as the price falls." in text and "invented" in text
+    assert "Adding to a losing position." in text and "invented" in text
     assert "**-8 points**" in text and "**1.6×**" in text
 
 

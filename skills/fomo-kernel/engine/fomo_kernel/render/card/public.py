@@ -15,6 +15,7 @@ from fomo_kernel.render.writers.markdown import as_markdown
 
 _MOST_POINTS = 999
 _MOST_BETA = 9.9
+_OF_CONTRACTS = frozenset({"expiry", "lottery", "rolling", "tail_loss"})  # findings
 _LEAST_COVERED = 0.8  # the private card says how much of the money returns cover; this one cannot
 
 
@@ -75,7 +76,8 @@ def public_text(facts: PublicFacts, words: Words) -> PublicText:
     figures = []
     if facts.points is not None:
         points = words.say("public.points", points=facts.points, count=abs(facts.points))
-        figures.append((words.say("public.against_market"), points))
+        scope = "against_market" if _OF_CONTRACTS.isdisjoint(facts.levels) else "without_contracts"
+        figures.append((words.say(f"public.{scope}"), points))
     if facts.beta is not None:
         figures.append((words.say("public.beta"), f"{facts.beta:.1f}×"))
     said = facts.levels | dict.fromkeys(facts.leaning, "leans")

@@ -61,11 +61,13 @@ def _layout(text: PublicText, words: Words) -> Iterator[Label | Box]:
     pitch = min(60, 480 // max(len(text.findings), 1))
     top = 300 - pitch * len(text.findings) // 2
     yield Box(_LIST, top - 12, WIDTH - _LEFT - _LIST, pitch * len(text.findings) + 24, 16, PANEL)
+    large, small, step = (20, 16, 21) if pitch >= 56 else (17, 13, 15)
     for row, (name, level, level_name) in enumerate(text.findings):
         flagged, y = level in (Level.HABIT, Level.EVENT), top + pitch * row
-        yield Box(_LIST + 28, y + 12, 4, pitch - 24, 2, WARN if flagged else "#4a525e")
-        yield Label(_LIST + 48, y + 27, name, 20, INK if flagged else MUTED, bold=flagged)
-        yield Label(_LIST + 48, y + 48, level_name, 16, WARN if flagged else MUTED)
+        base = y + 9 * pitch // 20
+        yield Box(_LIST + 28, y + pitch // 5, 4, 3 * pitch // 5, 2, WARN if flagged else "#4a525e")
+        yield Label(_LIST + 48, base, name, large, INK if flagged else MUTED, bold=flagged)
+        yield Label(_LIST + 48, base + step, level_name, small, WARN if flagged else MUTED)
 
 
 def _png(shapes: list[Label | Box]) -> bytes | None:
