@@ -137,6 +137,17 @@ def test_selling_in_a_market_fall_and_buying_back_higher(market_low, bought_back
     assert (verdict.candidates[0].cost is None) == bool(cost)
 
 
+@pytest.mark.parametrize(("first_rebuy", "cost"), [(80, 8_000), (60, None)])
+def test_a_larger_retreat_hides_a_costly_one_only_by_what_it_saved(first_rebuy, cost):
+    rows = WIDE + [f"03-17 SELL 100 W{n} 80" for n in range(6)]
+    rows += [f"04-14 BUY 100 W{n} {first_rebuy}" for n in range(6)]
+    rows += [f"07-14 SELL 100 W{n} 80" for n in range(4)]
+    rows += [f"10-06 BUY 100 W{n} 100" for n in range(4)]
+    levels = {"02-17": 100, "03-17": 80, "05-19": 100, "07-14": 80, "10-06": 102}
+    leak = finding(diagnosed(rows, prices={"INDEX": series(wandering("INDEX", levels))}), "exits")
+    assert (leak.cost if leak.question == "retreat" else None) == cost
+
+
 @pytest.mark.parametrize("core", [[], WIDE], ids=["alone", "beside investments"])
 def test_losing_trades_that_became_investments(core):
     stuck = [row for n in range(3) for row in round_trip(f"S{n}", 4 * n, 203, 70)]

@@ -109,3 +109,13 @@ def test_money_that_is_elsewhere_stays_there_for_a_year(coach, as_of, is_asked):
     card = coach.review(rows, as_of)
     assert ("size-QZUP" in str(coach.plan["question_queue"])) == is_asked
     assert ("Position size" in card) == is_asked
+
+
+def test_a_plan_that_is_declared_again_still_covers_its_earlier_buys(coach, product):
+    coach.review(WEEK_ONE, FIRST, "no_averaging_down")
+    coach.review(["QZLO,BUY,10,60,2025-03-10"], SECOND, choices={"rule_breach": "regular_plan"})
+    coach.review(["QZLO,BUY,10,50,2025-04-07"], "2025-04-14")
+    coach.review(
+        ["QZLO,BUY,40,50,2025-05-05"], "2025-05-12", choices={"rule_breach": "regular_plan"}
+    )
+    assert "Since the rule: 2 times" in product.text("history", "--as-of", "2025-05-12")

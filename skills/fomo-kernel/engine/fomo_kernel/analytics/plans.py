@@ -73,8 +73,8 @@ def find_plans(tape: StepArrays) -> Plans:
     """A buy that broke the user's rule is never part of one."""
     book, recalled = tape.portfolio.book, tape.portfolio.recalled
     in_hindsight, declared, shown = set[int](), set[int](), set[int]()
-    for cycle in book.cycles if recalled.declared_plans else ():
-        if not cycle.short and (since := recalled.declared_plans.get(cycle.symbol)):
+    for since, symbol in recalled.declared_plans:
+        for cycle in (c for c in book.cycles if c.symbol == symbol and not c.short):
             buys = [step for step in cycle.steps if step.shares > 0 and step.is_decision]
             declared.update(_going_on(buys, since))
     for buys, likenesses in _candidates(tape):

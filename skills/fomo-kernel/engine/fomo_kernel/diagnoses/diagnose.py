@@ -274,12 +274,16 @@ def _later_trades(conduct: Conduct, reports: Iterable[Examination]) -> Iterator[
         is_the_same = finding.question or finding.id in _OF_OPTIONS
         if since is None or finding.rule is None or not is_the_same:
             continue
-        are_losers, effects = False, list[float | None]()
+        what, effects = (
+            "after_loss" if finding.id == revenge.NAME else "trades",
+            list[float | None](),
+        )
         if finding.id == sizing.NAME:  # its rule is a limit in money, which binds other trades too
             effects += (loss.amount for loss in found.losses if loss.step.day > since)
         else:
             later = check(finding.rule, conduct.portfolio, since)
-            are_losers, effects = later.missed_exits, [trade.effect for trade in later.breaches]
+            what = "losers" if later.missed_exits else what
+            effects += (trade.effect for trade in later.breaches)
         if not effects:
             continue
         cost = sum(filter(None, effects))
@@ -291,7 +295,7 @@ def _later_trades(conduct: Conduct, reports: Iterable[Examination]) -> Iterator[
             name=message(f"findings.names.{finding.id}"),
             day=str(since),
             what=message(
-                f"findings.since_answer.{'losers' if are_losers else 'trades'}",
+                f"findings.since_answer.{what}",
                 count=len(effects),
                 depth=finding.rule.value or 0,
             ),

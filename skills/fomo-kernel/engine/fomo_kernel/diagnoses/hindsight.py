@@ -1,7 +1,9 @@
 """What stocks did against the index after they were bought or sold."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -173,13 +175,30 @@ class Retreat(NamedTuple):
     share: float  # of the book as it was the day before, net of what was bought meanwhile
     market_fall: float
     extra: dict[str, float]  # by symbol: paid to buy the shares back, less what they had fetched
+    largest: Step  # of the sales; the fall is that of its day
+
+    @property
+    def day(self) -> date:
+        return self.sales[0].day
+
+    @property
+    def cost(self) -> float:
+        return sum(self.extra.values())
 
 
-def costly_retreat(conduct: Conduct) -> Retreat | None:
-    """The largest such sale, if coming back cost a material sum.
+def costly_retreat(conduct: Conduct, after: date = date.min) -> Retreat | None:
+    """The costliest, if coming back cost a material sum, also net of the other retreats.
 
     Someone who never came back may have needed the money, and nothing is claimed about them.
     """
+    later = [retreat for retreat in retreats(conduct) if retreat.day > after]
+    worst = max(later, key=attrgetter("cost"), default=None)
+    net = sum(retreat.cost for retreat in later)
+    return worst if worst and conduct.share(min(worst.cost, net)) >= MATERIAL else None
+
+
+def retreats(conduct: Conduct) -> Iterator[Retreat]:
+    """Largest first. No sale is in two of them."""
     portfolio, tape = conduct.portfolio, conduct.tape
     longs = conduct.decided & (tape.grows == (tape.shares > 0))
     longs &= ~conduct.delivered[tape.cycles]
@@ -189,21 +208,25 @@ def costly_retreat(conduct: Conduct) -> Retreat | None:
     before = np.concatenate(([np.nan], sizes_of(portfolio).book[:-1]))
     shares = in_window / np.maximum(before, max(1.0, conduct.size / 2))
     starts = np.flatnonzero((shares >= _MUCH_OF_THE_BOOK) & (taken_out > 0)).tolist()
+    taken: list[int] = []
     for start in sorted(starts, key=lambda row: -in_window[row]):
+        if any(abs(start - other) < _SELLING_ROWS for other in taken):
+            continue
         first, end = tape.rows.searchsorted([start, start + _SELLING_ROWS])
         sales = [
             step
             for step in tape.steps[first:end]
             if longs[step.number] and step.shares < 0 and step.symbol not in portfolio.book.unseen
         ]
-        fall = _market_fall(conduct, sales) if sales else 0.0
+        if not sales:
+            continue
+        largest = max(sales, key=lambda step: conduct.amount([step]))
+        fall = _market_fall(conduct, largest)
         if fall >= _MARKET_FALL and not _is_routine(conduct, sales):
+            taken.append(start)
             rebuys, extra = _bought_back(conduct, sales, conduct.steps(longs))
-            if conduct.share(sum(extra.values())) < MATERIAL:
-                return None
             share = in_window[start] / max(before[start], in_window[start])
-            return Retreat(sales, rebuys, float(share), fall, extra)
-    return None
+            yield Retreat(sales, rebuys, float(share), fall, extra, largest)
 
 
 def _is_routine(conduct: Conduct, sales: list[Step]) -> bool:
@@ -216,11 +239,9 @@ def _is_routine(conduct: Conduct, sales: list[Step]) -> bool:
     return bool(2 * amounts[tape.ages[own] <= 2 * usual].sum() > amounts.sum())
 
 
-def _market_fall(conduct: Conduct, sales: list[Step]) -> float:
-    """On the day of the largest sale."""
-    largest = max(sales, key=lambda step: conduct.amount([step]))
-    index = conduct.portfolio.grid.index.get(largest.symbol)
-    row = conduct.portfolio.grid.row(largest.day)
+def _market_fall(conduct: Conduct, sale: Step) -> float:
+    index = conduct.portfolio.grid.index.get(sale.symbol)
+    row = conduct.portfolio.grid.row(sale.day)
     if index is None or np.isnan(index[row]):
         return 0.0
     return float(1 - index[row] / np.nanmax(index[max(0, row - _HIGH_ROWS) : row + 1]))

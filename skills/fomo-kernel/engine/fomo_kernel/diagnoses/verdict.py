@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.diagnoses.questions import (
     ADD_TO_LOSER,
+    SELLING_WINNERS,
     admits_no_plan,
     explains,
     lasting_replies,
@@ -203,6 +204,8 @@ def _acknowledged(reply: Reply, diagnosis: Diagnosis, lasting: Mapping[str, Repl
     if cost is None or abs(cost) < LEAST_COST:
         return heard
     key = "findings.still_cost" if cost > 0 else "findings.has_paid"
+    if cost > 0 and question.kind == SELLING_WINNERS.name:  # the money is in the losers that stayed
+        key = "findings.losers_still_cost"
     return message(key, heard=heard, cost=Money.of(abs(cost), diagnosis.currency))
 
 

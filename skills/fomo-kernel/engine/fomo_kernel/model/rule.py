@@ -103,9 +103,10 @@ class Recalled(Struct, frozen=True):
 
     breaches: tuple[Breach, ...] = ()
     not_plans: frozenset[tuple[date, str]] = frozenset()  # buys that a plan would have excused
-    declared_plans: dict[str, date] = {}  # by symbol: the day of the buy that was called one
+    declared_plans: frozenset[tuple[date, str]] = frozenset()  # buys that were called one
     focus: str | None = None
     habits: dict[str, str] = {}  # that a review has shown, by finding id: the sign last told
     sizes_asked: dict[str, date] = {}  # by symbol: when the user last answered for its size
     held_elsewhere: date = date.min  # when the user last said that of most of their money
+    excused: dict[str, date] = {}  # by kind: the day that the last answer, which explained, was of
     strategies: dict[str, date] = {}  # by finding id: when the user said that it was deliberate

@@ -12,10 +12,12 @@ from msgspec.structs import replace
 
 from fomo_kernel.diagnoses.questions import (
     HELD_ELSEWHERE,
+    KINDS,
     LARGE_POSITION,
     REGULAR_PLAN,
     SKIP,
     claims_a_strategy,
+    explains,
 )
 from fomo_kernel.ledger.amend import amended
 from fomo_kernel.ledger.history import History, history_of
@@ -142,13 +144,14 @@ class Memory(Struct, frozen=True, dict=True):
 
     @cached_property
     def recalled(self) -> Recalled:
+        latest = {r.question.kind: r for r in self.replies if r.answer.choice != SKIP}
         recalled = Recalled(
-            declared_plans={
-                reply.question.symbol: reply.question.day
+            declared_plans=frozenset(
+                (reply.question.day, reply.question.symbol)
                 for reply in self.replies
                 if reply.answer.choice == REGULAR_PLAN
                 if reply.question.symbol and reply.question.day
-            },
+            ),
             focus=self.reviews[-1].focus if self.reviews else None,
             habits={
                 found.id: found.sign
@@ -170,6 +173,11 @@ class Memory(Struct, frozen=True, dict=True):
                 for reply in review.replies
                 if reply.question.kind == LARGE_POSITION.name and reply.answer.choice != SKIP
                 if reply.question.symbol
+            },
+            excused={
+                kind: reply.question.day or date.min
+                for kind, reply in latest.items()
+                if kind in KINDS and explains(reply)
             },
             strategies=self._strategies(),
         )

@@ -8,6 +8,8 @@ from operator import attrgetter
 
 from fomo_kernel.analytics.aftermath import returns_since
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.diagnoses.conduct import Conduct
+from fomo_kernel.diagnoses.hindsight import retreats
 from fomo_kernel.diagnoses.questions import ADD_TO_LOSER, EXIT, RETREAT, SKIP
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.finding import LEAST_COST, Question, Reply
@@ -39,14 +41,14 @@ def _each_once(replies: Sequence[Reply], kinds: Sequence[str]) -> Iterator[Reply
     """The latest answer on each trade. A sale within a retreat is already in the retreat's cost."""
     given = (r for r in replies if r.question.kind in kinds and r.answer.choice != SKIP)
     latest = {(reply.question.id, reply.question.day): reply for reply in given}.values()
-    retreats = [
+    in_a_fall = [
         (r.answer.choice, r.question.day) for r in latest if r.question.kind == RETREAT.name
     ]
     for reply in latest:
         day = reply.question.day or date.min
         is_part = reply.question.kind == EXIT.name and any(
             choice == reply.answer.choice and start and start <= day <= start + _RETREAT_LASTS
-            for choice, start in retreats
+            for choice, start in in_a_fall
         )
         if not is_part:
             yield reply
@@ -55,7 +57,8 @@ def _each_once(replies: Sequence[Reply], kinds: Sequence[str]) -> Iterator[Reply
 def _gain(question: Question, portfolio: Portfolio) -> float | None:
     """What the trade has made, in the currency of totals. None if it cannot be judged."""
     if question.kind == RETREAT.name:
-        return -question.stake  # the extra paid to buy back, as the card gave it
+        now = (each for each in retreats(Conduct(portfolio)) if each.day == question.day)
+        return -next((each.cost for each in now), question.stake)  # the extra paid to buy back
     book, is_add = portfolio.book, question.kind == ADD_TO_LOSER.name
     symbol = book.renamed.get(question.symbol or "", question.symbol)
     own = [step for step in book.steps if step.symbol == symbol and step.is_decision]

@@ -1,6 +1,7 @@
 """Winners sold and losers kept, open ones included, and sales that came too soon."""
 
 from collections.abc import Iterable
+from datetime import date
 from functools import partial
 from statistics import median
 
@@ -44,6 +45,10 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     losers = {cycle.symbol: cycle for cycle in _deep_losers(conduct)}
     kept = ranked(conduct, RULE, (_kept(conduct, cycle) for cycle in losers.values()))
     tell = partial(_tell_kept, conduct, losers)
+    excused = conduct.portfolio.recalled.excused
+    unexcused = costly_retreat(conduct, excused.get(RETREAT.name, date.min))
+    if unexcused and SELLING_WINNERS.name in excused:  # or that answer would cover this too
+        return _bought_back(conduct, unexcused)
     if habit := outcome.habit:
         wording = _with_kept(conduct, habit.fact, kept), habit.mirror
         return _losers_held(conduct, Level.HABIT, wording, habit, conduct.steps(at_a_gain), kept)
@@ -59,7 +64,7 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
             loss=conduct.money(sum(case.lost for case in kept)),
         )
         return report(conduct, NAME, Level.EVENT, wording, _RULES, kept, tell=tell)
-    retreat = costly_retreat(conduct)
+    retreat = unexcused or (costly_retreat(conduct) if RETREAT.name in excused else None)
     if (tendency := outcome.tendency) and _holding_cost_most(conduct, outcome, retreat):
         count = len(conduct.replay(RULE).cost_by_symbol)
         fact, mirror = worded("findings.exits.held_on", count=count, depth=DEEP_LOSS)
@@ -106,7 +111,7 @@ def _tell_kept(conduct: Conduct, losers: dict[str, Cycle], case: SymbolCase) -> 
 def _holding_cost_most(conduct: Conduct, outcome: HabitResult, retreat: Retreat | None) -> bool:
     """In hindsight a stop helps many, so it counts only where sales lean, or did, to winners."""
     cost = conduct.replay(RULE).cost or 0.0
-    if retreat and sum(retreat.extra.values()) >= cost:
+    if retreat and retreat.cost >= cost:
         return False
     if NAME in conduct.portfolio.recalled.habits:
         return conduct.share(cost) >= MATERIAL
@@ -179,13 +184,13 @@ def _sold_early(conduct: Conduct, variant: str, early: EarlySales) -> Examinatio
 
 def _bought_back(conduct: Conduct, retreat: Retreat) -> Examination:
     """No replay prices this: replays keep freed cash in the index, and here it was out of it."""
-    sold, extra = by_symbol(retreat.sales), sum(retreat.extra.values())
+    sold, extra = by_symbol(retreat.sales), retreat.cost
     symbols = sorted(retreat.extra, key=retreat.extra.__getitem__, reverse=True)
     cases = [SymbolCase(symbol, sold[symbol], lost=retreat.extra[symbol]) for symbol in symbols]
-    day, rule = retreat.sales[0].day, _longer_hold(conduct, retreat.sales)
+    day, rule = retreat.day, _longer_hold(conduct, retreat.sales)
     fact, mirror = worded(
         "findings.exits.bought_back",
-        day=str(day),
+        day=str(retreat.largest.day),
         fall=retreat.market_fall,
         share=retreat.share,
         symbols=some_of(symbols, 2),
