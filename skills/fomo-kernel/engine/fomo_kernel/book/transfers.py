@@ -85,8 +85,8 @@ def apply_transfer(inventory: Inventory, transfer: Transfer) -> None:
 
 def _open_with(inventory: Inventory, opening: Transfer) -> None:
     """It states all that was held then, some of which an earlier export may already show."""
-    if opening.bought:
-        opening = _in_units_of_now(inventory, opening, opening.bought)
+    if opening.counted_earlier:
+        opening = _in_units_of_now(inventory, opening, opening.counted_earlier)
     account, symbol, stated = opening.account, opening.symbol, opening.quantity
     if opening.source == NO_SOURCE and opening.unit_cost is not None:
         inventory.give_cost(opening, stated, opening.unit_cost)

@@ -86,5 +86,5 @@ def _opening(shares: HeldShares, events: Sequence[Event]) -> Transfer:
         unit_cost=shares.unit_cost,
         asset=shares.asset,
         opening=True,
-        bought=shares.bought,
+        closing=(shares.bought, shares.quantity) if is_shown and shares.bought else None,
     )

@@ -78,8 +78,8 @@ class _Matcher:
     def run(self, remembered: Sequence[Split]) -> Matched:
         first_days = first_days_of(self.book)
         for older in events_of(Transfer, self.events):
-            if older.bought and older.symbol in first_days:
-                first_days[older.symbol] = min(older.bought, first_days[older.symbol])
+            if older.counted_earlier and older.symbol in first_days:
+                first_days[older.symbol] = min(older.counted_earlier, first_days[older.symbol])
         listed = [
             split
             for symbol, restated in self.restated.items()

@@ -189,11 +189,15 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     opening: bool = False  # already held when the record begins, so it moved from nowhere
     isin: str = ""  # of an opening holding, whose ticker may have changed with no row to say so
     distributed: bool = False  # handed out by the company: a spin-off, or a split's new shares
-    # The closing holding, and its day, that an opening one was worked out from.
+    # The holding, and its day, that an opening one was worked out from. Most often a closing one.
     closing: tuple[date, Decimal] | None = None
-    bought: date | None = None  # of an opening that the user stated: the day of its share units
     name: str = ""  # of shares that leave under a code, having lost their ticker
     closing_price: ClosingPrice | None = None
+
+    @property
+    def counted_earlier(self) -> date | None:
+        """The day in whose share units the user stated an opening, if that is before its own."""
+        return self.closing[0] if self.closing and self.closing[0] < self.day else None
 
 
 class CashFlow(_Event, frozen=True, kw_only=True, tag="cashflow"):
