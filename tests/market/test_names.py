@@ -16,6 +16,7 @@ HEADER = "Date,Name,ISIN,Action,Quantity,Price,Currency"
     "name",
     [
         "Vanguard FTSE Developed World UCITS ETF",
+        "S&P 500 EUR (Dist)",
         "Vanguard FTSE Global All Cap Index Fund Accumulation",
         "Vanguard LifeStrategy 80% Equity Fund - Accumulation",
         "iShares Core MSCI World UCITS ETF USD (Acc)",

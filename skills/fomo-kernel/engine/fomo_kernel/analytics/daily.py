@@ -31,7 +31,7 @@ def stretch_since(portfolio: Portfolio, since: date, late: Sequence[Step] = ()) 
     first = tape.row_after(since)
     gains, compared, in_index = np.zeros((3, len(grid.days) - first))
     by_symbol: dict[str, float] = defaultdict(float)
-    at_start = 0.0
+    at_start = by_rates = 0.0
     marked, indexes = set[str](), set[str]()
     for symbol, numbers in tape.by_symbol.items():
         if not len(numbers) or not (
@@ -46,6 +46,7 @@ def stretch_since(portfolio: Portfolio, since: date, late: Sequence[Step] = ()) 
         # The card's total converts a paper gain at the latest rate.
         revalued = gain + on_paper * np.diff(rate, prepend=rate[0])[first:]
         gains += revalued
+        by_rates += float((revalued - gain).sum())
         by_symbol[symbol] = float(revalued.sum())
         index = portfolio.market.benchmarks.get(symbol, "")
         if index and _is_quoted(portfolio, index, since):
@@ -91,6 +92,7 @@ def stretch_since(portfolio: Portfolio, since: date, late: Sequence[Step] = ()) 
         left_out=tuple(dict.fromkeys(left_out)),
         open_contracts=len(book.contracts.holdings),
         only_realized=not marked,
+        revalued=by_rates,
     )
 
 

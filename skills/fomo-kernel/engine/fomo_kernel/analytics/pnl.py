@@ -18,8 +18,11 @@ from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.analytics.tape import tape_of
 from fomo_kernel.model.book import Origin
 from fomo_kernel.model.contracts import Asset
+from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.events import CashKind
+from fomo_kernel.model.finding import LEAST_COST
 from fomo_kernel.model.market import Floats, Ints
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.performance import (
     Evidence,
     Gains,
@@ -88,6 +91,24 @@ def results_by_symbol(portfolio: Portfolio) -> tuple[dict[str, float], float]:
         ):
             results[position.symbol] += position.unrealized * rates.item(-1)
     return dict(sorted(results.items(), key=lambda item: item[1])), fees
+
+
+def losses_with_no_rate(portfolio: Portfolio) -> dict[str, Money]:
+    """What `results_by_symbol` leaves out, each in its own currency. Roughly the worst first."""
+    book, results = portfolio.book, defaultdict[tuple[str, str], float](float)
+    if not (apart := {*book.currencies.values()} - portfolio.grid.rate.keys()):
+        return {}
+    for step in book.steps:
+        if not step.grows and step.origin is not Origin.TRANSFER:
+            results[step.symbol, book.currencies[step.symbol]] += step.realized
+    for position in portfolio.positions:
+        results[position.symbol, position.currency] += position.unrealized or 0.0
+    lost = {
+        (symbol, currency): worth
+        for (symbol, currency), result in results.items()
+        if currency in apart and (worth := result * rough_rate(currency, "USD")) <= -LEAST_COST
+    }
+    return {key[0]: Money.of(results[key], key[1]) for key in sorted(lost, key=lost.__getitem__)}
 
 
 def _closes(portfolio: Portfolio) -> _Closes:

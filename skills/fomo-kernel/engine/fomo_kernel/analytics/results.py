@@ -151,7 +151,7 @@ def realized_on_delivered(book: Book, selection: Selection) -> dict[str, Decimal
     of_any_kind = replace(selection, asset=None)
     for sale in book.disposals if book.contracts.steps else ():
         is_delivered = isinstance(sale.opening, Trade) and sale.opening.kind is TradeKind.DELIVERY
-        if is_delivered and _selects(of_any_kind, sale.closing, book):
+        if is_delivered and not sale.closing.contract and _selects(of_any_kind, sale.closing, book):
             realized[sale.closing.currency] += sale.realized
     return {currency: amount for currency, amount in realized.items() if amount}
 

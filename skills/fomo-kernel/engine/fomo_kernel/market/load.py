@@ -71,7 +71,9 @@ def price_book(
     book = fold_shares(events, options.as_of)
     contracts = ContractFold(of_contracts, book, options.exported)
     contract_fills = events_of(Trade, contracts.events)
-    currency = options.currency or _most_traded(chain(book.trades, contract_fills), book)
+    currency = options.currency or _of_totals(
+        chain(book.trades, contract_fills), book, options.earlier_currency
+    )
     expiries = last_expiries(contracts.terms.values())
     in_use = {currency, *_currencies(book), *(fill.currency for fill in contract_fills)}
     found = _look_up(book, expiries, currency, in_use, options, feed)
@@ -138,11 +140,14 @@ def online_feed(
     return OnlineFeed(options, start, isins, coins, seconds)
 
 
-def _most_traded(fills: Iterable[Trade], book: Book) -> str:
-    """By the number of fills, each in its account's currency where the statement says that."""
+def _of_totals(fills: Iterable[Trade], book: Book, earlier: str) -> str:
+    """The earlier one while it is in use, or else the one with most fills.
+
+    A fill counts in its account's currency, where the statement says that.
+    """
     counts = Counter([(trade.rate or trade).currency for trade in fills])
     counts = counts or Counter(book.currencies.values())
-    return min(counts, key=lambda c: (-counts[c], c != "USD", c), default="USD")
+    return min(counts, key=lambda c: (c != earlier, -counts[c], c != "USD", c), default="USD")
 
 
 def _currencies(book: Book) -> set[str]:

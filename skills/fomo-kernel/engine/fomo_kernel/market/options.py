@@ -21,6 +21,7 @@ class MarketOptions(Struct, frozen=True, kw_only=True):
     encoding: str | None = None  # of that file
     offline: bool = False
     currency: str | None = None
+    earlier_currency: str = ""  # of the last review's totals
     benchmark: str | None = None
     labels: Mapping[str, Labels] = {}
     known_splits: tuple[Split, ...] = ()  # from earlier prices, for when a symbol has none now

@@ -9,7 +9,7 @@ import numpy as np
 from fomo_kernel.market.feeds.quotes import SECOND_SOURCE, Feed, scaled, until
 from fomo_kernel.model.currencies import HUNDREDTHS, whole_unit
 from fomo_kernel.model.events import Trade
-from fomo_kernel.model.market import Flags, Floats, Ints, PriceSeries
+from fomo_kernel.model.market import STALE_DAYS, Flags, Floats, Ints, PriceSeries
 from fomo_kernel.model.message import Message, message
 
 _LARGEST_JUMP, _NEIGHBOURING_DAYS = 1.25, 92
@@ -60,6 +60,11 @@ class Rates:
         if stated := {c: d for (c, into), d in self._from_statements.items() if into == total}:
             day = str(min(stated.values()))
             yield message("market.stated_rate", currencies=tuple(stated), currency=total, day=day)
+        ends = {c: rate.days.item(-1) for c in others if (rate := self.between(c, total))}
+        old = {c: d for c, d in ends.items() if c not in stated and self._last_day - d > STALE_DAYS}
+        if old:
+            day = str(date.fromordinal(min(old.values())))
+            yield message("market.old_rate", currencies=tuple(old), currency=total, day=day)
 
     def _of_the_feed(self, currency: str, into: str) -> PriceSeries | None:
         if (rate := self._quoted(currency, into)) or "USD" in (currency, into):

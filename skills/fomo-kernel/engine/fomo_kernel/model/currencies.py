@@ -6,6 +6,7 @@ from unicodedata import normalize
 PENCE = "GBX"
 # Some exchanges quote in hundredths. Yahoo marks them by letter case, so never upper-case a unit.
 HUNDREDTHS = {"GBp": "GBP", PENCE: "GBP", "ZAc": "ZAR", "ILA": "ILS"}
+_FAR_ABOVE = 20
 WITHOUT_CENTS = frozenset(("JPY", "KRW", "TWD"))
 
 _PLAIN = """AED BDT BGN CLP CNH COP DKK EGP HUF IDR ISK KWD KZT LKR MYR NGN NOK NPR PKR QAR RON SAR
@@ -69,6 +70,11 @@ def currency_named(text: str) -> str:
 
 def whole_unit(unit: str) -> str:
     return HUNDREDTHS.get(unit, unit)
+
+
+def seems_in_hundredths(typed: float, currency: str, known: float | None) -> bool:
+    """People type a London price as it is quoted, in pence. `known` is one in whole units."""
+    return currency in HUNDREDTHS.values() and bool(known and typed > _FAR_ABOVE * known)
 
 
 def rough_rate(currency: str, into: str) -> float:

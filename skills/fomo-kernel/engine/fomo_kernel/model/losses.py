@@ -7,6 +7,7 @@ from msgspec import Struct
 from fomo_kernel.model.bars import DAY
 from fomo_kernel.model.finding import LEAST_COST
 from fomo_kernel.model.message import Message
+from fomo_kernel.model.money import Money
 from fomo_kernel.model.review import Card, PositionStory
 from fomo_kernel.model.rule import Rule, RuleCheck
 from fomo_kernel.model.strategy import RoundTrip, Stop, TradeHistory
@@ -158,6 +159,7 @@ class Whereabouts(Struct, frozen=True):
     fees: float  # on trades, and so inside those results
     stories: tuple[PositionStory, ...]  # of the worst
     cautions: tuple[Message, ...] = ()  # without which the total would mislead
+    unrated_losers: dict[str, Money] = {}  # in currencies with no rate, so outside the total
 
     @property
     def total(self) -> float | None:

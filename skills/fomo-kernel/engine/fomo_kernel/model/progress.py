@@ -48,6 +48,7 @@ class Stretch(Struct, frozen=True):
     left_out: tuple[str, ...]  # held or closed, with no price or rate to count them by
     open_contracts: int
     only_realized: bool  # nothing had prices
+    revalued: float = 0.0  # of `gain`: what exchange rates did to earlier paper gains
 
 
 class Milestone(Struct, frozen=True):

@@ -13,6 +13,7 @@ from fomo_kernel.diagnoses.findings.averaging_down import ROUNDING
 from fomo_kernel.importers.securities.symbols import yahoo_symbol
 from fomo_kernel.market.options import OnProgress
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.currencies import seems_in_hundredths
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Side, Trade
 from fomo_kernel.model.message import Message, message
@@ -174,7 +175,10 @@ def _order(intention: Intention, symbol: str, portfolio: Portfolio) -> Order:
                 held=float(held),
             )
     if intention.price:
-        price = float(intention.price)
+        price, mark = float(intention.price), book.marks.get(symbol)
+        known = series.close.item(-1) if series else mark.price if mark else None
+        if known and seems_in_hundredths(price, portfolio.currency_of(symbol), known):
+            price /= 100
     elif series:
         price = series.close.item(-1)
     elif symbol in book.holdings and symbol in book.marks:

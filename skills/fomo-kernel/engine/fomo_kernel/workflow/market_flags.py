@@ -46,6 +46,12 @@ def with_standing_flags(settings: Settings, memory: Memory) -> Settings:
     return replace(settings, offline=True)
 
 
+def earlier_currency(settings: Settings, memory: Memory) -> str:
+    """Totals that changed currency by themselves would change every figure, and --cash too."""
+    is_kept = memory.reviews and "currency" not in settings.automatic
+    return memory.reviews[-1].currency if is_kept else ""
+
+
 def price_file_notes(settings: Settings, memory: Memory, market: MarketData) -> Iterator[Message]:
     """About a price file that was given earlier and not now."""
     path = standing_flags(settings, memory).prices

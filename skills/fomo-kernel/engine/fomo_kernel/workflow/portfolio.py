@@ -13,7 +13,11 @@ from fomo_kernel.model.events import Event, Snapshot
 from fomo_kernel.model.instrument import Labels, layered
 from fomo_kernel.model.message import message
 from fomo_kernel.workflow import demo
-from fomo_kernel.workflow.market_flags import price_file_notes, with_standing_flags
+from fomo_kernel.workflow.market_flags import (
+    earlier_currency,
+    price_file_notes,
+    with_standing_flags,
+)
 from fomo_kernel.workflow.memory import Memory
 from fomo_kernel.workflow.proofs import with_doubts_apart
 from fomo_kernel.workflow.settings import Settings
@@ -46,6 +50,7 @@ def load_portfolio(
         encoding=settings.encoding,
         offline=settings.offline,
         currency=settings.currency,
+        earlier_currency=earlier_currency(given, memory),
         benchmark=settings.benchmark,
         labels=layered(read_maps(demo.DRIVERS, demo.INSTRUMENTS), labels) if bundled else labels,
         known_splits=memory.splits,

@@ -46,7 +46,7 @@ def fund_profile(category: str, name: str, quote_type: str) -> Instrument:
 _FUND = re.compile(
     r"\b(etf|ucits|fund|fd|index|idx|tracker|indexfonds?|indeks|vanguard|ishares|xtrackers|amundi"
     r"|lyxor|spdr|invesco|ishs[ivx]*|^is c|^x ie|xtr|lyx|vang)\b"
-    r"|emaxis|インデックス|ファンド|指數|基金"
+    r"|\b(acc|dist) ?$|emaxis|インデックス|ファンド|指數|基金"
 )
 _PACKAGING = re.compile(
     r"\b(fidelity|schwab|hsbc|ubs|legal general|l g|state street|blackrock|core|prime|slim|funds"

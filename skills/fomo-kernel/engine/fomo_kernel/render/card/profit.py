@@ -71,12 +71,22 @@ def _total(review: Review, voice: Voice) -> Tile | None:
         lines.append(voice.say("profit.apart"))
     if not lines:
         lines.append(voice.say("profit.all_open" if unrealized else "profit.all_closed"))
-    shown = {**(pnl.whole.realized if realized else {}), **pnl.whole.unrealized}
-    if foreign := tuple(sorted(shown.keys() - total.keys())):
-        lines.append(voice.say("profit.converted", currencies=foreign, currency=review.currency))
+    lines.append(converted(review, voice))
     is_part = bool(unknown or partly or review.partial or review.contracts or review.left_out)
     title = voice.say(_title(bool(realized), bool(unrealized), is_part))
     return Tile(title, voice.words.joined(*lines), _figure(total, voice), _working(review, voice))
+
+
+def converted(review: Review, voice: Voice) -> str:
+    """The caution that goes with results from other currencies, if any were added up."""
+    gains = review.pnl.whole
+    sold = {
+        c for c, amount in gains.realized.items() if amount and gains.total_realized is not None
+    }
+    held = gains.unrealized if gains.total_unrealized is not None else ()
+    if not (foreign := tuple(sorted({*sold, *held} - {review.currency}))):
+        return ""
+    return voice.say("profit.converted", currencies=foreign, currency=review.currency)
 
 
 def _by_kind(review: Review, voice: Voice) -> list[str]:

@@ -13,6 +13,7 @@ from fomo_kernel.model.review import Card, DecisionLine, Reconciliation, Review
 from fomo_kernel.model.rule import CUSTOM, RuleVerdict
 from fomo_kernel.render.card import findings, market, profit
 from fomo_kernel.render.card.commitment import rule_panel
+from fomo_kernel.render.card.profit import converted
 from fomo_kernel.render.card.voice import LEAST_MONEY, Voice
 from fomo_kernel.render.document import (
     Blocks,
@@ -111,7 +112,9 @@ def news(review: Review, voice: Voice) -> Panel | None:
         closing.append(say("week.catching_up", first=week.seen_until + timedelta(days=1)))
     blocks = (
         Figure(voice.result(result.gain), say(caption)) if result else None,
-        Paragraph(voice.words.joined(*_result_lines(result, voice))) if result else None,
+        Paragraph(voice.words.joined(*_result_lines(result, voice), converted(review, voice)))
+        if result
+        else None,
         Bullets(lines),
         Paragraph(voice.words.joined(*closing)),
         Paragraph(voice.tell(week.changes), "muted") if week.changes else None,
@@ -139,7 +142,12 @@ def _against_index(result: Stretch, voice: Voice) -> str:
         return ""
     say, index = voice.words.say, voice.money(result.in_index)
     if abs(result.gain - result.compared) >= LEAST_MONEY:
-        return say("week.in_index_in_part", own=voice.money(result.compared), index=index)
+        key = (
+            "week.in_index_revalued"
+            if abs(result.revalued) >= LEAST_MONEY
+            else "week.in_index_in_part"
+        )
+        return say(key, own=voice.money(result.compared), index=index)
     if result.index_return:
         return say("week.in_index_moved", move=result.index_return, index=index)
     return say("week.in_index", index=index)

@@ -7,7 +7,7 @@ from fomo_kernel.model.losses import Whereabouts
 from fomo_kernel.model.money import Money
 from fomo_kernel.render.card.findings import verdict_in_brief
 from fomo_kernel.render.card.market import returns_of
-from fomo_kernel.render.card.profit import leads, profit
+from fomo_kernel.render.card.profit import converted, leads, profit
 from fomo_kernel.render.card.voice import LEAST_MONEY, Voice
 from fomo_kernel.render.charts.story import story_blocks
 from fomo_kernel.render.document import Chapter, Cluster, Medium, Panel, Paragraph, TextTable
@@ -26,10 +26,13 @@ def money_summary(money: Whereabouts, words: Words) -> list[str]:
     whole = profit(card.review, voice)
     lines = [
         _headline(money, voice),
-        whole.text if whole and (leads(card.review) or not money.is_whole) else "",
+        whole.text
+        if whole and (leads(card.review) or not money.is_whole)
+        else converted(card.review, voice),
         *map(voice.tell, money.cautions),
         _other_currencies(money, voice),
         _positions(money, voice),
+        _unrated_losers(money, voice),
         *_fees_and_index(money, voice),
         verdict_in_brief(card, voice),
     ]
@@ -40,7 +43,7 @@ def _headline(money: Whereabouts, voice: Voice) -> str:
     if (total := money.total) is None or _may_be_outweighed(money, total):
         return voice.words.say("losses.money.unknown")
     side = "even" if abs(total) < LEAST_MONEY else "down" if total < 0 else "up"
-    if side == "up" and not money.is_whole:
+    if side == "up" and (not money.is_whole or converted(money.card.review, voice)):
         side = "up_in_part"
     scope = voice.words.say(f"losses.money.{'whole' if money.is_whole else 'part'}")
     return voice.words.say(f"losses.money.{side}", total=voice.money(total), scope=scope)
@@ -60,6 +63,14 @@ def _other_currencies(money: Whereabouts, voice: Voice) -> str:
         return ""
     amounts = tuple(Money.of(float(n), currency) for currency, n in gains.realized.items())
     return voice.words.say("losses.money.apart", amounts=amounts)
+
+
+def _unrated_losers(money: Whereabouts, voice: Voice) -> str:
+    parts = tuple(
+        voice.say("leak.origin.part", symbol=voice.name(symbol), amount=result)
+        for symbol, result in islice(money.unrated_losers.items(), _NAMED)
+    )
+    return voice.words.say("losses.money.unrated", parts=parts) if parts else ""
 
 
 def _positions(money: Whereabouts, voice: Voice) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from fomo_kernel.analytics.pnl import results_by_symbol
+from fomo_kernel.analytics.pnl import losses_with_no_rate, results_by_symbol
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.stories import position_stories
 from fomo_kernel.diagnoses.verdict import settle
@@ -69,6 +69,7 @@ class Account:
             by_symbol=results,
             is_whole=not has_gaps and set(book.currencies.values()) <= portfolio.grid.rate.keys(),
             fees=fees,
+            unrated_losers=losses_with_no_rate(portfolio),
             stories=tuple(stories.values()),
             cautions=tuple(old_record(book)),
         )

@@ -13,6 +13,7 @@ from fomo_kernel.book.fold import fold
 from fomo_kernel.book.transfers import pair_transfers
 from fomo_kernel.ledger.amend import amended, corrected
 from fomo_kernel.model.book import Book
+from fomo_kernel.model.currencies import HUNDREDTHS, seems_in_hundredths, whole_unit
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Conversion, Ending, Event, Snapshot, Trade, Transfer
 from fomo_kernel.model.message import Message, message, some_of
@@ -84,6 +85,7 @@ def give_cost(typed: OlderShares, settings: Settings) -> Mended:
     events = amended(memory.recorded, memory.corrections)
     book = fold(events, date.max, memory.splits)
     symbol = _symbol_meant(typed.symbol, book)
+    typed = replace(typed, unit_cost=_in_whole_units(typed.unit_cost, symbol, book, settings))
     names = {symbol, *(old for old, new in book.renamed.items() if new == symbol)}
     rows = [event for event in events if _symbol_of(event) in names]
     arrivals = _arrivals(memory.recorded, names, book)
@@ -103,7 +105,8 @@ def give_cost(typed: OlderShares, settings: Settings) -> Mended:
         symbol=symbol,
         quantity=typed.quantity - arrived,
         unit_cost=typed.unit_cost,
-        currency=book.currencies.get(symbol) or settings.currency or _usual_currency(own),
+        currency=book.currencies.get(symbol)
+        or whole_unit(settings.currency or _usual_currency(own)),
         account=account,
         before=max(own[0].day, typed.bought or date.min),
         bought=typed.bought,
@@ -126,6 +129,14 @@ def give_cost(typed: OlderShares, settings: Settings) -> Mended:
             counts = {"shown": _exactly(shown.shares), "uncosted": _exactly(uncosted)}
             said = message("mending.more_than_shown", said=said, **counts)
     return _keep(memory, settings, symbol, said, costs, held)
+
+
+def _in_whole_units(cost: Decimal, symbol: str, book: Book, settings: Settings) -> Decimal:
+    """--currency says whether it is in pence or in pounds, and otherwise its size does."""
+    mark, currency = book.marks.get(symbol), book.currencies.get(symbol, "")
+    if settings.currency:
+        return cost / 100 if settings.currency in HUNDREDTHS else cost
+    return cost / 100 if mark and seems_in_hundredths(float(cost), currency, mark.price) else cost
 
 
 def _before_merger(older: HeldShares, merger: Conversion) -> HeldShares:

@@ -10,6 +10,7 @@ from fomo_kernel.analytics.aftermath import follow_exit
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.questions import EXIT, SKIP
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.finding import Question, Reply
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.thesis import ExitFollowUp
@@ -47,7 +48,12 @@ def due_follow_ups(portfolio: Portfolio, memory: Memory) -> tuple[ExitFollowUp, 
             explained.append((sale, days, reasons[key]))
         elif _ends_a_holding(sale, portfolio) and days > _milestone(sale, memory.reviews[-1].as_of):
             unexplained.append((sale, days, ""))
-    largest = nlargest(_MOST_UNEXPLAINED, unexplained, lambda due: due[0].amount)
+
+    def size(sale: Step) -> float:
+        usual = rough_rate(portfolio.currency_of(sale.symbol), portfolio.market.currency)
+        return sale.amount * (portfolio.rate_at(sale) or usual)
+
+    largest = nlargest(_MOST_UNEXPLAINED, unexplained, lambda due: size(due[0]))
     return tuple(filter(None, (follow_exit(portfolio, *due) for due in explained + largest)))
 
 

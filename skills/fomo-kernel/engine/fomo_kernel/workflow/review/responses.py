@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from fomo_kernel.diagnoses.questions import SKIP
+from fomo_kernel.model.currencies import seems_in_hundredths
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.finding import Answer, Question, Reply
 from fomo_kernel.model.rule import CUSTOM
@@ -112,19 +113,23 @@ def _require_complete(answer: Answer, question: Question) -> None:
 
 def new_theses(prepared: Prepared, responses: Responses) -> tuple[Thesis, ...]:
     """A correction is a new thesis that points to the old, and keeps what it does not restate."""
-    held = {position.symbol.upper(): position.symbol for position in prepared.review.positions}
+    held = {position.symbol.upper(): position for position in prepared.review.positions}
     current = dict(prepared.theses)
     theses: list[Thesis] = []
     for update in responses.thesis_updates:
-        symbol = held.get(update.ticker.strip().upper())
-        if symbol is None:
-            largest = tuple(held.values())[:8]
+        position = held.get(update.ticker.strip().upper())
+        if position is None:
+            largest = tuple(each.symbol for each in held.values())[:8]
             raise Refusal(
                 "thesis_not_held", "workflow.thesis_not_held", symbol=update.ticker, held=largest
             )
         stated = {name: value for name in _THESIS_FIELDS if (value := getattr(update, name))}
         if not stated:
             continue
+        for name in stated.keys() & {"stop", "target"}:
+            if seems_in_hundredths(stated[name], position.currency, position.price):
+                stated[name] /= 100
+        symbol = position.symbol
         old, carried = current.get(symbol), {}
         if old and old.author == update.author:
             kept = (name for name in _THESIS_FIELDS if getattr(old, name) and name not in stated)
