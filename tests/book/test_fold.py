@@ -304,17 +304,22 @@ def listing(day, cash=(), cost=None, **counts):
     [({"QZA": 10, "QZB": 5}, 1000), ({"QZB": 5}, 2100), ({"QZB": 8}, 1950)],
     ids=["morning", "noon", "evening"],
 )
-def test_a_holdings_file_stands_where_its_days_fills_agree_with_it(counts, cash):
+def test_later_fills_follow_a_holdings_file_that_does_not_show_them(counts, cash):
     before = [fill(0, 10, 100), fill(0, 5, 40, symbol="QZB")]
     that_day = [fill(9, -10, 110), fill(9, 3, 50, symbol="QZB")]
-    book = fold([*before, *that_day, listing(9, (Money(D(cash), "USD"),), **counts)], END)
+    book = fold([*before, listing(9, (Money(D(cash), "USD"),), **counts), *that_day], END)
     assert (held(book), book.realized, book.cash) == ({"QZB": 8}, {"USD": 100}, {"USD": 1950})
     assert not book.vanished
 
 
-def test_a_sale_of_older_shares_does_not_date_a_holdings_file_to_the_morning():
-    events = [fill(9, -10, 110), fill(9, 3, 50, symbol="QZB"), listing(9, QZB=20)]
-    assert held(fold(events, END)) == {"QZB": 20}
+@pytest.mark.parametrize("kind", [TradeKind.SHORT, TradeKind.SIGNED])
+def test_a_day_trade_stays_whole_beside_a_holdings_file(kind):
+    book = fold([listing(9, QZB=1), fill(9, -10, 110, kind=kind), fill(9, 10, 100, kind=kind)], END)
+    assert (held(book), book.realized) == ({"QZB": 1}, {"USD": 100})
+
+
+def test_a_holdings_file_that_came_with_its_days_fills_has_the_last_word():
+    assert held(fold([fill(0, 10, 100), fill(9, -10, 110), listing(9, QZA=10)], END)) == {"QZA": 10}
 
 
 @pytest.mark.parametrize(("count", "cost"), [(30, "33.33"), (30, "33.34"), (2, "500")])

@@ -188,3 +188,17 @@ def test_a_position_that_was_added_to_has_no_worst_point_by_its_first_price(coac
     rows = "QZLO,BUY,1,100,2025-01-06", "QZLO,BUY,100,80,2025-02-03", "QZLO,SELL,101,55,2025-03-18"
     (worst,) = coach.ask("losses", "2025-03-31", product.trades(*rows))["worst"]
     assert worst["mae"] is None
+
+
+def test_fees_in_a_holding_with_no_result_are_not_said_to_be_included(product):
+    rows = "QZBB,BUY,10,50,2024-02-01,40", "QZBB,SELL,4,45,2024-03-01,3"
+    file = product.trades(*rows, header="Symbol,Action,Quantity,Price,TradeDate,Fee")
+    money = product.json("losses", file, "--json")["money"]
+    assert (money["total"], money["fees"]) == (-4 * 5 - 16 - 3, 16 + 3)
+
+
+def test_a_sale_of_older_shares_prices_the_buy_before_it(product):
+    rows = ["QZBB,Transfer In,100,,2024-01-10", "QZBB,BUY,10,50,2024-02-01"]
+    rows += ["QZBB,BUY,10,40,2024-02-15", "QZBB,SELL,5,30,2024-03-01"]
+    said = product.text("what-if", product.trades(*rows), "--rule", "max_position:20")
+    assert "leaves out" not in said

@@ -40,7 +40,6 @@ def test_a_stop_means_the_same_in_pence_and_in_pounds(product, stop):
 @pytest.mark.parametrize(
     ("typed", "realized"),
     [
-        ((300,), 500),
         ((3,), 500),
         ((300, "--currency", "GBX"), 500),
         ((90, "--currency", "GBP"), -86_500),
@@ -48,6 +47,9 @@ def test_a_stop_means_the_same_in_pence_and_in_pounds(product, stop):
 )
 def test_a_cost_may_be_given_in_pence(product, typed, realized):
     review(product, ["QZT.L,SELL,1000,3.5,2024-02-01,GBP"], FIRST)
+    assert (
+        product.refusal("correct", "--held", "QZT.L", 1000, 300, "--json")["code"] == "unit_needed"
+    )
     product.text("correct", "--held", "QZT.L", 1000, *typed)
     assert product.json("pnl", "--json")["total"]["GBP"]["realized"] == realized
 

@@ -41,3 +41,15 @@ def test_a_contract_that_a_merger_moved_is_pointed_to(product):
     before, after = (product.json("pnl", file, "--symbol", s, "--json") for s in ("QZOL", "QZNW"))
     assert "went on under QZNW" in before["notes"][0]
     assert after["total"]["USD"]["realized"] == -700 and "went on" not in str(after["notes"])
+
+
+@pytest.mark.parametrize(
+    ("row", "typed"),
+    [("ETH,BUY,10,2000,2025-01-06,crypto", "eth"), ("2454.TW,BUY,10,2000,2025-01-06,", "聯發科")],
+)
+def test_a_holding_goes_by_the_name_that_the_user_knows(product, row, typed):
+    file = product.trades(row, header="Symbol,Action,Quantity,Price,TradeDate,Kind")
+    product.text("review", file, "--as-of", FIRST, "--rule", "no_averaging_down")
+    asked = "buy", 1, typed, "--price", 1500, "--as-of", "2025-03-10", "--json"
+    assert product.json("consider", *asked)["verdict"] == "breaks"
+    assert len(product.json("trades", "--symbol", typed, "--json")["trades"]) == 1

@@ -28,3 +28,12 @@ def test_a_cap_is_still_checked(coach):
     coach.review([OLD_SALE, *CALM], FIRST, "max_position:20")
     plan = coach.prepare([OLD_SALE, *CALM, "QZNW,BUY,500,100,2025-03-10"], SECOND)
     assert plan["reconciliation"]["verdict"] == "broken"
+
+
+def test_a_sale_after_the_mornings_holdings_file_is_not_undone(desk):
+    rows = ["QZA,BUY,10,60,2024-01-10", "QZB,BUY,5,40,2024-01-10"]
+    holdings = desk.product.write("holdings.csv", "Symbol,Shares,Avg Cost\nQZA,10,60\nQZB,5,40\n")
+    desk.review(rows, "2024-04-01", "--snapshot", holdings)
+    for as_of in ("2024-04-08", "2024-04-15"):
+        desk.review([*rows, "QZA,SELL,10,70,2024-04-01"], as_of)
+        assert (desk.held(), desk.realized()) == ({"QZB": 5}, 100)

@@ -35,7 +35,7 @@ def stretch_since(portfolio: Portfolio, since: date, late: Sequence[Step] = ()) 
     marked, indexes = set[str](), set[str]()
     for symbol, numbers in tape.by_symbol.items():
         if not len(numbers) or not (
-            tape.held_after[numbers[-1]] or tape.rows[numbers[-1]] >= first
+            _held(portfolio, numbers)[-1] or tape.rows[numbers[-1]] >= first
         ):
             continue
         if (rate := portfolio.rate(symbol)) is None or not _is_quoted(portfolio, symbol, since):
@@ -117,7 +117,7 @@ def _daily(portfolio: Portfolio, numbers: Ints, first: int) -> tuple[Floats, Flo
     close = np.nan_to_num(portfolio.grid.close[tape.steps[numbers[0]].symbol])
     rows, before = tape.rows[numbers], np.arange(first - 1, len(close))
     latest = np.searchsorted(rows, before, side="right") - 1
-    value = np.where(latest < 0, 0.0, tape.held_after[numbers[latest]]) * close[before]
+    value = np.where(latest < 0, 0.0, _held(portfolio, numbers)[latest]) * close[before]
     # A transfer moves shares at the day's close, whatever they cost.
     prices = np.where(tape.transferred[numbers], close[rows], tape.prices[numbers])
     paid = np.bincount(rows, tape.shares[numbers] * prices + tape.fees[numbers], len(close))
@@ -126,6 +126,16 @@ def _daily(portfolio: Portfolio, numbers: Ints, first: int) -> tuple[Floats, Flo
     )
     on_paper = value - np.where(latest < 0, 0.0, cost[latest])
     return np.diff(value) - paid[first:], np.abs(value[:-1]), on_paper[:-1]
+
+
+def _held(portfolio: Portfolio, numbers: Ints) -> Floats:
+    """After each of a symbol's steps. One account may be short of it while another is long."""
+    tape = tape_of(portfolio)
+    held = np.zeros(len(numbers))
+    for side in (1, -1):
+        latest = np.maximum.accumulate(np.where(tape.sides[numbers] == side, numbers, -1))
+        held += np.where(latest < 0, 0.0, tape.held_after[latest])
+    return held
 
 
 def _returns(level: Floats, first: int) -> Floats:

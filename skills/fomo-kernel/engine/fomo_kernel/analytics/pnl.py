@@ -84,6 +84,7 @@ def results_by_symbol(portfolio: Portfolio) -> tuple[dict[str, float], float]:
             fees += step.fee * rate
             if not step.grows and step.origin is not Origin.TRANSFER:
                 results[book.underlying(step.symbol)] += step.realized * rate
+    fees -= _fees_in_what_has_no_result(portfolio)
     for position in portfolio.positions:
         if (
             position.unrealized is not None
@@ -91,6 +92,21 @@ def results_by_symbol(portfolio: Portfolio) -> tuple[dict[str, float], float]:
         ):
             results[position.symbol] += position.unrealized * rates.item(-1)
     return dict(sorted(results.items(), key=lambda item: item[1])), fees
+
+
+def _fees_in_what_has_no_result(portfolio: Portfolio) -> float:
+    """They are in the cost of what is still held with no price."""
+    book, fees = portfolio.book, 0.0
+    valued = {each.symbol for each in portfolio.positions if each.unrealized is not None}
+    for cycle in (*book.cycles, *book.contracts.cycles):
+        if not cycle.closed and cycle.symbol not in valued:
+            held = abs(cycle.steps[-1].held_after)
+            for step in (step for step in reversed(cycle.steps) if step.grows):
+                part = min(held, abs(step.shares))
+                held -= part
+                rate = portfolio.grid.rate_on(cycle.currency, step.day)
+                fees += 0.0 if isnan(rate) else step.fee * rate * part / abs(step.shares)
+    return fees
 
 
 def losses_with_no_rate(portfolio: Portfolio) -> dict[str, Money]:

@@ -139,7 +139,7 @@ class _Fold:
         unlisted = set(map(id, later))
         self._run([event for event in events if id(event) not in unlisted])
         first = len(self.movements)
-        self._run(later)
+        self._run([event for event in events if id(event) in unlisted])
         if self.cash_day == later[0].day:
             self.stated_cash = _moved(self.stated_cash, self.movements[first:])
 

@@ -1,5 +1,6 @@
 """Bringing the lots into line with a holdings file."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -7,40 +8,41 @@ from fractions import Fraction
 from fomo_kernel.book.inventory import ANY_ACCOUNT, Inventory
 from fomo_kernel.book.lots import Lot
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import Event, Snapshot, SnapshotHolding, Trade
+from fomo_kernel.model.events import Event, Snapshot, SnapshotHolding, Trade, TradeKind
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.split_ratios import USUAL_RATIOS
 
+_MAY_OPEN_A_SHORT = TradeKind.SHORT, TradeKind.SIGNED
 _LIKE_A_COIN = 3  # times its count and its last price, either way
 _SAME_COST = Decimal("0.02")  # a stated average is rounded, and may leave out fees
 
 
 def made_after(inventory: Inventory, snapshot: Snapshot, day: Sequence[Event]) -> list[Trade]:
-    """The fills of its day that came after the file was saved.
+    """The fills of its day that came after the file was saved, which was before the close.
 
-    It has no time, so it is placed where most counts agree with it, and as late as can be.
+    Only those listed after it can be, and only if its count is still the one from before them.
     """
-    fills = [
-        event
-        for event in day
-        if isinstance(event, Trade)
-        if event.asset is not Asset.CRYPTO and event.account not in snapshot.spared
-    ]
-    stated = {holding.symbol: holding.shares for holding in snapshot.holdings}
+    place = next(at for at, event in enumerate(day) if event is snapshot)
+    booked: dict[str, Decimal] = defaultdict(Decimal)
+    late: dict[str, list[Trade]] = defaultdict(list)
+    for at, fill in enumerate(day):
+        if isinstance(fill, Trade) and fill.account not in snapshot.spared:
+            if at < place:
+                booked[fill.symbol] += fill.signed_quantity
+            elif fill.asset is not Asset.CRYPTO:
+                late[fill.symbol].append(fill)
     with inventory.without(snapshot.spared, but_stated_for=snapshot.account):
-        known = inventory.currencies.keys() & {fill.symbol for fill in fills}
-        held = {symbol: inventory.holding(symbol).shares for symbol in known}
-    agreeing = most = place = 0
-    for count, fill in enumerate(fills, 1):
-        before, wanted = held.get(fill.symbol, ZERO), stated.get(fill.symbol, ZERO)
-        after = before + fill.signed_quantity
-        if min(before, wanted) >= 0:  # a sale of more than was booked is of older shares
-            after = max(ZERO, after)
-        held[fill.symbol] = after
-        agreeing += (after == wanted) - (before == wanted)
-        if agreeing >= most:
-            most, place = agreeing, count
-    return fills[place:]
+        for symbol in late.keys() & inventory.currencies:
+            booked[symbol] += inventory.holding(symbol).shares
+    stated = {holding.symbol: holding.shares for holding in snapshot.holdings}
+
+    def is_unseen(symbol: str) -> bool:
+        change = sum(fill.signed_quantity for fill in late[symbol])
+        may_be_short = any(fill.kind in _MAY_OPEN_A_SHORT for fill in late[symbol])
+        sells_older = booked[symbol] + change < 0 <= booked[symbol] and not may_be_short
+        return bool(change) and not sells_older and booked[symbol] == stated.get(symbol, ZERO)
+
+    return [fill for symbol in filter(is_unseen, late) for fill in late[symbol]]
 
 
 def apply_shown_splits(inventory: Inventory, snapshot: Snapshot) -> list[str]:

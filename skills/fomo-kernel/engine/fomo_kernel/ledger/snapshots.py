@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import date
 from decimal import Decimal
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from fomo_kernel.ledger.accounts import is_named, may_be_one, same_number, surel
 from fomo_kernel.ledger.ids import identified
 from fomo_kernel.ledger.likeness import shares_moved
 from fomo_kernel.ledger.report import Choice, Doubt, MergeNote, Report
-from fomo_kernel.model.events import Event, Snapshot
+from fomo_kernel.model.events import Event, Snapshot, Trade
 
 Shares = dict[str, Decimal]  # by symbol
 
@@ -32,19 +33,42 @@ class Scopes:
     def __init__(self, remembered: Sequence[Event], labels: Mapping[str, str], report: Report):
         self.labels, self.report = labels, report
         self.judged = {event for event in remembered if isinstance(event, Snapshot)}
+        self.remembered = remembered
         self.judged_against = {event.account for event in remembered}
         self.traded: dict[str, Shares] = defaultdict(lambda: defaultdict(Decimal))
         self.stated: dict[str, Shares] = {}  # of accounts known only from a holdings file
 
     def among(self, events: Sequence[Event], snapshots: Sequence[Snapshot]) -> list[Event]:
-        """The events, oldest first, with each snapshot at the end of its day."""
-        merged = sorted([*events, *snapshots], key=lambda event: event.day)
+        """The events, oldest first, with each snapshot at the end of its day.
+
+        Fills of that day which only a later review brought stay after it.
+        """
+        known = self._known_before_a_snapshot()
+
+        def place(event: Event) -> tuple[date, bool]:
+            came_later = isinstance(event, Trade) and event.day in known
+            return event.day, came_later and event.id not in known[event.day]
+
+        if renewed := {each.day for each in snapshots if each not in self.judged}:
+            known = {day: ids for day, ids in known.items() if day not in renewed}
+        merged = sorted([*events, *snapshots], key=place)
         for at, event in enumerate(merged):
             if isinstance(event, Snapshot) and not event.only_cash:
                 merged[at] = replace(event, spared=self._spared_by(event))
             elif moved := shares_moved(event):
                 self.traded[event.account][moved[0]] += moved[1]
         return identified(merged)
+
+    def _known_before_a_snapshot(self) -> dict[date, set[str]]:
+        """By day, the ids of the events that stand before its holdings file in memory."""
+        known: dict[date, set[str]] = {each.day: set() for each in self.judged}
+        passed = date.min
+        for event in self.remembered if known else ():
+            if isinstance(event, Snapshot):
+                passed = event.day
+            elif event.day in known and event.day != passed:
+                known[event.day].add(event.id)
+        return known
 
     def _spared_by(self, snapshot: Snapshot) -> tuple[str, ...]:
         label = snapshot.account

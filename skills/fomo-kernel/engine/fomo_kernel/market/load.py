@@ -71,9 +71,8 @@ def price_book(
     book = fold_shares(events, options.as_of)
     contracts = ContractFold(of_contracts, book, options.exported)
     contract_fills = events_of(Trade, contracts.events)
-    currency = options.currency or _of_totals(
-        chain(book.trades, contract_fills), book, options.earlier_currency
-    )
+    by_use = _most_traded_first(chain(book.trades, contract_fills), book)
+    currency = options.currency or by_use[0]
     expiries = last_expiries(contracts.terms.values())
     in_use = {currency, *_currencies(book), *(fill.currency for fill in contract_fills)}
     found = _look_up(book, expiries, currency, in_use, options, feed)
@@ -83,6 +82,10 @@ def price_book(
     underlyings = Underlyings(found.underlyings, book)
     contracts.run(underlyings.show_worthless)
     rates = Rates(feed, options.as_of, chain(book.trades, contracts.trading.fills))
+    # With no rate, totals in a currency that is now little used would leave most out.
+    earlier = options.earlier_currency
+    if not options.currency and earlier in by_use[1:] and rates.between(currency, earlier):
+        currency = earlier
     own = {s: found.quotes[bare(s)] for s in book.currencies if bare(s) in found.quotes}
     matched = match(events, book, own, rates, options.known_splits)
     book = with_contracts(matched.book, contracts)
@@ -140,14 +143,11 @@ def online_feed(
     return OnlineFeed(options, start, isins, coins, seconds)
 
 
-def _of_totals(fills: Iterable[Trade], book: Book, earlier: str) -> str:
-    """The earlier one while it is in use, or else the one with most fills.
-
-    A fill counts in its account's currency, where the statement says that.
-    """
+def _most_traded_first(fills: Iterable[Trade], book: Book) -> list[str]:
+    """By the number of fills, each in its account's currency where the statement says that."""
     counts = Counter([(trade.rate or trade).currency for trade in fills])
     counts = counts or Counter(book.currencies.values())
-    return min(counts, key=lambda c: (c != earlier, -counts[c], c != "USD", c), default="USD")
+    return sorted(counts, key=lambda c: (-counts[c], c != "USD", c)) or ["USD"]
 
 
 def _currencies(book: Book) -> set[str]:

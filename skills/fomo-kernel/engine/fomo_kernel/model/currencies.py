@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 PENCE = "GBX"
 # Some exchanges quote in hundredths. Yahoo marks them by letter case, so never upper-case a unit.
-HUNDREDTHS = {"GBp": "GBP", PENCE: "GBP", "ZAc": "ZAR", "ILA": "ILS"}
+HUNDREDTHS = {"GBp": "GBP", PENCE: "GBP", "ZAc": "ZAR", "ZAC": "ZAR", "ILA": "ILS"}
 _FAR_ABOVE = 20
 WITHOUT_CENTS = frozenset(("JPY", "KRW", "TWD"))
 

@@ -108,5 +108,5 @@ class Recalled(Struct, frozen=True):
     habits: dict[str, str] = {}  # that a review has shown, by finding id: the sign last told
     sizes_asked: dict[str, date] = {}  # by symbol: when the user last answered for its size
     held_elsewhere: date = date.min  # when the user last said that of most of their money
-    excused: dict[str, date] = {}  # by kind: the day that the last answer, which explained, was of
+    excused: dict[str, date] = {}  # by kind of question: the latest day that an answer explained
     strategies: dict[str, date] = {}  # by finding id: when the user said that it was deliberate

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import tape_of
-from fomo_kernel.model.book import Step
+from fomo_kernel.model.book import Origin, Step
 from fomo_kernel.model.events import Event, Trade
 from fomo_kernel.model.performance import Evidence, TradedFill
 from fomo_kernel.model.rule import CUSTOM, Rule, RuleCheck, RuleVerdict
@@ -113,9 +113,14 @@ def _without_breach(policy: Policy, walked: Walk, since: date) -> RuleVerdict:
 
 
 def _drifted(policy: Policy, suspects: Sequence[Step], since: date) -> tuple[str, ...]:
-    """Newly past the cap, with no buy to blame."""
+    """Newly past the cap, with no buy or transfer to explain it."""
     portfolio = policy.portfolio
     newly_over = policy.over_cap(-1) - policy.over_cap(portfolio.grid.row(since))
+    book = portfolio.book
     bought = {step.symbol for step in suspects}
+    if newly_over:
+        moved = (step for step in book.steps if step.origin is Origin.TRANSFER)
+        bought |= {step.symbol for step in moved if step.day > since and step.grows}
+        bought |= {move.symbol for move in book.uncosted if move.day > since and move.shares > 0}
     drifted = {symbol for group in newly_over if bought.isdisjoint(group) for symbol in group}
     return tuple(sorted(drifted & portfolio.book.holdings.keys()))

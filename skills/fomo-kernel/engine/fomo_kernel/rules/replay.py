@@ -5,7 +5,7 @@ import numpy as np
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.tape import Tape
 from fomo_kernel.model.finding import FALL
-from fomo_kernel.model.market import Floats, Ints
+from fomo_kernel.model.market import Flags, Floats, Ints
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.rule import CUSTOM, Replay, Rule
@@ -31,8 +31,8 @@ def replay(rule: Rule, portfolio: Portfolio) -> Replay:
     has_cost = bool(priced.any()) if len(numbers) or walked.cuts else bool(costs.stocks)
     idle = costs_from_fills(portfolio).appraise(objected).effects
     tape = policy.tape
-    # The fills price only a buy that a later trade followed: no forced exit, and no delayed sale.
-    is_followed = (tape.grows & (tape.following >= 0))[numbers]
+    # The fills price only a buy that a later price followed: no forced exit, and no delayed sale.
+    is_followed = tape.grows[numbers] & _has_later_price(tape, numbers)
     is_shown = is_followed & (not isinstance(policy, ExitPolicy))
     idle[~is_shown & ~tape.priced[numbers]] = np.nan
     closed, unpriced = ~np.isnan(idle) & tape.in_closed[numbers], ~np.isnan(idle) & ~priced
@@ -55,6 +55,14 @@ def replay(rule: Rule, portfolio: Portfolio) -> Replay:
         unvalued=int(np.isnan(known).sum()),
     )
     return with_contracts(of_shares, walked.cuts, portfolio)
+
+
+def _has_later_price(tape: Tape, numbers: Ints) -> Flags:
+    """A sale of shares whose cost is unknown gives one too, though it is no step."""
+    marks = tape.portfolio.book.marks
+    last = np.array([marks[s].day.toordinal() if s in marks else 0 for s in tape.symbols], int)
+    is_later = last[tape.symbol_numbers[numbers]] > tape.days[numbers]
+    return np.asarray(is_later | (tape.following[numbers] >= 0))
 
 
 def _largest(sizes: Floats, amounts: Floats) -> Ints:

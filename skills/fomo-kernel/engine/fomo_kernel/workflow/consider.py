@@ -1,6 +1,7 @@
 """Before a trade: what it would change. It states consequences and gives no advice."""
 
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from fomo_kernel.analytics.intended import Shift, contract_shift, newly_uncovered, weight_shift
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.book.fold import fold
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.findings.averaging_down import ROUNDING
 from fomo_kernel.importers.securities.symbols import yahoo_symbol
@@ -26,6 +28,7 @@ from fomo_kernel.rules.track_record import track_record
 from fomo_kernel.rules.vet import is_only_about_shares, vet
 from fomo_kernel.workflow.book_notes import old_record, weight_notes
 from fomo_kernel.workflow.intended_contract import as_fill, at_stake, record_with
+from fomo_kernel.workflow.lookup import symbols_called
 from fomo_kernel.workflow.memory import Memory, recall_some
 from fomo_kernel.workflow.names import known_names
 from fomo_kernel.workflow.portfolio import load_portfolio
@@ -54,7 +57,7 @@ def consider(intention: Intention, settings: Settings, progress: OnProgress) -> 
     side, quantity, price = intention.side, intention.quantity, intention.price
     if fill := as_fill(intention.symbol, side, quantity, price, memory.events, settings.as_of):
         return _of_contract(fill, memory, settings, progress)
-    symbol = _as_remembered(intention.symbol, memory)
+    symbol = _as_remembered(intention.symbol, memory, settings.as_of)
     portfolio = load_portfolio(memory.events, settings, progress, memory, extra_symbols=(symbol,))
     symbol = portfolio.book.renamed.get(symbol, symbol)
     order = _order(intention, symbol, portfolio)
@@ -150,17 +153,15 @@ def _thesis_line(thesis: Thesis, order: Order, portfolio: Portfolio) -> Message:
     return line
 
 
-def _as_remembered(typed: str, memory: Memory) -> str:
-    """People leave out the exchange: 2330 means the 2330.TW that they hold."""
-    typed = typed.strip()
+def _as_remembered(typed: str, memory: Memory, as_of: date) -> str:
+    """A holding, by any name that the other commands take. Or else a symbol that is new."""
+    spelled = yahoo_symbol(typed.strip().upper(), "", "")
     known = {symbol for event in memory.events if (symbol := getattr(event, "symbol", ""))}
-    known |= {h.symbol for event in memory.events for h in getattr(event, "holdings", ())}
-    spelled = yahoo_symbol(typed.upper(), "", "")
-    for name in (typed, typed.upper(), spelled):
-        if name in known:
-            return name
-    listings = [symbol for symbol in known if symbol.rpartition(".")[0] == typed.upper()]
-    return listings[0] if len(listings) == 1 else spelled
+    if spelled in known:  # which saves folding the book twice
+        return spelled
+    book = fold(memory.events, as_of)
+    meant = symbols_called(typed, {*known, *book.currencies}, book)
+    return meant[0] if len(meant) == 1 else spelled
 
 
 def _order(intention: Intention, symbol: str, portfolio: Portfolio) -> Order:

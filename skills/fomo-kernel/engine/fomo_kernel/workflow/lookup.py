@@ -18,6 +18,7 @@ from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.results import Selection
 from fomo_kernel.workflow.book_notes import book_notes, left_out
 from fomo_kernel.workflow.memory import Memory, recall_some
+from fomo_kernel.workflow.names import known_names
 from fomo_kernel.workflow.portfolio import load_portfolio
 from fomo_kernel.workflow.settings import Settings
 
@@ -134,12 +135,14 @@ def accounts_meant(typed: str, names: dict[str, str]) -> list[str]:
 
 
 def symbols_called(typed: str, known: Collection[str], book: Book) -> list[str]:
-    """People use a former ticker, or leave out the exchange: 2330 means the known 2330.TW."""
+    """People use a former ticker or the name on their card, or type 2330 for 2330.TW."""
     wanted = typed.strip().upper()
     wanted = book.renamed.get(wanted, wanted).upper()
-    return [symbol for symbol in known if symbol.upper() == wanted] or [
-        symbol for symbol in known if re.split(r"[.-]| \(", symbol.upper())[0] == wanted
-    ]
+    return (
+        [symbol for symbol in known if symbol.upper() == wanted]
+        or [symbol for symbol in known if re.split(r"[.-]| \(", symbol.upper())[0] == wanted]
+        or [s for s, name in known_names(book).items() if s in known and name.upper() == wanted]
+    )
 
 
 def symbols_meant(typed: str, book: Book) -> list[str]:

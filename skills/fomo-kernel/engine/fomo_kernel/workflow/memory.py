@@ -144,7 +144,8 @@ class Memory(Struct, frozen=True, dict=True):
 
     @cached_property
     def recalled(self) -> Recalled:
-        latest = {r.question.kind: r for r in self.replies if r.answer.choice != SKIP}
+        given = (r for r in self.replies if r.question.kind in KINDS and r.answer.choice != SKIP)
+        latest = {(r.question.kind, r.question.day or date.min): r for r in given}
         recalled = Recalled(
             declared_plans=frozenset(
                 (reply.question.day, reply.question.symbol)
@@ -174,11 +175,7 @@ class Memory(Struct, frozen=True, dict=True):
                 if reply.question.kind == LARGE_POSITION.name and reply.answer.choice != SKIP
                 if reply.question.symbol
             },
-            excused={
-                kind: reply.question.day or date.min
-                for kind, reply in latest.items()
-                if kind in KINDS and explains(reply)
-            },
+            excused=dict(sorted(about for about, reply in latest.items() if explains(reply))),
             strategies=self._strategies(),
         )
         watched = (check for review in self.reviews for check in review.watched)

@@ -1,7 +1,7 @@
 """Winners sold and losers kept, open ones included, and sales that came too soon."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from functools import partial
 from statistics import median
 
@@ -36,6 +36,7 @@ RULE = Rule("loss_limit", 100 * DEEP_LOSS)
 _RULES = RULE, Rule("max_losing_days", 90), Rule("min_hold", 30)
 _MUCH_LOST = 0.1  # of the book
 _FEWEST_WINNERS_SOLD = 2
+_ONE_FALL = timedelta(days=183)  # an answer covers later sales in the same fall
 _HOLDS = (30, 90, 180, 365, 730)  # days
 
 
@@ -46,7 +47,7 @@ def examine(conduct: Conduct, outcome: HabitResult) -> Examination:
     kept = ranked(conduct, RULE, (_kept(conduct, cycle) for cycle in losers.values()))
     tell = partial(_tell_kept, conduct, losers)
     excused = conduct.portfolio.recalled.excused
-    unexcused = costly_retreat(conduct, excused.get(RETREAT.name, date.min))
+    unexcused = costly_retreat(conduct, excused.get(RETREAT.name, date.min) + _ONE_FALL)
     if unexcused and SELLING_WINNERS.name in excused:  # or that answer would cover this too
         return _bought_back(conduct, unexcused)
     if habit := outcome.habit:

@@ -107,8 +107,17 @@ class _AfterLoss(_Pace):
         return self.counted & ~self.tape.grows
 
     def record(self, step: Step, shares: float, stake: Stake) -> None:
-        if stake.loses_at(step.price):
+        loses = stake.loses_at(step.price)
+        may_differ = step.held_after and loses != (step.realized < 0)
+        if may_differ and not self._last_sales.isdisjoint(map(id, step.events)):
+            loses = not loses  # what other accounts paid says nothing of this one's result
+        if loses:
             self.lost(step)
+
+    @cached_property
+    def _last_sales(self) -> set[int]:
+        """The `id` of each fill that left its account with none of the symbol."""
+        return {id(each.closing) for each in self.portfolio.book.disposals if each.empties}
 
     def note(self, ticket: Ticket, share: float) -> None:
         if share and ticket.realized < 0 and _is_counted(ticket):

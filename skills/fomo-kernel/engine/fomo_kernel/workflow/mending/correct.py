@@ -132,11 +132,16 @@ def give_cost(typed: OlderShares, settings: Settings) -> Mended:
 
 
 def _in_whole_units(cost: Decimal, symbol: str, book: Book, settings: Settings) -> Decimal:
-    """--currency says whether it is in pence or in pounds, and otherwise its size does."""
+    """A cost far above the price may be in pence, or that of a share which has collapsed."""
     mark, currency = book.marks.get(symbol), book.currencies.get(symbol, "")
-    if settings.currency:
-        return cost / 100 if settings.currency in HUNDREDTHS else cost
-    return cost / 100 if mark and seems_in_hundredths(float(cost), currency, mark.price) else cost
+    if not settings.currency and mark and seems_in_hundredths(float(cost), currency, mark.price):
+        small = next(
+            unit for unit, whole in HUNDREDTHS.items() if whole == currency and unit.isupper()
+        )
+        raise Refusal(
+            "unit_needed", "mending.unit_needed", symbol=symbol, whole=currency, small=small
+        )
+    return cost / 100 if settings.currency in HUNDREDTHS else cost
 
 
 def _before_merger(older: HeldShares, merger: Conversion) -> HeldShares:

@@ -56,17 +56,22 @@ class NewDecisions(Struct, frozen=True, dict=True):
     by_cycle: Mapping[int, Thesis]
     principles: Mapping[str, str]
     breaches: set[tuple[date, str]]
+    late: Sequence[Step] = ()  # older, but only now known
     _said: set[str] = set()  # what needs saying only once on a card
 
     @cached_property
     def _orders(self) -> list[_NewOrder]:
-        book = self.portfolio.book
-        new = (step for step in book.steps if step.day > self.since)
+        book, late = self.portfolio.book, {id(step) for step in self.late if step.is_decision}
+
+        def is_new(step: Step) -> bool:
+            return step.day > self.since or id(step) in late
+
+        new = filter(is_new, book.steps)
         found = [_NewOrder([s]) for s in new if s.is_decision or s.origin is Origin.DELIVERY]
         for campaign in book.campaigns if book.contracts.steps else ():
             legs: dict[tuple[object, ...], list[Step]] = defaultdict(list)
             for step in (s for cycle in campaign.cycles if cycle.contract for s in cycle.steps):
-                if step.day > self.since and (step.is_decision or step.origin is Origin.ENDING):
+                if is_new(step) and (step.is_decision or step.origin is Origin.ENDING):
                     legs[step.day, (step.time or 0) // 60, step.origin].append(step)
             found += (_NewOrder(steps, campaign) for steps in legs.values())
         return sorted(found, key=lambda order: (order.steps[0].day, order.steps[0].time or 0))

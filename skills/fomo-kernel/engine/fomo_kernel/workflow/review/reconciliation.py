@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from heapq import nlargest
 from itertools import takewhile
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.ledger.accounts import may_be_one
-from fomo_kernel.model.book import Book
-from fomo_kernel.model.events import Event, Trade
+from fomo_kernel.model.events import Event, Trade, events_of
 from fomo_kernel.model.performance import Evidence
 from fomo_kernel.model.review import Reconciliation
 from fomo_kernel.model.rule import CUSTOM, Rule, RuleCheck, RuleVerdict
 from fomo_kernel.model.session import RevisedVerdict
+from fomo_kernel.rules.catalogue import CAPS, OF_PACE
 from fomo_kernel.rules.check import check
 from fomo_kernel.workflow.lookup import account_names
 from fomo_kernel.workflow.memory import Commitment, Memory
@@ -84,7 +85,7 @@ def _late_breaches(
 ) -> list[Evidence]:
     """Among the orders of a period already reviewed that hold a fill which is only now known.
 
-    No trade is judged twice.
+    No breach is told twice.
     """
     ids = {event.id for event in added if since < event.day <= until}
     if not ids:
@@ -92,6 +93,10 @@ def _late_breaches(
     steps = (*portfolio.book.steps, *portfolio.book.contracts.steps)
     orders = [step for step in steps if any(e.id in ids for e in step.events)]
     told = {(b.day, b.symbol) for b in memory.recalled.breaches if b.kind == rule.kind}
+    if orders and rule.kind in OF_PACE:  # a late fill can make a breach of a trade already seen
+        first = min(step.day for step in orders)
+        if not any(first <= day <= until for day, _ in told):
+            orders = [step for step in steps if first <= step.day <= until]
     result = check(rule, portfolio, since, among=orders)
     # A stop comes here from a review with no export. `missed_exits` tells those breaches.
     breaches = () if result.missed_exits else result.breaches
@@ -101,10 +106,9 @@ def _late_breaches(
 def overturned(
     portfolio: Portfolio, memory: Memory, added: Sequence[Event]
 ) -> Iterator[RevisedVerdict]:
-    """The earlier reviews in whose period the new fills show a breach or an exit made in time,
-    or a correction takes a breach back."""
+    """The earlier reviews in whose period the new fills or corrections change the verdict."""
     told: set[tuple[str, date]] = set()
-    mended = _mended_symbols(memory, portfolio.book)
+    changed = sorted([*_mended_fills(memory), *events_of(Trade, added)], key=attrgetter("day"))
     for review in memory.reviews:
         past = memory.reconciliation_of(review)
         if past is None or past.rule.kind == CUSTOM:
@@ -113,7 +117,7 @@ def overturned(
             revised = with_late_exits(past, review.as_of, told, portfolio, added)
             told |= {(breach.symbol, breach.day) for breach in past.check.breaches}
         else:
-            revised = _after_corrections(past, review.as_of, mended, portfolio)
+            revised = _without_disproved(past, review.as_of, changed, portfolio)
             late = _late_breaches(portfolio, memory, past.rule, past.since, review.as_of, added)
             revised = _with_late_breaches(revised, late) if late else revised
         if revised is not past:
@@ -127,33 +131,43 @@ def _with_late_breaches(past: Reconciliation, late: Sequence[Evidence]) -> Recon
     return replace(past, check=result, breach_count=count, breach_cost=None, streak=0)
 
 
-def _mended_symbols(memory: Memory, book: Book) -> set[str]:
-    """Those of the fills that the user has corrected since the last review."""
+def _mended_fills(memory: Memory) -> list[Trade]:
+    """Those whose price, count or day the user has corrected since the last review."""
     since = takewhile(lambda session: session.kind != "review", reversed(memory.sessions))
-    ids = {correction.event_id for session in since for correction in session.corrections}
-    events = (event for event in (memory.recorded if ids else ()) if event.id in ids)
-    return {book.renamed.get(e.symbol, e.symbol) for e in events if isinstance(e, Trade)}
+    ids = {
+        each.event_id
+        for session in since
+        for each in session.corrections
+        if each.remove or each.day or (each.price, each.quantity) != (None, None)
+    }
+    return [fill for fill in events_of(Trade, memory.recorded if ids else ()) if fill.id in ids]
 
 
-def _after_corrections(
-    past: Reconciliation, until: date, mended: set[str], portfolio: Portfolio
+def _without_disproved(
+    past: Reconciliation, until: date, changed: Sequence[Trade], portfolio: Portfolio
 ) -> Reconciliation:
-    """Only a breach in a corrected symbol is judged again, since prices may have changed too."""
-    if not any(breach.symbol in mended for breach in past.check.breaches):
+    """A breach is judged again only if a changed fill bears on it, since prices change too."""
+    book, is_of_weights = portfolio.book, past.rule.kind in CAPS
+    if not past.check.breaches:
         return past
-    steps = (*portfolio.book.steps, *portfolio.book.contracts.steps)
-    orders = [step for step in steps if past.since < step.day <= until]
+    first = {book.renamed.get(f.symbol, f.symbol): f.day for f in reversed(changed)}
+
+    def is_in_doubt(breach: Evidence) -> bool:
+        days = first.values() if is_of_weights else [first.get(breach.symbol, date.max)]
+        return min(days, default=date.max) <= breach.day and breach.day > past.since
+
+    doubted = list(filter(is_in_doubt, past.check.breaches))
+    if not doubted:
+        return past
+    orders = [step for step in (*book.steps, *book.contracts.steps) if step.day <= until]
     now = check(past.rule, portfolio, past.since, among=orders)
-    still = {(breach.day, breach.symbol) for breach in now.breaches}
-    left = tuple(
-        breach
-        for breach in past.check.breaches
-        if breach.symbol not in mended or (breach.day, breach.symbol) in still
-    )
-    if not (cleared := len(past.check.breaches) - len(left)):
+    still = {breach.symbol for breach in now.breaches}
+    cleared = [breach for breach in doubted if breach.symbol not in still]
+    left = tuple(breach for breach in past.check.breaches if breach not in cleared)
+    if not cleared or (now.breaches and not left):
         return past
-    result = replace(past.check if left else now, breaches=left or now.breaches[:_MOST_BREACHES])
-    count = past.breach_count - cleared if left else len(now.breaches)
+    result = replace(past.check if left else now, breaches=left)
+    count = past.breach_count - len(cleared) if left else 0
     return replace(past, check=result, breach_count=count, breach_cost=None)
 
 

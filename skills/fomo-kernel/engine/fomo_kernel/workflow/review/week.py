@@ -15,7 +15,7 @@ from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.questions import lasting_replies, standing_replies
 from fomo_kernel.journal.follow_up import open_rules
 from fomo_kernel.model.book import Book, Step
-from fomo_kernel.model.events import Ending, Event, Trade
+from fomo_kernel.model.events import Ending, Event, Trade, events_of
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.progress import Milestone
@@ -101,14 +101,15 @@ def _week(
     checks = filter(None, (review.reconciliation, *watched))
     breaches = {(breach.day, breach.symbol) for past in checks for breach in past.check.breaches}
     by_cycle = theses.theses_by_cycle(book, memory.theses)
-    decisions = NewDecisions(portfolio, seen_until, by_cycle, review.principles, breaches)
+    late = _late_steps(portfolio, memory, added, since)
+    decisions = NewDecisions(portfolio, seen_until, by_cycle, review.principles, breaches, late)
     levels = theses.passed_levels(portfolio, memory.theses, since)
     mentioned = set(memory.reviews[-1].mentioned)
     return Week(
         since=since,
         seen_until=seen_until,
         exported=exported is not None,
-        result=stretch_since(portfolio, since, _late_steps(portfolio, memory, added, since)),
+        result=stretch_since(portfolio, since, late),
         decisions=decisions.lines(),
         decision_count=decisions.count,
         closed=_closed_positions(book, seen_until),
@@ -150,8 +151,14 @@ def _late_steps(
     """What the last export was too early for, and options that ran out on that review's day."""
     book, priced = portfolio.book, portfolio.market.underlyings
     exported = memory.exported or since
-    last = min(max(_last_trade(memory, since), exported - _LATE_BY), since)
-    rows = [e for e in added if last <= e.day <= since and isinstance(e, Trade | Ending)]
+    rows = [
+        e for e in added if exported - _LATE_BY <= e.day <= since and isinstance(e, Trade | Ending)
+    ]
+    # One account's export may lag behind another's.
+    lasts = {fill.account: fill.day for fill in events_of(Trade, memory.events if rows else ())}
+    latest = _last_trade(memory, since)
+    rows = [row for row in rows if row.day >= min(lasts.get(row.account, latest), since)]
+    last = min([max(latest, exported - _LATE_BY), since, *(row.day for row in rows)])
     accounts = {event.account for event in memory.events} if rows else set()
 
     def is_past(expiry: date) -> bool:
