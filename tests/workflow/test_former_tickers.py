@@ -53,3 +53,10 @@ def test_a_holding_goes_by_the_name_that_the_user_knows(product, row, typed):
     asked = "buy", 1, typed, "--price", 1500, "--as-of", "2025-03-10", "--json"
     assert product.json("consider", *asked)["verdict"] == "breaks"
     assert len(product.json("trades", "--symbol", typed, "--json")["trades"]) == 1
+
+
+def test_a_new_ticker_is_not_taken_for_another_class_that_is_held(product):
+    file = product.trades("QZB-PL,BUY,10,1200,2025-01-06")
+    product.text("review", file, "--as-of", FIRST, "--rule", "skip")
+    said = product.text("consider", "buy", 10, "QZB", "--price", 45, "--as-of", FIRST)
+    assert "QZB goes from 0%" in said

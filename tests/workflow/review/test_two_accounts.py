@@ -28,8 +28,8 @@ def test_a_short_in_one_account_leaves_the_others_holding_in_the_week(review):
     assert "**+$10" in review([*BOTH, *trip], SECOND)
 
 
-@pytest.mark.parametrize(("own", "other", "is_loss"), [(65, 100, False), (100, 50, True)])
-def test_a_loss_is_the_accounts_own_when_it_sells_out(review, own, other, is_loss):
+@pytest.mark.parametrize(("own", "other", "is_loss"), [(65, 100, False), (100, 100, True)])
+def test_another_accounts_cost_makes_no_loss_of_a_gain(review, own, other, is_loss):
     rows = [*BOTH, f"QZXX,BUY,10,{own},2025-01-06,One", f"QZXX,BUY,90,{other},2025-01-06,Two"]
     review(rows, FIRST, "pause_after_loss:3")
     rows += ["QZXX,SELL,10,80,2025-03-05,One", "QZAA,BUY,1,100,2025-03-06,One"]
@@ -59,3 +59,14 @@ def test_late_fills_can_make_a_breach_of_a_trade_already_seen(review):
     seen = ["QZAA,BUY,1,100,2025-03-13,One", "QZBA,BUY,1,100,2025-03-14,One"]
     assert "Kept" in review([*BOTH[:-1], *seen], SECOND)
     assert "Broken" in review([*BOTH, *seen, "QZNW,BUY,1,100,2025-03-11,Two"], THIRD)
+
+
+def test_a_breach_of_a_cap_is_not_judged_again_without_prices(review, coach):
+    review(BOTH, FIRST, "max_position:15")
+    rows = [*BOTH, "QZUP,BUY,100,120,2025-03-10,One"]
+    assert "Broken" in review(rows, SECOND)
+    older = ["QZXX,BUY,900,100,2024-12-02,One"]
+    file = coach.product.trades(*older, *rows, header=f"{HEADER},Account")
+    coach.prices.unlink()
+    coach.product.text("review", file, "--as-of", THIRD, "--rule", "skip")
+    assert "Broken" in history(coach)

@@ -136,11 +136,13 @@ class _Fold:
         if not later:
             self._run(events)
             return
-        unlisted = set(map(id, later))
+        unlisted, day = set(map(id, later)), later[0].day
+        symbols = some_of(list(dict.fromkeys(fill.symbol for fill in later)))
+        self.notes.append(message("book.snapshot_early", day=str(day), symbols=symbols))
         self._run([event for event in events if id(event) not in unlisted])
         first = len(self.movements)
         self._run([event for event in events if id(event) in unlisted])
-        if self.cash_day == later[0].day:
+        if self.cash_day == day:
             self.stated_cash = _moved(self.stated_cash, self.movements[first:])
 
     def _run(self, events: Iterable[Event]) -> None:

@@ -12,7 +12,6 @@ from fomo_kernel.model.events import Event, Snapshot, SnapshotHolding, Trade, Tr
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.split_ratios import USUAL_RATIOS
 
-_MAY_OPEN_A_SHORT = TradeKind.SHORT, TradeKind.SIGNED
 _LIKE_A_COIN = 3  # times its count and its last price, either way
 _SAME_COST = Decimal("0.02")  # a stated average is rounded, and may leave out fees
 
@@ -38,8 +37,8 @@ def made_after(inventory: Inventory, snapshot: Snapshot, day: Sequence[Event]) -
 
     def is_unseen(symbol: str) -> bool:
         change = sum(fill.signed_quantity for fill in late[symbol])
-        may_be_short = any(fill.kind in _MAY_OPEN_A_SHORT for fill in late[symbol])
-        sells_older = booked[symbol] + change < 0 <= booked[symbol] and not may_be_short
+        is_short = any(fill.kind is TradeKind.SHORT for fill in late[symbol])
+        sells_older = booked[symbol] + change < 0 <= booked[symbol] and not is_short
         return bool(change) and not sells_older and booked[symbol] == stated.get(symbol, ZERO)
 
     return [fill for symbol in filter(is_unseen, late) for fill in late[symbol]]

@@ -15,6 +15,7 @@ from fomo_kernel.diagnoses.findings.averaging_down import ROUNDING
 from fomo_kernel.importers.securities.symbols import yahoo_symbol
 from fomo_kernel.market.options import OnProgress
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.currencies import seems_in_hundredths
 from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.events import Side, Trade
@@ -161,6 +162,8 @@ def _as_remembered(typed: str, memory: Memory, as_of: date) -> str:
         return spelled
     book = fold(memory.events, as_of)
     meant = symbols_called(typed, {*known, *book.currencies}, book)
+    # After a dash comes a coin's currency, or else another class of shares.
+    meant = [symbol for symbol in meant if "-" not in symbol or book.asset(symbol) is Asset.CRYPTO]
     return meant[0] if len(meant) == 1 else spelled
 
 

@@ -107,11 +107,11 @@ class _AfterLoss(_Pace):
         return self.counted & ~self.tape.grows
 
     def record(self, step: Step, shares: float, stake: Stake) -> None:
-        loses = stake.loses_at(step.price)
-        may_differ = step.held_after and loses != (step.realized < 0)
-        if may_differ and not self._last_sales.isdisjoint(map(id, step.events)):
-            loses = not loses  # what other accounts paid says nothing of this one's result
-        if loses:
+        if not stake.loses_at(step.price):
+            return
+        # What other accounts paid does not turn this one's gain into a loss.
+        may_be_gain = step.held_after and step.realized > 0
+        if not may_be_gain or self._last_sales.isdisjoint(map(id, step.events)):
             self.lost(step)
 
     @cached_property

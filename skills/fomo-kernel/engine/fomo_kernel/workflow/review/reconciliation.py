@@ -1,7 +1,8 @@
 """Was the standing rule kept since the last review?"""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from heapq import nlargest
 from itertools import takewhile
 from operator import attrgetter
@@ -95,7 +96,9 @@ def _late_breaches(
     told = {(b.day, b.symbol) for b in memory.recalled.breaches if b.kind == rule.kind}
     if orders and rule.kind in OF_PACE:  # a late fill can make a breach of a trade already seen
         first = min(step.day for step in orders)
-        if not any(first <= day <= until for day, _ in told):
+        # Memory keeps only some of a review's breaches, so after any the rest would seem new.
+        began = max((past.as_of for past in memory.reviews if past.as_of < first), default=since)
+        if not any(began < day <= until for day, _ in told):
             orders = [step for step in steps if first <= step.day <= until]
     result = check(rule, portfolio, since, among=orders)
     # A stop comes here from a review with no export. `missed_exits` tells those breaches.
@@ -146,29 +149,43 @@ def _mended_fills(memory: Memory) -> list[Trade]:
 def _without_disproved(
     past: Reconciliation, until: date, changed: Sequence[Trade], portfolio: Portfolio
 ) -> Reconciliation:
-    """A breach is judged again only if a changed fill bears on it, since prices change too."""
-    book, is_of_weights = portfolio.book, past.rule.kind in CAPS
-    if not past.check.breaches:
+    told = past.check.breaches
+    if not (
+        doubted := [each for each in told if _is_in_doubt(each, past.rule, changed, portfolio)]
+    ):
         return past
-    first = {book.renamed.get(f.symbol, f.symbol): f.day for f in reversed(changed)}
-
-    def is_in_doubt(breach: Evidence) -> bool:
-        days = first.values() if is_of_weights else [first.get(breach.symbol, date.max)]
-        return min(days, default=date.max) <= breach.day and breach.day > past.since
-
-    doubted = list(filter(is_in_doubt, past.check.breaches))
-    if not doubted:
+    book, places = portfolio.book, {(breach.day, breach.symbol) for breach in told}
+    orders = [
+        step
+        for step in (*book.steps, *book.contracts.steps)
+        if past.since < step.day <= until or (step.day, step.symbol) in places
+    ]
+    since = min(past.since, min(places)[0] - timedelta(days=1))  # one may have been told late
+    now = check(past.rule, portfolio, since, among=orders)
+    # A breach whose date was corrected has only moved.
+    fewer = Counter(each.symbol for each in told) - Counter(each.symbol for each in now.breaches)
+    still, left = {(breach.day, breach.symbol) for breach in now.breaches}, list(told)
+    for breach in doubted if now.verdict is not RuleVerdict.UNKNOWN else ():
+        if fewer[breach.symbol] and (breach.day, breach.symbol) not in still:
+            fewer[breach.symbol] -= 1
+            left.remove(breach)
+    if len(left) == len(told) or (now.breaches and not left):
         return past
-    orders = [step for step in (*book.steps, *book.contracts.steps) if step.day <= until]
-    now = check(past.rule, portfolio, past.since, among=orders)
-    still = {breach.symbol for breach in now.breaches}
-    cleared = [breach for breach in doubted if breach.symbol not in still]
-    left = tuple(breach for breach in past.check.breaches if breach not in cleared)
-    if not cleared or (now.breaches and not left):
-        return past
-    result = replace(past.check if left else now, breaches=left)
-    count = past.breach_count - len(cleared) if left else 0
+    result = replace(past.check if left else now, breaches=tuple(left))
+    count = past.breach_count - len(told) + len(left) if left else 0
     return replace(past, check=result, breach_count=count, breach_cost=None)
+
+
+def _is_in_doubt(
+    breach: Evidence, rule: Rule, changed: Sequence[Trade], portfolio: Portfolio
+) -> bool:
+    """A changed fill bears on it. Weights are not judged again on worse prices than a market's."""
+    book = portfolio.book
+    earlier = takewhile(lambda fill: fill.day <= breach.day, changed)
+    if rule.kind not in CAPS:
+        return any(book.renamed.get(fill.symbol, fill.symbol) == breach.symbol for fill in earlier)
+    held = (c.symbol for c in book.cycles if c.opened <= breach.day <= (c.closed or breach.day))
+    return next(earlier, None) is not None and all(map(portfolio.is_priced, held))
 
 
 def _streak(memory: Memory, commitment: Commitment) -> int:

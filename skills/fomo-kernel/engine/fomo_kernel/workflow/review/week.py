@@ -15,7 +15,7 @@ from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.diagnoses.questions import lasting_replies, standing_replies
 from fomo_kernel.journal.follow_up import open_rules
 from fomo_kernel.model.book import Book, Step
-from fomo_kernel.model.events import Ending, Event, Trade, events_of
+from fomo_kernel.model.events import Ending, Event, Snapshot, Trade, events_of
 from fomo_kernel.model.message import Message, message, some_of
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.progress import Milestone
@@ -157,6 +157,8 @@ def _late_steps(
     # One account's export may lag behind another's.
     lasts = {fill.account: fill.day for fill in events_of(Trade, memory.events if rows else ())}
     latest = _last_trade(memory, since)
+    if any(not each.only_cash for each in events_of(Snapshot, memory.events if rows else ())):
+        lasts = {}  # a holdings file may have brought what they bought into the total already
     rows = [row for row in rows if row.day >= min(lasts.get(row.account, latest), since)]
     last = min([max(latest, exported - _LATE_BY), since, *(row.day for row in rows)])
     accounts = {event.account for event in memory.events} if rows else set()
