@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from fomo_kernel.analytics.intended import Shift, contract_shift, newly_uncovered, weight_shift
 from fomo_kernel.analytics.portfolio import Portfolio
-from fomo_kernel.book.fold import fold
+from fomo_kernel.book.contracts import split_off
+from fomo_kernel.book.fold import fold_shares
 from fomo_kernel.diagnoses.conduct import Conduct
 from fomo_kernel.diagnoses.findings.averaging_down import ROUNDING
 from fomo_kernel.importers.securities.symbols import yahoo_symbol
@@ -18,7 +19,7 @@ from fomo_kernel.model.book import Step
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.currencies import seems_in_hundredths
 from fomo_kernel.model.errors import Refusal
-from fomo_kernel.model.events import Side, Trade
+from fomo_kernel.model.events import Side, Snapshot, Trade, events_of
 from fomo_kernel.model.message import Message, message
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.rule import Order
@@ -157,10 +158,13 @@ def _thesis_line(thesis: Thesis, order: Order, portfolio: Portfolio) -> Message:
 def _as_remembered(typed: str, memory: Memory, as_of: date) -> str:
     """A holding, by any name that the other commands take. Or else a symbol that is new."""
     spelled = yahoo_symbol(typed.strip().upper(), "", "")
-    known = {symbol for event in memory.events if (symbol := getattr(event, "symbol", ""))}
-    if spelled in known:  # which saves folding the book twice
+    of_shares, _ = split_off(memory.events)
+    known = {symbol for event in of_shares if (symbol := getattr(event, "symbol", ""))}
+    known |= {held.symbol for each in events_of(Snapshot, of_shares) for held in each.holdings}
+    # A plain ticker has no other name, which saves folding the book twice.
+    if spelled in known or all(symbol.isalpha() and symbol.isupper() for symbol in known):
         return spelled
-    book = fold(memory.events, as_of)
+    book = fold_shares(of_shares, as_of)
     meant = symbols_called(typed, {*known, *book.currencies}, book)
     # After a dash comes a coin's currency, or else another class of shares.
     meant = [symbol for symbol in meant if "-" not in symbol or book.asset(symbol) is Asset.CRYPTO]
