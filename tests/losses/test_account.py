@@ -201,4 +201,4 @@ def test_a_sale_of_older_shares_prices_the_buy_before_it(product):
     rows = ["QZBB,Transfer In,100,,2024-01-10", "QZBB,BUY,10,50,2024-02-01"]
     rows += ["QZBB,BUY,10,40,2024-02-15", "QZBB,SELL,5,30,2024-03-01"]
     said = product.text("what-if", product.trades(*rows), "--rule", "max_position:20")
-    assert "leaves out" not in said
+    assert "you would have $100 more" in " ".join(said.split())  # 10 × (40 − 30)
