@@ -34,14 +34,13 @@ def stretch_since(portfolio: Portfolio, since: date, late: Sequence[Step] = ()) 
     at_start = by_rates = 0.0
     marked, indexes = set[str](), set[str]()
     for symbol, numbers in tape.by_symbol.items():
-        if not len(numbers) or not (
-            _held(portfolio, numbers)[-1] or tape.rows[numbers[-1]] >= first
-        ):
+        held = _held(portfolio, numbers)
+        if not len(numbers) or not (held[-1] or tape.rows[numbers[-1]] >= first):
             continue
         if (rate := portfolio.rate(symbol)) is None or not _is_quoted(portfolio, symbol, since):
             continue
         marked.add(symbol)
-        *own, on_paper = _daily(portfolio, numbers, first)
+        *own, on_paper = _daily(portfolio, numbers, held, first)
         gain, overnight = (each * rate[first:] for each in own)
         # The card's total converts a paper gain at the latest rate.
         revalued = gain + on_paper * np.diff(rate, prepend=rate[0])[first:]
@@ -111,13 +110,15 @@ def _is_quoted(portfolio: Portfolio, symbol: str, since: date) -> bool:
     return series is not None and series.quoted[1] >= needed
 
 
-def _daily(portfolio: Portfolio, numbers: Ints, first: int) -> tuple[Floats, Floats, Floats]:
+def _daily(
+    portfolio: Portfolio, numbers: Ints, held: Floats, first: int
+) -> tuple[Floats, Floats, Floats]:
     """For each row from `first`: one symbol's gain, and the money and paper gain held overnight."""
     tape = tape_of(portfolio)
     close = np.nan_to_num(portfolio.grid.close[tape.steps[numbers[0]].symbol])
     rows, before = tape.rows[numbers], np.arange(first - 1, len(close))
     latest = np.searchsorted(rows, before, side="right") - 1
-    value = np.where(latest < 0, 0.0, _held(portfolio, numbers)[latest]) * close[before]
+    value = np.where(latest < 0, 0.0, held[latest]) * close[before]
     # A transfer moves shares at the day's close, whatever they cost.
     prices = np.where(tape.transferred[numbers], close[rows], tape.prices[numbers])
     paid = np.bincount(rows, tape.shares[numbers] * prices + tape.fees[numbers], len(close))

@@ -111,20 +111,20 @@ def _fees_in_what_has_no_result(portfolio: Portfolio) -> float:
 
 def losses_with_no_rate(portfolio: Portfolio) -> dict[str, Money]:
     """What `results_by_symbol` leaves out, each in its own currency. Roughly the worst first."""
-    book, results = portfolio.book, defaultdict[tuple[str, str], float](float)
-    if not (apart := {*book.currencies.values()} - portfolio.grid.rate.keys()):
-        return {}
-    for step in book.steps:
-        if not step.grows and step.origin is not Origin.TRANSFER:
-            results[step.symbol, book.currencies[step.symbol]] += step.realized
-    for position in portfolio.positions:
-        results[position.symbol, position.currency] += position.unrealized or 0.0
-    lost = {
-        (symbol, currency): worth
-        for (symbol, currency), result in results.items()
-        if currency in apart and (worth := result * rough_rate(currency, "USD")) <= -LEAST_COST
+    book, rates = portfolio.book, portfolio.grid.rate
+    apart = {
+        symbol: currency for symbol, currency in book.currencies.items() if currency not in rates
     }
-    return {key[0]: Money.of(results[key], key[1]) for key in sorted(lost, key=lost.__getitem__)}
+    results: dict[str, float] = defaultdict(float)
+    for step in book.steps if apart else ():
+        if step.symbol in apart and not step.grows and step.origin is not Origin.TRANSFER:
+            results[step.symbol] += step.realized
+    for position in portfolio.positions:
+        if position.symbol in apart:
+            results[position.symbol] += position.unrealized or 0.0
+    dollars = {s: result * rough_rate(apart[s], "USD") for s, result in results.items()}
+    losers = sorted((s for s in dollars if dollars[s] <= -LEAST_COST), key=dollars.__getitem__)
+    return {symbol: Money.of(results[symbol], apart[symbol]) for symbol in losers}
 
 
 def _closes(portfolio: Portfolio) -> _Closes:

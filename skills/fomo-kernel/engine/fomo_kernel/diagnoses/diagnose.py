@@ -274,10 +274,8 @@ def _later_trades(conduct: Conduct, reports: Iterable[Examination]) -> Iterator[
         is_the_same = finding.question or finding.id in _OF_OPTIONS
         if since is None or finding.rule is None or not is_the_same:
             continue
-        what, effects = (
-            "after_loss" if finding.id == revenge.NAME else "trades",
-            list[float | None](),
-        )
+        what = "after_loss" if finding.id == revenge.NAME else "trades"
+        effects: list[float | None] = []
         if finding.id == sizing.NAME:  # its rule is a limit in money, which binds other trades too
             effects += (loss.amount for loss in found.losses if loss.step.day > since)
         else:

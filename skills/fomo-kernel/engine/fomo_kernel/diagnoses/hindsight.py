@@ -1,7 +1,6 @@
 """What stocks did against the index after they were bought or sold."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from datetime import date
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 
 from fomo_kernel.analytics.chance import sign_flip_test
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.analytics.tape import in_place
 from fomo_kernel.diagnoses.conduct import MATERIAL, Conduct
 from fomo_kernel.diagnoses.report import by_symbol
@@ -197,7 +197,8 @@ def costly_retreat(conduct: Conduct, after: date = date.min) -> Retreat | None:
     return worst if worst and conduct.share(min(worst.cost, net)) >= MATERIAL else None
 
 
-def retreats(conduct: Conduct) -> Iterator[Retreat]:
+@worked_out_once
+def retreats(conduct: Conduct) -> list[Retreat]:
     """Largest first. No sale is in two of them."""
     portfolio, tape = conduct.portfolio, conduct.tape
     longs = conduct.decided & (tape.grows == (tape.shares > 0))
@@ -208,9 +209,9 @@ def retreats(conduct: Conduct) -> Iterator[Retreat]:
     before = np.concatenate(([np.nan], sizes_of(portfolio).book[:-1]))
     shares = in_window / np.maximum(before, max(1.0, conduct.size / 2))
     starts = np.flatnonzero((shares >= _MUCH_OF_THE_BOOK) & (taken_out > 0)).tolist()
-    taken: list[int] = []
+    found: dict[int, Retreat] = {}  # by its first row
     for start in sorted(starts, key=lambda row: -in_window[row]):
-        if any(abs(start - other) < _SELLING_ROWS for other in taken):
+        if any(abs(start - other) < _SELLING_ROWS for other in found):
             continue
         first, end = tape.rows.searchsorted([start, start + _SELLING_ROWS])
         sales = [
@@ -223,10 +224,10 @@ def retreats(conduct: Conduct) -> Iterator[Retreat]:
         largest = max(sales, key=lambda step: conduct.amount([step]))
         fall = _market_fall(conduct, largest)
         if fall >= _MARKET_FALL and not _is_routine(conduct, sales):
-            taken.append(start)
             rebuys, extra = _bought_back(conduct, sales, conduct.steps(longs))
             share = in_window[start] / max(before[start], in_window[start])
-            yield Retreat(sales, rebuys, float(share), fall, extra, largest)
+            found[start] = Retreat(sales, rebuys, float(share), fall, extra, largest)
+    return list(found.values())
 
 
 def _is_routine(conduct: Conduct, sales: list[Step]) -> bool:

@@ -43,14 +43,13 @@ class Scopes:
 
         Fills of that day which only a later review brought stay after it.
         """
-        known = self._known_before_a_snapshot()
+        renewed = {each.day for each in snapshots if each not in self.judged}
+        known = self._ids_before_snapshots({each.day for each in self.judged} - renewed)
 
         def place(event: Event) -> tuple[date, bool]:
             came_later = isinstance(event, Trade) and event.day in known
             return event.day, came_later and event.id not in known[event.day]
 
-        if renewed := {each.day for each in snapshots if each not in self.judged}:
-            known = {day: ids for day, ids in known.items() if day not in renewed}
         merged = sorted([*events, *snapshots], key=place)
         for at, event in enumerate(merged):
             if isinstance(event, Snapshot) and not event.only_cash:
@@ -59,9 +58,9 @@ class Scopes:
                 self.traded[event.account][moved[0]] += moved[1]
         return identified(merged)
 
-    def _known_before_a_snapshot(self) -> dict[date, set[str]]:
+    def _ids_before_snapshots(self, days: set[date]) -> dict[date, set[str]]:
         """By day, the ids of the events that stand before its holdings file in memory."""
-        known: dict[date, set[str]] = {each.day: set() for each in self.judged}
+        known: dict[date, set[str]] = {day: set() for day in days}
         passed = date.min
         for event in self.remembered if known else ():
             if isinstance(event, Snapshot):

@@ -123,8 +123,9 @@ def give_cost(typed: OlderShares, settings: Settings) -> Mended:
     held = older, *(_before_merger(older, merger) for merger in mergers)
     shown = book.holdings.get(symbol)
     if older.quantity and shown and (uncosted := shown.shares - shown.costed_shares) > 0:
-        events = amended(memory.recorded, [*memory.corrections, *costs], [*memory.held, *held])
-        now = fold(events, date.max, memory.splits).holdings.get(symbol, shown)
+        now = fold(_mended(memory, costs, held), date.max, memory.splits).holdings.get(
+            symbol, shown
+        )
         if now.shares > shown.shares:
             counts = {"shown": _exactly(shown.shares), "uncosted": _exactly(uncosted)}
             said = message("mending.more_than_shown", said=said, **counts)
@@ -208,6 +209,12 @@ def _usual_currency(events: Sequence[Event]) -> str:
     return max(counts, key=counts.__getitem__, default="USD")
 
 
+def _mended(
+    memory: Memory, corrections: Sequence[Correction], held: Sequence[HeldShares]
+) -> Sequence[Event]:
+    return amended(memory.recorded, [*memory.corrections, *corrections], [*memory.held, *held])
+
+
 def _keep(
     memory: Memory,
     settings: Settings,
@@ -216,7 +223,7 @@ def _keep(
     corrections: tuple[Correction, ...],
     held: tuple[HeldShares, ...],
 ) -> Mended:
-    events = amended(memory.recorded, [*memory.corrections, *corrections], [*memory.held, *held])
+    events = _mended(memory, corrections, held)
     if list(events) == list(memory.events):
         return Mended(None, (message("mending.no_change"),))
     book = fold(events, settings.as_of, memory.splits)

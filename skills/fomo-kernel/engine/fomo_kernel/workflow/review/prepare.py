@@ -35,11 +35,12 @@ from fomo_kernel.workflow.memory import Memory, recall, with_breaches
 from fomo_kernel.workflow.portfolio import load_portfolio, user_labels
 from fomo_kernel.workflow.proofs import with_proofs
 from fomo_kernel.workflow.review import pending
+from fomo_kernel.workflow.review.overturned import overturned
 from fomo_kernel.workflow.review.pending import Inputs, Prepared
 from fomo_kernel.workflow.review.plan import plan_json
 from fomo_kernel.workflow.review.profile import principles_by_finding
 from fomo_kernel.workflow.review.question_queue import MOST_QUESTIONS
-from fomo_kernel.workflow.review.reconciliation import overturned, reconcile
+from fomo_kernel.workflow.review.reconciliation import reconcile
 from fomo_kernel.workflow.review.week import marks_of, thesis_symbols, with_memory
 from fomo_kernel.workflow.session_ids import LANGUAGE_FILE, session_id
 from fomo_kernel.workflow.settings import Settings

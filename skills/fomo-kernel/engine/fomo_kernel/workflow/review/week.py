@@ -145,22 +145,29 @@ def _last_trade(memory: Memory, otherwise: date) -> date:
     return next((e.day for e in reversed(memory.events) if isinstance(e, Trade)), otherwise)
 
 
+def _late_rows(
+    memory: Memory, added: Sequence[Event], first: date, since: date
+) -> list[Trade | Ending]:
+    """From their own account's last trade on, since its export may lag behind another's."""
+    rows = [e for e in added if first <= e.day <= since and isinstance(e, Trade | Ending)]
+    if not rows:
+        return []
+    # A holdings file may have brought what a lagging account bought into the total already.
+    has_holdings = any(not each.only_cash for each in events_of(Snapshot, memory.events))
+    lasts = {} if has_holdings else {f.account: f.day for f in events_of(Trade, memory.events)}
+    latest = _last_trade(memory, since)
+    return [row for row in rows if row.day >= min(lasts.get(row.account, latest), since)]
+
+
 def _late_steps(
     portfolio: Portfolio, memory: Memory, added: Sequence[Event], since: date
 ) -> list[Step]:
     """What the last export was too early for, and options that ran out on that review's day."""
     book, priced = portfolio.book, portfolio.market.underlyings
     exported = memory.exported or since
-    rows = [
-        e for e in added if exported - _LATE_BY <= e.day <= since and isinstance(e, Trade | Ending)
-    ]
-    # One account's export may lag behind another's.
-    lasts = {fill.account: fill.day for fill in events_of(Trade, memory.events if rows else ())}
-    latest = _last_trade(memory, since)
-    if any(not each.only_cash for each in events_of(Snapshot, memory.events if rows else ())):
-        lasts = {}  # a holdings file may have brought what they bought into the total already
-    rows = [row for row in rows if row.day >= min(lasts.get(row.account, latest), since)]
-    last = min([max(latest, exported - _LATE_BY), since, *(row.day for row in rows)])
+    rows = _late_rows(memory, added, exported - _LATE_BY, since)
+    usual = max(_last_trade(memory, since), exported - _LATE_BY)
+    last = min([usual, since, *(row.day for row in rows)])
     accounts = {event.account for event in memory.events} if rows else set()
 
     def is_past(expiry: date) -> bool:
