@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from fomo_kernel.book.fold import fold
+from fomo_kernel.model.events import OtherAsset
 
 SCHWAB = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
 SCHWAB_BUY = "01/06/2025,Buy,QZAA,QUARZITE,100,20,,-2000"
@@ -277,3 +278,29 @@ def test_degiros_older_transactions_call_the_quantity_a_number(read):
     (trade,) = statement.events
     assert statement.broker == "degiro_transactions"
     assert (trade.quantity, trade.price, trade.fee, trade.currency) == (10, 20.5, 2, "EUR")
+
+
+@pytest.mark.parametrize("sold_as", ["DLR.U.TO", "DLR", "G000001"])
+def test_money_changed_through_torontos_dollar_fund_is_no_bet(read, sold_as):
+    fund = "QUARTZ US DLR CURRENCY ETF UNIT CL A"
+    statement = read(
+        QUESTRADE,
+        "2025-03-12,Buy,DLR,DIGITAL REALTY TRUST INC,10,150,-1500,-1500,USD,Trades",
+        f"2025-03-10,Sell,{sold_as},{fund} WE ACTED AS AGENT,-900,10.10,9090,9090,USD,Trades",
+        f"2025-03-06,BRW,DLR.U.TO,{fund} JOURNAL POSITION FROM CAD,900,0,0,0,USD,Other",
+        f"2025-03-06,BRW,DLR.TO,{fund} JOURNAL POSITION TO USD,-900,0,0,0,CAD,Other",
+        f"2025-03-03,Buy,DLR.TO,{fund} WE ACTED AS AGENT,900,14.40,-12960,-12960,CAD,Trades",
+    )
+    *changed, bought = statement.events
+    assert [event.asset for event in changed] == [OtherAsset.CURRENCY] * 2
+    assert (bought.symbol, bought.quantity) == ("DLR", 10)
+
+
+@pytest.mark.parametrize("code", ["T 15FEB34", "T 4 5/8 09/15/26", "B 03/20/25"])
+def test_a_treasury_under_a_traders_shorthand_is_no_stock(read, code):
+    statement = read(
+        "Symbol,Action,Quantity,Price,TradeDate",
+        f"{code},BUY,5000,98.5,2025-01-06",
+        "T,BUY,10,22,2025-01-07",
+    )
+    assert [event.asset for event in statement.events] == [OtherAsset.BOND, "stock"]
