@@ -4,6 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
+from msgspec.structs import replace
 from pytest import approx
 
 from fomo_kernel.analytics.returns import measure_returns
@@ -245,3 +246,20 @@ def test_free_shares_that_arrive_one_by_one_are_no_split(tmp_path):
     events = [Transfer(day=date(2024, 3, day), source=NO_SOURCE, **free) for day in (4, 5, 6)]
     portfolio = priced(tmp_path, events)
     assert (held(portfolio)[0], portfolio.market.splits) == (3, ())
+
+
+@pytest.mark.parametrize(
+    ("isins", "price", "rows", "realized"),
+    [
+        (("INE000Q01011", "INE000Q01029"), 210, [], 0),
+        (("INE000Q01011", "INE000Q01011"), 210, [], -1900),
+        (("INE000Q01011", "INE999Z01019"), 210, [], -1900),
+        (("INE000Q01011", "INE000Q01029"), 100, [stated(ratio=2)], -1000),
+        (("US0000Q01011", "US0000Q01029"), 210, [], -1900),
+        (("US0000Q01011", "US0000Q01029"), 2000, [], 0),
+    ],
+)
+def test_offline_a_new_isin_bears_out_a_split(tmp_path, isins, price, rows, realized):
+    bought, sold = BUY, fill("QZ", -10, price, "2024-12-02")
+    events = [replace(bought, isin=isins[0]), *rows, replace(sold, isin=isins[1])]
+    assert priced(tmp_path, events).book.realized.get("USD", 0) == realized

@@ -25,6 +25,7 @@ _TRADED_MULTIPLE = 3.01
 _TELLING_FALL = 2.5  # together with a sale of more than was held
 _STEEP_FALL, _SUDDEN_DAYS = 3.7, 45
 _STEEPEST_FALL, _QUICK_DAYS = 8.5, 400
+_ISSUER_SIGNS = 8  # of an ISIN
 
 
 class Suspicion(Struct, frozen=True):
@@ -99,9 +100,17 @@ def suspect_splits(book: Book, series: Mapping[str, PriceSeries]) -> list[Suspic
         Suspicion(step.symbol, step.day, likely, step.price > before.price)
         for before, step, sold in _jumps(book, series)
         if book.asset(step.symbol) is Asset.STOCK and step.symbol not in recounted
-        if (likely := _is_likely(before, step, sold))
+        if (likely := _is_likely(before, step, sold) or _is_reissued(book, before, step))
         or (_is_possible(before, step) and not _has_split_between(book, before, step))
     ]
+
+
+def _is_reissued(book: Book, before: Step, step: Step) -> bool:
+    """In India a split, and in America a reverse split, gives the stock a new ISIN."""
+    old, new = (getattr(each.events[0], "isin", "") for each in (before, step))
+    is_new = old != new and old[:_ISSUER_SIGNS] == new[:_ISSUER_SIGNS]
+    splits_so = ("IN",) if step.price < before.price else ("US", "CA")
+    return is_new and old.startswith(splits_so) and not _has_split_between(book, before, step)
 
 
 def _has_split_between(book: Book, before: Step, step: Step) -> bool:
