@@ -43,6 +43,16 @@ def test_a_breach_in_several_fills_says_that_they_count_once(coach, fills):
     assert ("Fills that belong together count once." in card) == (fills > 1)
 
 
+def test_a_breach_of_many_fills_hides_no_other(coach):
+    coach.review(WEEK_ONE, FIRST, RULE)
+    symbol, side, _, price, day = THIRD_BUY.split(",")
+    rows = [f"{symbol},{side},{10 + at},{price},{day}" for at in range(13)]
+    card = coach.review([*rows, "QZLO,BUY,100,50,2025-03-11"], SECOND)
+    assert verdict(coach) == ("broken", [day, "2025-03-11"])
+    table = card.partition("Fills that belong together")[2].partition("New since")[0]
+    assert f"208 {symbol}" in table and "100 QZLO" in table
+
+
 def test_an_explanation_leaves_the_cost_in_view(coach):
     coach.prepare(WEEK_ONE, SECOND)
     shown = coach.preview({"add_to_loser": "planned_tranche"})

@@ -36,6 +36,15 @@ def _as_traded(order: Evidence) -> list[Evidence]:
     ] or [order]
 
 
+def _rows(orders: Sequence[Evidence]) -> list[Evidence]:
+    """If their fills are too many, the orders with most are shown whole, so that none is lost."""
+    parts = [_as_traded(order) for order in orders[:MOST_TRADES]]
+    for at in sorted(range(len(parts)), key=lambda at: -len(parts[at])):
+        if sum(map(len, parts)) > MOST_TRADES:
+            parts[at] = [orders[at]]
+    return [row for part in parts for row in part]
+
+
 @dataclass(frozen=True)
 class Voice:
     words: Words
@@ -95,7 +104,7 @@ class Voice:
         """`effect` names the column that `shown_as` fills. With `due`, the rows are exits that a
         rule called for and that were never made.
         """
-        shown = [fill for order in evidence for fill in _as_traded(order)][:MOST_TRADES]
+        shown = _rows(evidence)
         if not shown:
             return None
         columns = {
