@@ -77,3 +77,12 @@ def test_a_given_cost_outlasts_an_older_fill_in_another_currency(product):
     pnl = product.json("pnl", "--prices", price_file(product, True), "--as-of", SECOND, "--json")
     # In euros: 3,200, less 16 for the older fill and 1.99 at 800
     assert pnl["total"]["EUR"]["realized"] == pytest.approx(1592)
+
+
+def test_a_history_of_swaps_says_why_it_shows_nothing(product):
+    path = product.trades("2025-02-14 10:00:00,ETHBTC,BUY,0.028,2ETH,0.056BTC,0ETH", header=BINANCE)
+    card = review(product, [path], FIRST)
+    assert "swaps of one coin for another" in card and "got in a swap" in card
+    assert "only a slice" not in card and "Shares of" not in card
+    refusal = product.refusal("what-if", path, "--kept", "ETH", "--json")
+    assert "no buy or sale with a price in money" in refusal["error"]

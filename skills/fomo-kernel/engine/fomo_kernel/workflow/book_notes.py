@@ -32,8 +32,11 @@ def book_notes(portfolio: Portfolio) -> Iterator[Message]:
     if len(bought_back) > 1:
         yield message("book.maybe_shorts", symbols=some_of(bought_back))
     held = [holding for holding in book.holdings.values() if holding.symbol not in split]
-    if uncosted := [h.symbol for h in held if h.costed_shares != h.shares]:
-        yield message("book.uncosted", symbols=some_of(uncosted))
+    uncosted = [h.symbol for h in held if h.costed_shares != h.shares]
+    if shares := [symbol for symbol in uncosted if book.asset(symbol) is not Asset.CRYPTO]:
+        yield message("book.uncosted", symbols=some_of(shares))
+    if coins := [symbol for symbol in uncosted if book.asset(symbol) is Asset.CRYPTO]:
+        yield message("book.uncosted_coins", symbols=some_of(coins))
     endings = (move.event for move in (book.movements if book.contracts.steps else ()))
     if worthless := [e.symbol for e in endings if isinstance(e, Ending) and e.source == NO_SOURCE]:
         yield message("contracts.worthless", count=len(worthless), symbols=some_of(worthless, 2))

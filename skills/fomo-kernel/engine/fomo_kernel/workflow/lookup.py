@@ -154,6 +154,8 @@ def symbols_meant(typed: str, book: Book) -> list[str]:
             families[event.symbol] = contract.underlying if contract else event.symbol
     called = symbols_called(typed, {*families, *families.values()}, book)
     found = [symbol for symbol, family in families.items() if symbol in called or family in called]
+    if not families:
+        raise Refusal("unknown_symbol", "results.no_symbols", typed=typed)
     if not found:
         choices = _choices(families.values())
         raise Refusal("unknown_symbol", "results.unknown_symbol", typed=typed, choices=choices)

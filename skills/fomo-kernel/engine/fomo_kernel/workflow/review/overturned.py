@@ -28,6 +28,8 @@ def overturned(
     portfolio: Portfolio, memory: Memory, added: Sequence[Event], removed: Sequence[Event]
 ) -> Iterator[RevisedVerdict]:
     """The earlier reviews in whose period the new fills or corrections change the verdict."""
+    if not memory.reviews:
+        return
     told: set[tuple[str, date]] = set()
     withdrawn = [*mended_fills(memory), *_no_longer_so(events_of(Trade, removed), portfolio)]
     changed = sorted([*withdrawn, *events_of(Trade, added)], key=attrgetter("day"))
