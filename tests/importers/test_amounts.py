@@ -77,3 +77,13 @@ def test_only_a_funds_sale_may_fall_short_by_a_load(product, name, received, ver
     )
     assert product.json("read", file, "--json")["files"][0]["proof"]["verdict"] == verdict
     assert product.json("pnl", file, "--json")["total"]["INR"]["realized"] == result
+
+
+def test_amounts_before_fees_do_not_favour_a_column_that_is_mostly_zero(read):
+    statement = read(
+        "date;type;isin;shares;price;amount;fee;tax;currency",
+        "2025-02-03;Buy;DE000QZ00001;20;2,50;-50,00;0,99;0,05;EUR",
+        "2025-02-10;Buy;DE000QZ00001;20;2,50;-50,00;0,99;0,00;EUR",
+        "2025-02-17;Sell;DE000QZ00001;40;3,00;120,00;0,99;0,00;EUR",
+    )
+    assert list(realized(statement).values()) == [Decimal("16.98")]

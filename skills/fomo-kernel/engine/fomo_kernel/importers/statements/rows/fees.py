@@ -32,6 +32,8 @@ def read_charges(
         rows = list(islice(charged, _SAMPLED))
         fees_of = {at: [columns[at][row] or ZERO for row in rows] for at in columns}
         paid = [_paid(quantities[row], prices[row], amounts[row]) for row in rows]
+        # An amount before fees shows none, and would bear out any column that is mostly zero.
+        paid = [gap if gap and gap > _ABOUT_A_CENT else None for gap in paid]
         columns = {at: columns[at] for at in _counted(fees_of, paid)}
     if not sheet.layout.is_known:
         columns |= _borne_out(sheet, columns, (quantities, prices, amounts))
