@@ -313,7 +313,8 @@ def _calm(
     tested = {finding.id for finding in findings if finding.level is not Level.UNTESTED}
     leaning = tuple(message(f"findings.names.{f.id}") for f in findings if f.leans)
     count = conduct.choices + int((conduct.tape.decided & conduct.tape.planned).sum())
-    if conduct.portfolio.book.last_unpriced_trade and not count:
+    book = conduct.portfolio.book
+    if book.last_unpriced_trade and not book.fills:
         key, searched = "only_swaps", False
     elif is_partial(conduct.portfolio) and count < _FEW_DECISIONS:
         key, searched = "partial", False
