@@ -151,6 +151,21 @@ def test_an_adjusted_contract_keeps_its_cost_and_its_position():
     assert results(option(0, "P50/30", -1, 3), change, option(9, "P25/30", 2, 1)) == [(2, 100)]
 
 
+@pytest.mark.parametrize(
+    ("count", "effect", "realized"),
+    [(-2, Effect.CLOSE, 200), (-1, None, 100), (-2, Effect.OPEN, 0), (-3, None, 0), (1, None, 0)],
+)
+@pytest.mark.parametrize("change", [{"adjusted": True}, {"underlying": "QZNEW"}])
+def test_an_option_closed_under_a_new_root_is_the_old_one(count, effect, realized, change):
+    closing = option(9, "C50/30", count, 3, effect=effect)
+    closing = replace(closing, symbol="new", contract=replace(closing.contract, **change))
+    renamed = on(5, Conversion, symbol="QZA", into="QZNEW", given=D(1), received=D(1))
+    events = [option(0, "C50/30", 2, 2), closing]
+    is_adjusted = "adjusted" in change
+    assert fold(events, END).realized.get("USD", 0) == realized * is_adjusted
+    assert fold([*events, renamed], END).realized.get("USD", 0) == realized
+
+
 def test_a_futures_notional_is_never_cash():
     future = {"asset": Asset.FUTURE, "contract": Contract("MES", D(5))}
     fills = [trade(0, "MESH25", -2, 6000, 2, **future), trade(1, "MESH25", 3, 5990, 3, **future)]

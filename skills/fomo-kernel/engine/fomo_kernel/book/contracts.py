@@ -10,6 +10,7 @@ from itertools import chain, pairwise
 
 from msgspec.structs import replace
 
+from fomo_kernel.book.adjustments import ContractEvent, turned_the_right_way, unlisted_renames
 from fomo_kernel.book.days import by_day, until
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.lots import Lots, costed
@@ -31,7 +32,6 @@ from fomo_kernel.model.events import (
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.source import NO_SOURCE
 
-ContractEvent = Trade | Ending | Conversion
 # Given the row that an option lacks, and the day on which its position was opened.
 IsWorthless = Callable[[Ending, date], bool]
 _OPTION, _FUTURE, _CLOSE = Asset.OPTION, Asset.FUTURE, Effect.CLOSE
@@ -48,33 +48,7 @@ def split_off(events: Iterable[Event]) -> tuple[list[Event], list[ContractEvent]
             own.append(event)
         else:
             others.append(event)
-    return _delivered_in_time(others, own), _turned_the_right_way(own)
-
-
-def _turned_the_right_way(events: list[ContractEvent]) -> list[ContractEvent]:
-    """A short leaves by a plus, so only an earlier fill tells an adjustment's old contract."""
-    if not any(change.former for change in events_of(Conversion, events)):
-        return events
-    first: dict[tuple[str, str], date] = {}
-    for fill in events_of(Trade, events):
-        held = fill.account, fill.symbol
-        first[held] = min(fill.day, first.get(held, date.max))
-
-    def turned(change: Conversion) -> Conversion:
-        old, new = (first.get((change.account, s), date.max) for s in (change.symbol, change.into))
-        if not new < change.day <= old:
-            return change
-        return replace(
-            change,
-            symbol=change.into,
-            into=change.symbol,
-            given=change.received,
-            received=change.given,
-            contract=change.former,
-            former=change.contract,
-        )
-
-    return [turned(e) if type(e) is Conversion and e.former else e for e in events]
+    return _delivered_in_time(others, own), turned_the_right_way(own)
 
 
 def _delivered_in_time(events: list[Event], of_contracts: list[ContractEvent]) -> list[Event]:
@@ -121,6 +95,8 @@ class ContractFold:
                 last_seen[symbol] = event.day
             if symbol not in self.terms and event.contract:
                 self.terms[symbol] = event.contract
+        if renames := unlisted_renames(self.events, self.terms, shares.renamed):
+            self.events = until([*self.events, *renames], as_of)
         self.assets = {s: _OPTION if terms.right else _FUTURE for s, terms in self.terms.items()}
         self._due: dict[date, list[str]] = defaultdict(list)
         for symbol, terms in self.terms.items():

@@ -11,7 +11,7 @@ from operator import attrgetter
 import numpy as np
 from msgspec.structs import replace
 
-from fomo_kernel.book.contracts import ContractEvent
+from fomo_kernel.book.adjustments import ContractEvent
 from fomo_kernel.market.feeds.quotes import Quotes, in_whole_units, scaled_before, until
 from fomo_kernel.model.book import Book
 from fomo_kernel.model.contracts import Contract, Right
