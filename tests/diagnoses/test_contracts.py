@@ -458,3 +458,9 @@ def test_an_exit_that_only_the_fills_hint_at_is_unknown_and_not_zero():
     book = book_of([*rows, "04-01 BUY 10 BB 100"], {"BB": 95}, unpriced=["AA"])
     result = check(parse_rule("loss_limit:20"), book, date.min)
     assert result.verdict == "unknown"
+
+
+def test_one_trifling_loss_does_not_set_the_limit_on_offer():
+    rows = [*several("W", 12, 2.0, 3.0), *position("L", 13, 2.0, 1.98)]
+    (praise,) = (each for each in reviewed(rows).strengths if each.id == "contract_gains")
+    assert praise.rule.id == "max_contract_loss:100"

@@ -49,7 +49,9 @@ def contract_strengths(conduct: Conduct, flagged: Set[str]) -> Iterator[Strength
 
 def _of_results(conduct: Conduct, results: Floats) -> Iterator[Strength]:
     wins, losses, worst = results[results > 0], -results[results < 0], -float(results.min())
-    stop = Rule("max_contract_loss", round_figure(worst)) if len(losses) else None
+    # A few trifling losses show no limit that was kept to.
+    limit = worst if len(losses) >= _FEWEST else max(worst, median(np.abs(results)))
+    stop = Rule("max_contract_loss", round_figure(limit)) if len(losses) else None
     if (net := added_up(results) - float(results.max())) >= conduct.material_in_contracts:
         yield Strength.of(
             "contract_gains", stop, wins=len(wins), count=len(results), net=conduct.money(net)
