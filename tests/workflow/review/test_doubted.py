@@ -241,3 +241,10 @@ def test_cash_that_the_export_shows_is_named_beside_a_heavy_weight(
     text = card(coach, product.trades(*rows, header=f"{HEADER},Amount,CashBalance"), *flags)
     assert "QZAA is 100%" in text and ("in cash or money-market" in text) is bool(idle)
     assert not idle or f"ends with about {idle} in cash" in text
+
+
+def test_cash_of_a_later_day_is_not_named(coach, product):
+    rows = ",DEPOSIT,,,2025-01-03,6000,6000", "QZAA,BUY,60,100,2025-01-06,-6000,0"
+    later = ",DEPOSIT,,,2025-09-01,5000,5000"
+    text = card(coach, product.trades(*rows, later, header=f"{HEADER},Amount,CashBalance"))
+    assert "QZAA is 100%" in text and "in cash or money-market" not in text

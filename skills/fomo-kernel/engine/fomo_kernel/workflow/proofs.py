@@ -79,6 +79,8 @@ def _uncounted_cash(review: Review, statements: Sequence[Statement]) -> Iterator
     if review.cash is not None or not (showing and heavy):
         return
     latest = max(showing, key=lambda each: each.events[-1].day)
+    if latest.events[-1].day > review.as_of:  # its balance is of a later day
+        return
     cash = float(sum(part.amount for part in latest.shown_cash if part.currency == review.currency))
     if 0 < _MUCH_CASH * sum(abs(position.value or 0.0) for position in review.positions) <= cash:
         amount = Money.of(cash, review.currency)
