@@ -72,6 +72,7 @@ def settle(diagnosis: Diagnosis, replies: Sequence[Reply]) -> Verdict:
         ),
         searched=diagnosis.searched or any(finding.flagged for finding in diagnosis.findings),
         own_word=tuple(_own_word(focus, diagnosis, binding)) if focus else (),
+        moot=moot,
     )
 
 

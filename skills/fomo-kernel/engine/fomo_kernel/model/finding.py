@@ -229,6 +229,7 @@ class Verdict(Struct, frozen=True):
     explained_adds: tuple[str, ...] = ()  # symbols
     searched: bool = False  # so that having no focus is good news, and not merely too early
     own_word: tuple[Grounds, ...] = ()  # the answer or the rule that says the focus was no plan
+    moot: tuple[str, ...] = ()  # the findings that say nothing, since most money is elsewhere
 
     @property
     def grounds(self) -> tuple[Grounds, ...]:

@@ -69,10 +69,10 @@ def _tags(card: Card, voice: Voice) -> dict[str, str]:
     """What the user has explained is no longer called heavy, or averaging."""
     heavy = next((f for f in card.review.diagnosis.findings if f.id == "sizing"), None)
     settled = next((f for f in card.verdict.findings if f.id == "sizing" and f.flagged), None)
+    answered = set(heavy.symbols if heavy else ()) - set(settled.symbols if settled else ())
     explained = {
         Tag.AVERAGING_LOSER: set(card.verdict.explained_adds),
-        Tag.TOO_HEAVY: set(heavy.symbols if heavy else ())
-        - set(settled.symbols if settled else ()),
+        Tag.TOO_HEAVY: {*card.review.diagnosis.tags} if "sizing" in card.verdict.moot else answered,
     }
 
     def told(symbol: str, tags: Sequence[Tag]) -> str:
