@@ -178,8 +178,8 @@ def test_chinese_is_spaced_from_latin_text_and_not_from_chinese():
     def drift(symbols):
         return Words("zh-TW").tell(message("card.verdict.drift", symbols=some_of(symbols)))
 
-    assert drift(["QZAA"]).startswith("QZAA 只是")
-    assert "另外 2 檔只是" in drift(list("ABCDEF"))
+    assert drift(["QZAA"]).startswith("QZAA 超過")
+    assert "另外 2 檔超過" in drift(list("ABCDEF"))
 
 
 def test_money_leads_where_the_return_points_the_other_way(gallery):

@@ -3,14 +3,15 @@
 from decimal import Decimal
 
 import pytest
+from msgspec.structs import replace
 from pytest import approx
 
-from fomo_kernel.model.events import Transfer
+from fomo_kernel.model.events import TradeKind, Transfer
 from fomo_kernel.model.instrument import Instrument
 from fomo_kernel.rules.catalogue import parse_rule
 from fomo_kernel.rules.check import check
 from fomo_kernel.rules.replay import replay
-from support.rule_books import FUND, SOURCE, WIDE, day, portfolio
+from support.rule_books import FUND, SOURCE, WIDE, day, portfolio, trade
 
 CAP, SECTOR_CAP = parse_rule("max_position:20"), parse_rule("max_sector:40")
 CHIPS = {symbol: Instrument(sector="semiconductors") for symbol in "ABCDE"}
@@ -108,6 +109,11 @@ def test_drift_is_reported_and_is_no_breach():
     result = check(CAP, book, day("06-02"))
     assert (result.verdict, result.breaches, result.drifted) == ("kept", (), ("W0",))
     assert replay(CAP, book).cost == 0
+
+
+def test_shares_that_an_option_delivered_did_not_drift():
+    delivered = replace(trade("09-02 BUY 600 A 100"), kind=TradeKind.DELIVERY)
+    assert check(CAP, portfolio([*WIDE, delivered]), day("06-02")).drifted == ()
 
 
 def test_buying_more_of_what_drifted_is_a_breach():

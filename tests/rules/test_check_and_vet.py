@@ -171,3 +171,10 @@ def test_a_considered_fraction_is_no_reinvestment():
     order = Order(day("03-04"), "A", 0.734, 80)
     book = portfolio([BOUGHT], PAYS, as_of="03-04")
     assert vet(parse_rule("no_averaging_down"), book, order) == "breaks"
+
+
+@pytest.mark.parametrize(("unpriced", "verdict"), [(("B",), "kept"), (("B", "C"), "unknown")])
+def test_a_stop_is_kept_only_if_half_of_the_stocks_have_closes(unpriced, verdict):
+    rows = [f"01-06 BUY 10 {symbol} 100" for symbol in "ABC"]
+    book = portfolio(rows, {"A": {"07-01": 95}}, unpriced=unpriced)
+    assert check(parse_rule("loss_limit:20"), book, day("06-02")).verdict == verdict

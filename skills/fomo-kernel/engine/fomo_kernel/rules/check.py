@@ -126,13 +126,13 @@ def _without_breach(policy: Policy, walked: Walk, since: date) -> RuleVerdict:
 
 
 def _drifted(policy: Policy, suspects: Sequence[Step], since: date) -> tuple[str, ...]:
-    """Newly past the cap, with no buy or transfer to explain it."""
+    """Newly past the cap, with no buy, transfer or delivery to explain it."""
     portfolio = policy.portfolio
     newly_over = policy.over_cap(-1) - policy.over_cap(portfolio.grid.row(since))
     book = portfolio.book
     bought = {step.symbol for step in suspects}
     if newly_over:
-        moved = (step for step in book.steps if step.origin is Origin.TRANSFER)
+        moved = (step for step in book.steps if step.origin in (Origin.TRANSFER, Origin.DELIVERY))
         bought |= {step.symbol for step in moved if step.day > since and step.grows}
         bought |= {move.symbol for move in book.uncosted if move.day > since and move.shares > 0}
     drifted = {symbol for group in newly_over if bought.isdisjoint(group) for symbol in group}

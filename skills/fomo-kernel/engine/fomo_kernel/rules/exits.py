@@ -53,7 +53,11 @@ class ExitPolicy(Policy):
         return may_bind
 
     def had_chance(self, since: date) -> bool:
-        return held_a_loser(self.portfolio, since, self._quoted(since) & ~self.tape.exempt)
+        """A stop that could be checked on fewer than half of the stocks earns no praise."""
+        seen = self._quoted(since) & ~self.tape.exempt
+        checked = {step.symbol for step in self.tape.held_after_day(since) if seen[step.number]}
+        is_mostly_seen = len(checked) >= len(self.blind_to(since))
+        return is_mostly_seen and held_a_loser(self.portfolio, since, seen)
 
     def blind_to(self, since: date) -> tuple[str, ...]:
         """The stocks held after that day whose closes are unknown."""

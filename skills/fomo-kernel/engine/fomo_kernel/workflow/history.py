@@ -112,7 +112,7 @@ def rule_progress(
         weeks_after=max(0, (until - since).days) / 7,
         spans_before=_in_spans(before, since - start + timedelta(days=1))[::-1],
         spans_after=_in_spans(after, until - since),
-        may_be_more=_had_unknown_verdict(commitment, until, memory),
+        may_be_more=bool(since_then.unchecked) or _had_unknown_verdict(commitment, until, memory),
     )
 
 
