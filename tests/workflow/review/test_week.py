@@ -302,3 +302,21 @@ def test_the_exit_that_is_followed_up_is_the_largest_in_one_currency(product):
     ]
     screen = two_weeks(product, closes | {"JPY=X": level(150)}, rows)  # 1,333 dollars, or 10,000
     assert "after you sold QZAA" in screen and "after you sold 7777" not in screen
+
+
+def test_an_assignment_is_no_part_of_what_the_shares_made(coach, product):
+    """QZLO is put at 70 while it stands at 60, falls to 55, and is sold there."""
+    put = "QZLO 03/10/2025 70.00 P,PUT QUARZLO $70 EXP 03/10/25"
+    rows = [
+        "03/17/2025,Sell,QZLO,QUARZLO,100,55,,5500",
+        "03/10/2025,Buy,QZLO,QUARZLO,100,70,,-7000",
+        f"03/10/2025,Assigned,{put},1,,,",
+        f"02/10/2025,Sell to Open,{put},1,2,,200",
+        "01/06/2025,Buy,QZAA,QUARZITE,60,100,,-6000",
+    ]
+    header = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount"
+    flags = product.trades(*rows, header=header), "--prices", coach.prices, "--rule", "skip"
+    product.text("review", *flags, "--as-of", FIRST)
+    card = " ".join(product.text("review", *flags, "--as-of", SECOND).split())
+    assert "-$1,300" in card and "priced holdings moved by -$500" in card
+    assert "a further -$1,000" in card and "Of that" not in card

@@ -54,7 +54,7 @@ class _Tally:
         self.by_row = np.zeros(len(self.grid.days) - self.first)  # of what is marked
         self.by_day: dict[date, float] = defaultdict(float)  # of the rest
         self.by_symbol: dict[str, float] = defaultdict(float)
-        self.compared = self.in_index = self.at_start = self.revalued = 0.0
+        self.compared = self.in_index = self.at_start = self.revalued = self.by_delivery = 0.0
         self.marked, self.indexes, self.unrated = set[str](), set[str](), list[str]()
         self.behind: list[tuple[float, date]] = []  # the money held, at an earlier last close
 
@@ -78,7 +78,9 @@ class _Tally:
             is_real = grid.days[first:] <= portfolio.market.series[symbol].quoted[1]
             gaps = sums_by(tape.rows[numbers], tape.delivery_gaps[numbers], len(grid.days))
             self.indexes.add(index)
-            self.compared += float((gain - (gaps * rate)[first:])[is_real].sum())
+            by_delivery = (gaps * rate)[first:]
+            self.by_delivery += float(by_delivery[is_real].sum())
+            self.compared += float((gain - by_delivery)[is_real].sum())
             self.in_index += float((overnight * _returns(grid.close[index], first))[is_real].sum())
             self.at_start += float(overnight[:1].sum())
 
@@ -130,6 +132,7 @@ class _Tally:
             open_contracts=len(self.book.contracts.holdings),
             only_realized=not self.marked,
             revalued=self.revalued,
+            by_delivery=self.by_delivery,
             on_money_put_in=exchange_gain_on_money_put_in(portfolio, since, self.then.rates),
             priced_after=began if began < since else None,
             priced_until=last_closes(portfolio).get(largest),

@@ -63,6 +63,7 @@ class Stretch(Struct, frozen=True):
     open_contracts: int
     only_realized: bool  # nothing had prices
     revalued: float = 0.0  # of `gain`: what exchange rates did to earlier paper gains
+    by_delivery: float = 0.0  # of `gain`, and not in `compared`: strikes against that day's close
     on_money_put_in: float = 0.0  # beside `gain`: what they did to the cost of what was held
     priced_after: date | None = None  # if the total of `since` had no later price than this day's
     priced_until: date | None = None  # if a later close may be missing

@@ -155,6 +155,9 @@ def _against_index(result: Stretch, voice: Voice) -> str:
     if result.in_index is None:
         return ""
     say, index = voice.words.say, voice.money(result.in_index)
+    if abs(result.by_delivery) >= LEAST_MONEY:
+        own, gap = voice.money(result.compared), voice.money(result.by_delivery)
+        return say("week.in_index_delivered", own=own, index=index, gap=gap)
     if abs(result.gain - result.compared) >= LEAST_MONEY:
         key = "by_closes" if result.priced_after or result.priced_until else "in_part"
         key = "revalued" if abs(result.revalued) >= LEAST_MONEY else key

@@ -234,12 +234,14 @@ def _closed_positions(book: Book, since: date) -> Message | None:
     totals: dict[str, float] = {}
     for campaign in closed:
         totals[campaign.currency] = totals.get(campaign.currency, 0.0) + campaign.realized
-    return message(
+    line = message(
         "week.closed",
         count=len(closed),
         won=sum(campaign.realized > 0 for campaign in closed),
         result=tuple(Money.of(totals[currency], currency) for currency in sorted(totals)),
     )
+    are_mixed = (len({cycle.contract is None for cycle in each.cycles}) > 1 for each in closed)
+    return message("week.closed_with_options", line=line) if any(are_mixed) else line
 
 
 def _expiring(book: Book) -> Iterator[Message]:
