@@ -109,7 +109,8 @@ class Words:
             return str(index)
         if name := names.get(text):
             is_legible = self.entry("common.reads_chinese") or not is_wide(name)
-            return self.escape(name if is_legible else f"{name} ({text.partition('.')[0]})")
+            code = f" ({text.partition('.')[0]})"
+            return self.escape(name if is_legible or name.endswith(f" ({text})") else name + code)
         if not (option := _OPTION.fullmatch(text)):
             return self.escape(text)
         root, year, month, day, right, strike = option.groups()
