@@ -87,3 +87,42 @@ def test_amounts_before_fees_do_not_favour_a_column_that_is_mostly_zero(read):
         "2025-02-17;Sell;DE000QZ00001;40;3,00;120,00;0,99;0,00;EUR",
     )
     assert list(realized(statement).values()) == [Decimal("16.98")]
+
+
+SWISS = "Datum;Transaktionen;Symbol;Name;Anzahl;Stückpreis;Kosten;Nettobetrag;Währung"
+SWISS_BUY = "13-01-2025;Kauf;QZAA;QUARZIT N;50.0;80.00;20.00;-4'020.00;CHF"
+
+
+def test_a_dividend_written_as_one_unit_buys_no_share(read):
+    statement = read(
+        SWISS,
+        SWISS_BUY,
+        "14-04-2025;Dividende;QZAA;QUARZIT N;1.0;150.00;0.00;150.00;CHF",
+        "16-06-2025;Verkauf;QZAA;QUARZIT N;50.0;90.00;20.00;4'480.00;CHF",
+    )
+    bought, paid, sold = statement.events
+    assert (bought.quantity, paid.kind, paid.amount, sold.quantity) == (50, "dividend", 150, 50)
+
+
+def test_a_price_in_percent_is_that_of_a_bond(read):
+    note = "14-04-2025;Kauf;QZBND;QUARZIT 07-26;4000.0;97.50 %;50.00;-3'950.00;CHF"
+    bought, aside = read(SWISS, SWISS_BUY, note).events
+    assert (bought.quantity, aside.asset, aside.cash) == (50, "bond", -3950)
+
+
+def test_a_value_and_an_amount_that_agree_outweigh_a_rounded_price(read):
+    statement = read(
+        "交易日期,证券代码,买卖标志,成交价格,成交数量,成交金额,发生金额,佣金,币种",
+        "20250113,512000,买入,0.7,10000,7000,-7005,5,人民币",
+        "20250120,512000,卖出,0.686,10000,6863,6858,5,人民币",
+    )
+    assert list(realized(statement).values()) == [-147]
+
+
+def test_a_levy_counts_also_where_the_price_is_in_another_currency(read):
+    statement = read(
+        "交易日期,证券代码,买卖标志,成交价格,成交数量,成交金额,发生金额,佣金,汇率,币种",
+        "20250113,01999,买入,25,4000,83000,-83090,83,0.83,人民币",
+        "20250120,01999,卖出,26,4000,86320,86227,86,0.83,人民币",
+    )
+    assert list(realized(statement).values()) == [86227 - 83090]

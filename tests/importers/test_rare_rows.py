@@ -304,3 +304,15 @@ def test_a_treasury_under_a_traders_shorthand_is_no_stock(read, code):
         "T,BUY,10,22,2025-01-07",
     )
     assert [event.asset for event in statement.events] == [OtherAsset.BOND, "stock"]
+
+
+@pytest.mark.parametrize(("stated", "realized"), [("-2029", -2029), ("-900", 0), ("", 0)])
+def test_shares_that_the_broker_writes_off_are_a_loss(coach, product, stated, realized):
+    path = product.trades(
+        f"2025-02-20;INNLØSN. UTTAK VP;QZLO;;20;0;0;USD;0;7971;{stated};USD",
+        "2025-01-06;KJØPT;QZLO;;20;100;-2029;USD;20;7971;0;USD",
+        header=f"{NORDNET};Resultat;Valuta",
+    )
+    assert coach.ask("pnl", "2025-03-03", path)["total"]["USD"]["realized"] == realized
+    card = product.text("recap", path, "--prices", coach.prices, "--as-of", "2025-03-03")
+    assert ("-$2,029" in card) == bool(realized)

@@ -25,6 +25,7 @@ from fomo_kernel.model.currencies import currency_named
 from fomo_kernel.model.money import ZERO
 
 _CONTRIBUTIONS = (Meaning.DEPOSIT, Meaning.WITHDRAWAL)
+_IN_UNITS = (Meaning.DIVIDEND, Meaning.FEE)
 _ONLY_CASH = (Meaning.FEE, Meaning.TAX, Meaning.INTEREST)
 
 
@@ -58,6 +59,8 @@ def settle_directions(entries: Sequence[ParsedRow], outcome: Outcome) -> None:
     returning = {_key(e): e.day for e in open_rows if _is_unexplained(e) and _shares(e) > 0}
     # Where such rows have signs, one that adds shares to none can only be an arrival.
     signed = any(_is_unexplained(e) and (e.quantity or 0) < 0 for e in open_rows)
+    # Some brokers write every payment as one unit, with the whole sum for its price.
+    are_lumps = all(abs(_shares(e)) == 1 for e in open_rows if e.meaning in _IN_UNITS and e.price)
     known = {_key(e): e.day for e in reversed(rows)}
     for _, grouped in groupby(
         sorted(rows, key=lambda e: (e.account, e.day)), lambda e: (e.account, e.day)
@@ -76,7 +79,8 @@ def settle_directions(entries: Sequence[ParsedRow], outcome: Outcome) -> None:
             elif change := _stated_change(entry, holding):
                 _take_change(entry, change, holding, is_lone_leg)
             elif (
-                _is_paid_in_units(entry, holding)
+                not are_lumps
+                and _is_paid_in_units(entry, holding)
                 and (_key(entry), abs(_shares(entry))) not in bought
             ):
                 sign = 1 if entry.meaning is Meaning.DIVIDEND else -1
@@ -178,7 +182,7 @@ def _stated_change(entry: ParsedRow, holding: _Holding) -> Decimal | None:
 
 def _is_paid_in_units(entry: ParsedRow, holding: _Holding) -> bool:
     """Its price is that of a share, where a cash dividend's would be a small part of one."""
-    if entry.meaning not in (Meaning.DIVIDEND, Meaning.FEE) or entry.held is not None:
+    if entry.meaning not in _IN_UNITS or entry.held is not None:
         return False
     if not (holding.price and entry.price and pricing.amount_agrees(entry)):
         return False

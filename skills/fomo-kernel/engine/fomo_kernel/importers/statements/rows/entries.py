@@ -119,6 +119,8 @@ def read_entries(sheet: Sheet) -> list[ParsedRow]:
     )
     for row, fault in sheet.faults.items():
         entries[row].fault = fault
+    if sheet.faults and sheet.has(Field.PRICE):
+        _mark_priced_in_percent(sheet, entries)
     if sheet.has(Field.DESCRIPTION):
         _go_by_descriptions(entries, sheet.texts(Field.DESCRIPTION))
     if sheet.layout.plan_rows:
@@ -128,6 +130,15 @@ def read_entries(sheet: Sheet) -> list[ParsedRow]:
             entry.ratio = entry.ratio or (_stated_ratio(text) if text else None)
     _mark_by_action(entries, set(meanings))
     return entries
+
+
+def _mark_priced_in_percent(sheet: Sheet, entries: list[ParsedRow]) -> None:
+    """Such a price is a part of the face value, which no share has."""
+    prices = sheet.texts(Field.PRICE)
+    for entry in (entries[row] for row in sheet.faults if prices[row].endswith("%")):
+        price = parse_number(prices[entry.row].removesuffix("%"))
+        if price and entry.meaning in FILLS and entry.cash and not sheet.layout.typed_by_hand:
+            entry.security, entry.fault = replace(entry.security, asset=OtherAsset.BOND), None
 
 
 def _read_plan_rows(sheet: Sheet, entries: list[ParsedRow]) -> None:

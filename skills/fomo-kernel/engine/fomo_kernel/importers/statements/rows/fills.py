@@ -106,6 +106,8 @@ class FillReader:
                 self._go_by_amount(entry, priced, quantity, buying)
         elif entry.cash:
             priced = pricing.from_amount(entry, quantity, buying)
+            if entry.gross and entry.amount and self._lists_fees:
+                self._add_unlisted_costs(entry, priced, quantity, buying)
             usual = not self._lists_prices or entry.meaning is Meaning.REINVEST
             if not (usual and self._layout.is_known):
                 self._outcome.note("price_abroad" if price else "price_derived", entry)
@@ -136,6 +138,7 @@ class FillReader:
         if priced.stated_value is None:
             self._add_unlisted_costs(entry, priced, quantity, buying)
             is_clear = self._layout.broker or not (self._layout.typed_by_hand or entry.charges)
+            is_clear = is_clear or pricing.gross_agrees(entry, priced.fee)
             if is_clear and pricing.in_one_currency(entry) and not entry.net_is_unchecked:
                 priced.stated_value = pricing.unrounded_value(entry, priced, quantity, buying)
 

@@ -105,7 +105,7 @@ def interpret(
 class _Interpreter:
     def __init__(self, sheet: Sheet, entries: list[ParsedRow], outcome: Outcome) -> None:
         self._layout, self._entries, self._outcome = sheet.layout, entries, outcome
-        self._descriptions = sheet.texts(Field.DESCRIPTION)
+        self._sheet, self._descriptions = sheet, sheet.texts(Field.DESCRIPTION)
         self._withheld = sheet.numbers(Field.WITHHELD)
         self._fills = FillReader(sheet, entries, outcome)
         self._contracts = ContractReader(sheet, entries, outcome)
@@ -113,6 +113,10 @@ class _Interpreter:
         self._moves: list[Move] = []
         self._payouts: list[Move] = []
         self._signed = any(cash < 0 for e in entries if (e.amount or e.gross) and (cash := e.cash))
+
+    @cached_property
+    def _results(self) -> list[Decimal | None]:
+        return self._sheet.numbers(Field.RESULT)
 
     @cached_property
     def _bought(self) -> set[str]:
@@ -239,7 +243,7 @@ class _Interpreter:
         if shares and (entry.meaning in GOING_OUT or entry.meaning in SALES or entry.leaves):
             shares = -abs(shares)
         description = self._descriptions[entry.row]
-        self._moves.append(Move(entry, shares, description))
+        self._moves.append(Move(entry, shares, description, self._results[entry.row]))
 
     def _payout(self, entry: ParsedRow) -> None:
         self._payouts.append(Move(entry, None, self._descriptions[entry.row]))

@@ -83,6 +83,13 @@ def amount_agrees(entry: ParsedRow) -> bool:
     return is_near(abs(cash), abs(cash) / ratio, fees or _flat_fee(entry, abs(cash)))
 
 
+def gross_agrees(entry: ParsedRow, fee: Decimal) -> bool:
+    """The row's value and its amount bear each other out."""
+    return bool(
+        entry.gross and entry.amount and abs(abs(abs(entry.amount) - abs(entry.gross)) - fee) < CENT
+    )
+
+
 def _flat_fee(entry: ParsedRow, value: Decimal) -> Decimal:
     return min(Decimal(_FLAT_FEES.get(entry.security.currency, _FLAT_FEE)), value / 4)
 

@@ -39,6 +39,7 @@ GOING_OUT = (Meaning.TRANSFER_OUT, Meaning.SPLIT_OUT, Meaning.WITHDRAWAL)
 _NAME_WORDS = 2  # brokers cut names short and append notes, so only the start is compared
 _KEPT_WORDS = 3
 _MOST_LONE_LEGS = 200
+_ALL_LOST = Decimal("0.995"), Decimal("1.1")  # of the price paid, since a loss also holds the fees
 _SMALL_PART = Decimal("0.05")  # of what the shares cost, as is paid for a fraction of one
 
 
@@ -46,6 +47,7 @@ class Move(Struct, frozen=True):
     entry: ParsedRow
     shares: Decimal | None  # negative going out; None if the row's figures cannot be read
     description: str
+    result: Decimal | None = None  # as the broker states it
 
 
 class ShareMoves:
@@ -98,6 +100,15 @@ class ShareMoves:
     def _earlier_fills(self, move: Move) -> list[ParsedRow]:
         fills = self._fills[move.entry.account, move.entry.security.symbol]
         return [fill for fill in fills if fill.day < move.entry.day]
+
+    def is_written_off(self, move: Move) -> bool:
+        """The broker books all that the shares cost as a loss."""
+        buys = [fill for fill in self._earlier_fills(move) if fill.meaning in BUYS]
+        count = sum((abs(buy.quantity or ZERO) for buy in buys), ZERO)
+        cost = sum((abs((buy.quantity or ZERO) * (buy.price or ZERO)) for buy in buys), ZERO)
+        if not (move.result and move.shares and cost) or move.entry.cash:
+            return False
+        return _ALL_LOST[0] <= move.result / move.shares * count / cost <= _ALL_LOST[1]
 
     def _may_replace(self, old: Move, new: Move) -> bool:
         """Two stocks may split on one day, one of them in reverse, with a row for each change."""
@@ -325,7 +336,8 @@ def sell_taken_over(
             continue  # the cash may be only a part of the price
         own = [entry] if (entry.cash or 0) > 0 else []
         paid = own or waiting[entry.account, move.entry.day, symbol]
-        if not paid or not all(map(in_one_currency, paid)):
+        is_lost = not paid and shares > 0 and share_moves.is_written_off(move)
+        if not (paid or is_lost) or not all(map(in_one_currency, paid)):
             continue
         trade = Trade(
             **outcome.fields_of(entry),
@@ -339,7 +351,7 @@ def sell_taken_over(
             name=entry.security.name or _name_of_code(symbol, move),
         )
         outcome.events.append((entry, trade))
-        outcome.note("bought_out", entry)
+        outcome.note("written_off" if is_lost else "bought_out", entry)
         sold.add(entry.row)
         if entry.meaning in SPLITS and (
             empty := nothing_back.pop((entry.account, entry.day), None)
