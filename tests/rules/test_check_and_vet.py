@@ -2,13 +2,14 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
+from msgspec import structs
 from pytest import approx
 
 from fomo_kernel.model.rule import Order
 from fomo_kernel.rules.catalogue import parse_rule
 from fomo_kernel.rules.check import check
 from fomo_kernel.rules.vet import vet
-from support.rule_books import FUND, WIDE, day, levels, portfolio, series, until
+from support.rule_books import FUND, WIDE, day, levels, portfolio, series, trade, until
 
 BOUGHT = "01-06 BUY 100 A 100"
 FELL, ROSE = {"A": {"03-07": 70}}, {"A": {"01-07": 130}}
@@ -178,3 +179,20 @@ def test_a_stop_is_kept_only_if_half_of_the_stocks_have_closes(unpriced, verdict
     rows = [f"01-06 BUY 10 {symbol} 100" for symbol in "ABC"]
     book = portfolio(rows, {"A": {"07-01": 95}}, unpriced=unpriced)
     assert check(parse_rule("loss_limit:20"), book, day("06-02")).verdict == verdict
+
+
+@pytest.mark.parametrize(("order", "verdict"), [("7", "kept"), ("8", "broken")])
+def test_an_order_that_fills_over_two_days_is_one_add(order, verdict):
+    first, rest = trade("09-02 BUY 1 A 90"), trade("09-03 BUY 17 A 90")
+    rows = [
+        "01-06 BUY 100 A 100",
+        structs.replace(first, order="7"),
+        structs.replace(rest, order=order),
+    ]
+    assert check(parse_rule("max_adds:1"), portfolio(rows), day("06-02")).verdict == verdict
+
+
+@pytest.mark.parametrize(("sold", "is_broken"), [("0.02", False), ("1", True)])
+def test_selling_a_dividends_fraction_breaks_no_holding_time(sold, is_broken):
+    book = portfolio(["09-02 BUY 250.02 A 100", f"09-09 SELL {sold} A 100"])
+    assert bool(check(parse_rule("min_hold:30"), book, day("06-02")).breaches) == is_broken

@@ -15,6 +15,7 @@ from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.sharing import worked_out_once
 from fomo_kernel.analytics.step_arrays import StepArrays
 from fomo_kernel.model.book import Origin, Step
+from fomo_kernel.model.events import Trade, events_of
 from fomo_kernel.model.market import STALE_DAYS, Flags, Floats, Ints
 
 _NEAR_PRICE = 0.002
@@ -79,6 +80,16 @@ class Tape(StepArrays, frozen=True):
             & (np.abs(self.prices[buys] - self.prices[sales]) <= _NEAR_PRICE * self.prices[sales])
         )
         return self.flags(buys[undoes].tolist())
+
+    @cached_property
+    def remainders(self) -> Flags:
+        """Entries that fill, on a later day, the rest of the limit order just before them."""
+        firsts = np.flatnonzero(self.entries & (self.following >= 0))
+        later = self.following[firsts]
+        near = np.abs(self.prices[later] - self.prices[firsts]) <= _NEAR_PRICE * self.prices[firsts]
+        chosen = self.entries[later] & near
+        pairs = zip(self.steps_of(firsts[chosen]), self.steps_of(later[chosen]), strict=True)
+        return self.flags(rest.number for first, rest in pairs if _share_an_order(first, rest))
 
     @cached_property
     def _crumbs(self) -> dict[int, bool]:
@@ -279,3 +290,10 @@ class Tape(StepArrays, frozen=True):
 @worked_out_once
 def tape_of(portfolio: Portfolio) -> Tape:
     return Tape.of(portfolio.book, portfolio)
+
+
+def _share_an_order(first: Step, second: Step) -> bool:
+    one, other = (
+        {fill.order for fill in events_of(Trade, step.events)} for step in (first, second)
+    )
+    return bool(one & other - {""})

@@ -42,7 +42,7 @@ class MaxAdds(_AboutAdds):
     """One position may be added to only so many times, apart from plans and broad funds."""
 
     def set_up(self) -> None:
-        so_far = self.tape.count_so_far(self.watched() & ~self.tape.opens)
+        so_far = self.tape.count_so_far(self.watched() & ~(self.tape.opens | self.tape.remainders))
         self.adds = so_far - so_far[self.tape.starts]
 
     def may_bind(self) -> Flags:

@@ -2,6 +2,9 @@
 
 from datetime import date
 
+import numpy as np
+
+from fomo_kernel.analytics.tape import LEFTOVER
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.market import Flags
 from fomo_kernel.rules.exits import ExitPolicy
@@ -31,7 +34,9 @@ class MinHold(Policy):
         self.age_is_known: list[bool] = dated[self.tape.opens].tolist()  # by cycle
 
     def watched(self) -> Flags:
-        return self.tape.decided & ~self.tape.grows
+        tape, sizes = self.tape, np.abs(self.tape.shares)
+        is_tidying = (sizes < 1) & (sizes <= LEFTOVER * np.abs(tape.held_before))
+        return np.asarray(tape.decided & ~tape.grows & ~is_tidying)
 
     def may_bind(self) -> Flags:
         return self.watched() & (self.tape.ages < self.value)
