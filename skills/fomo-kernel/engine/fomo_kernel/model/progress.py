@@ -33,6 +33,7 @@ class RuleProgress(Struct, frozen=True):
     spans_before: tuple[int, ...] = ()  # the times in each four weeks, oldest first
     spans_after: tuple[int, ...] = ()
     may_be_more: bool = False  # some review since could not tell whether it was kept
+    may_have_been_more: bool = False  # before it, fills show exits that no closes could prove
 
 
 class LastPrice(Struct, frozen=True):

@@ -163,6 +163,8 @@ def _direction(rule: RuleProgress, weekly: dict[str, float]) -> str:
     expected = weekly["before"] * rule.weeks_after
     if rule.may_be_more and rule.times_after <= (1 + _CLEAR_CHANGE) * expected:
         return "unclear"
+    if rule.may_have_been_more and rule.times_after >= (1 - _CLEAR_CHANGE) * expected:
+        return "unclear"
     if not rule.times_before and not rule.times_after:
         return "never"
     if max(expected, rule.times_after) < _LEAST_EXPECTED:

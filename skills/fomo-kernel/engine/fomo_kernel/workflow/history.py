@@ -10,9 +10,9 @@ from fomo_kernel.analytics.daily import stretch_since
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.returns import measure_returns
 from fomo_kernel.model.progress import PastReview, Progress, RuleProgress
-from fomo_kernel.model.rule import RuleVerdict
+from fomo_kernel.model.rule import Rule, RuleVerdict
 from fomo_kernel.model.session import Session
-from fomo_kernel.rules.check import check
+from fomo_kernel.rules.check import check, is_proven, judge
 from fomo_kernel.workflow import demo
 from fomo_kernel.workflow.memory import Commitment, Memory
 from fomo_kernel.workflow.names import known_names
@@ -113,6 +113,15 @@ def rule_progress(
         spans_before=_in_spans(before, since - start + timedelta(days=1))[::-1],
         spans_after=_in_spans(after, until - since),
         may_be_more=bool(since_then.unchecked) or _had_unknown_verdict(commitment, until, memory),
+        may_have_been_more=result.missed_exits and _has_unproven(rule, start, since, portfolio),
+    )
+
+
+def _has_unproven(rule: Rule, first: date, last: date, portfolio: Portfolio) -> bool:
+    _, walked = judge(rule, portfolio, date.min)
+    return any(
+        first.toordinal() <= day <= last.toordinal() and not is_proven(walked, number, portfolio)
+        for number, (day, _) in walked.exits.items()
     )
 
 
