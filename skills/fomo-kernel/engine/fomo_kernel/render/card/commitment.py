@@ -76,6 +76,8 @@ def _past_effect(replay: Replay, card: Card, voice: Voice) -> Iterator[str]:
 def changes(replay: Replay, voice: Voice) -> str:
     if not replay.decisions:
         unsure = replay.cost is None
+        if replay.unjudged and not unsure:
+            return voice.say("rule.changes_nothing_judged", count=replay.unjudged)
         return voice.say("rule.changes_nothing_seen" if unsure else "rule.changes_nothing")
     if replay.rule.kind == "max_contract_loss":
         return voice.say("rule.went_past", count=replay.decisions)
