@@ -151,7 +151,7 @@ def test_a_second_breach_offers_another_rule_instead_of_the_same_question(coach)
     coach.prepare([*WEEK_ONE, THIRD_BUY, "QZLO,BUY,30,55,2025-03-18"], THIRD)
     shown = coach.preview()
     assert "rule_breach" not in kinds(coach) and shown["offer_rule"]
-    assert "two reviews running" in shown["private_card"]
+    assert "broken at your last review too" in shown["private_card"]
 
 
 def test_four_kept_reviews_earn_the_next_rule_and_the_first_stays_watched(coach):
@@ -320,3 +320,26 @@ def test_an_assignment_is_no_part_of_what_the_shares_made(coach, product):
     card = " ".join(product.text("review", *flags, "--as-of", SECOND).split())
     assert "-$1,300" in card and "priced holdings moved by -$500" in card
     assert "a further -$1,000" in card and "Of that" not in card
+
+
+@pytest.mark.parametrize(
+    ("later", "is_followed", "is_replaced"),
+    [
+        (["QZNW,BUY,50,100,2025-03-05"], True, True),
+        (["QZNW,BUY,30,100,2025-03-05", "QZAA,BUY,20,100,2025-03-05"], True, False),
+        (["QZUP,BUY,40,120,2025-03-12"], False, False),
+    ],
+)
+def test_a_sale_is_followed_unless_it_was_undone(coach, later, is_followed, is_replaced):
+    rows = [*CALM, "QZUP,BUY,40,100,2025-01-06"]
+    coach.review(rows, FIRST)
+    card = coach.review([*rows, "QZUP,SELL,40,120,2025-03-05", *later], "2025-04-14")
+    assert ("after you sold QZUP" in card) == is_followed
+    assert ("which you bought next" in card) == is_replaced
+
+
+def test_an_add_to_a_broad_fund_is_not_counted_against_anyone(coach):
+    rows = [*CALM, "VTI,BUY,10,100,2025-01-06"]
+    coach.review(rows, FIRST, "no_averaging_down")
+    card = coach.review([*rows, "VTI,BUY,10,90,2025-03-10"], SECOND)
+    assert "down 10%. Adding to a broad fund is not counted" in card

@@ -11,6 +11,7 @@ from fomo_kernel.model.market import STALE_DAYS
 from fomo_kernel.model.thesis import ExitFollowUp
 
 _DAYS_TO_REPLACE = 5
+_MOST = 0.75  # of the money that was put back to work
 _DAY = attrgetter("day")
 
 
@@ -42,19 +43,17 @@ def follow_exit(portfolio: Portfolio, sale: Step, days: int, reason: str) -> Exi
 
 
 def _replacement(portfolio: Portfolio, sale: Step) -> Step | None:
-    """The largest other buy within days of the sale, if it took at least half of the money."""
+    """The largest other buy within days of the sale, if most of the money went there."""
 
     def size(step: Step) -> float:
         return step.amount * (portfolio.rate_at(step) or 0.0)
 
     steps, last = portfolio.book.steps, sale.day + timedelta(_DAYS_TO_REPLACE)
     soon = steps[bisect_left(steps, sale.day, key=_DAY) : bisect_right(steps, last, key=_DAY)]
-    buys = [
-        step
-        for step in soon
-        if step.shares > 0
-        and step.is_decision
-        and step.symbol != sale.symbol
-        and size(step) >= size(sale) / 2
-    ]
-    return max(buys, key=size, default=None)
+    buys = [step for step in soon if step.shares > 0 and step.is_decision]
+    buys = [step for step in buys if step.symbol != sale.symbol]
+    largest = max(buys, key=size, default=None)
+    if largest is None or size(largest) < size(sale) / 2:
+        return None
+    in_it = sum(size(step) for step in buys if step.symbol == largest.symbol)
+    return largest if in_it >= _MOST * min(size(sale), sum(map(size, buys))) else None

@@ -69,7 +69,7 @@ def _verdict_lines(result: Reconciliation, as_of: date, voice: Voice) -> Iterato
         yield voice.say("verdict.late", since=result.since)
     if result.check.as_listed:
         yield voice.say("verdict.as_listed")
-    if verdict is RuleVerdict.KEPT and result.check.unchecked:
+    if verdict in (RuleVerdict.KEPT, RuleVerdict.BROKEN) and result.check.unchecked:
         names = [voice.name(symbol) for symbol in result.check.unchecked]
         yield voice.say("verdict.unchecked", symbols=some_of(names, 3))
     if result.uncovered:

@@ -151,10 +151,13 @@ class NewDecisions(Struct, frozen=True, dict=True):
             return
         elif step.gain_before > 0:
             yield message("week.remarks.added_ahead", gain=step.gain_before)
-        elif not tape.no_adds[step.number]:
+        elif tape.exempt[step.number]:
+            yield message("week.remarks.added_to_fund", loss=-step.gain_before)
+        elif not (tape.no_adds[step.number] or tape.remainders[step.number]):
             earlier = self.portfolio.book.cycles[step.cycle].steps
             start = tape.starts.item(step.number)
-            count = sum(start < s.number <= step.number and self._adds_to_loser(s) for s in earlier)
+            orders = (s for s in earlier if not tape.remainders[s.number])
+            count = sum(start < s.number <= step.number and self._adds_to_loser(s) for s in orders)
             average = self._money(
                 step.cost_before * self.portfolio.book.split_since(step.symbol, step.day), step
             )
@@ -203,14 +206,15 @@ class NewDecisions(Struct, frozen=True, dict=True):
     def _record_of_adds(self) -> Iterator[Message]:
         steps = self.portfolio.book.steps
         earlier = (s for s in reversed(steps) if s.day <= self.since and self._adds_to_loser(s))
-        record = track_record(self.portfolio, islice(earlier, _RECENT_BUYS))
-        if record.trades >= _FEWEST_FOR_RECORD:
+        recent = list(islice(earlier, _RECENT_BUYS))
+        record = track_record(self.portfolio, recent)
+        if record.trades >= max(_FEWEST_FOR_RECORD, len(recent) / 2):
             yield message("week.remarks.record_of_adds", count=record.trades, ahead=record.ahead)
 
     def _adds_to_loser(self, step: Step) -> bool:
         tape = tape_of(self.portfolio)
         is_add = step.grows and step.gain_before < 0 and step.is_decision
-        is_apart = tape.planned[step.number] or tape.no_adds[step.number]
+        is_apart = any(flags[step.number] for flags in (tape.planned, tape.no_adds, tape.exempt))
         return is_add and not is_apart and step.symbol not in self._unsure
 
     def _run_up(self, step: Step) -> float | None:

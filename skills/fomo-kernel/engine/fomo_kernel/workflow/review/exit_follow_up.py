@@ -3,11 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from heapq import nlargest
+from itertools import islice
 from operator import attrgetter
 
 from fomo_kernel.analytics.aftermath import follow_exit
 from fomo_kernel.analytics.portfolio import Portfolio
+from fomo_kernel.analytics.tape import tape_of
 from fomo_kernel.diagnoses.questions import EXIT, SKIP
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.currencies import rough_rate
@@ -53,8 +54,18 @@ def due_follow_ups(portfolio: Portfolio, memory: Memory) -> tuple[ExitFollowUp, 
         usual = rough_rate(portfolio.currency_of(sale.symbol), portfolio.market.currency)
         return sale.amount * (portfolio.rate_at(sale) or usual)
 
-    largest = nlargest(_MOST_UNEXPLAINED, unexplained, lambda due: size(due[0]))
-    return tuple(filter(None, (follow_exit(portfolio, *due) for due in explained + largest)))
+    unexplained.sort(key=lambda due: size(due[0]), reverse=True)
+    lasting = (due for due in unexplained if not _was_bought_back(*due[:2], portfolio))
+    chosen = *explained, *islice(lasting, _MOST_UNEXPLAINED)
+    return tuple(filter(None, (follow_exit(portfolio, *due) for due in chosen)))
+
+
+def _was_bought_back(sale: Step, days: int, portfolio: Portfolio) -> bool:
+    """What the stock did after that was not missed."""
+    tape = tape_of(portfolio)
+    own = tape.by_symbol[sale.symbol]
+    later = own[(own > sale.number) & (tape.days[own] <= sale.day.toordinal() + days)]
+    return bool((tape.entries[later] & (tape.held_after[later] >= -sale.shares / 2)).any())
 
 
 def _ends_a_holding(sale: Step, portfolio: Portfolio) -> bool:
