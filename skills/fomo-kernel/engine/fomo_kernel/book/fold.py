@@ -15,7 +15,12 @@ from fomo_kernel.book.coins import Rebooked, in_one_currency, last_unpriced_trad
 from fomo_kernel.book.contracts import ContractFold, split_off
 from fomo_kernel.book.days import by_day, until
 from fomo_kernel.book.inventory import Inventory
-from fomo_kernel.book.naming import apply_renames, keep_currencies_apart, with_tickers_for_codes
+from fomo_kernel.book.naming import (
+    apply_renames,
+    keep_currencies_apart,
+    with_tickers_for_codes,
+    without_misread,
+)
 from fomo_kernel.book.snapshots import apply_shown_splits, apply_snapshot, made_after
 from fomo_kernel.book.splits import (
     SplitReports,
@@ -57,7 +62,7 @@ def fold(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()
 
 def fold_shares(events: Iterable[Event], as_of: date, feed_splits: Sequence[Split] = ()) -> Book:
     """The book without its contracts, whose events have been split off."""
-    ordered, guessed = with_tickers_for_codes(until(events, as_of))
+    ordered, guessed = with_tickers_for_codes(without_misread(until(events, as_of)))
     ordered, renamed = apply_renames(ordered)
     coins = in_one_currency(ordered)
     ordered, in_two_currencies = keep_currencies_apart(coins.events)
