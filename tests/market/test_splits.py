@@ -256,10 +256,16 @@ def test_free_shares_that_arrive_one_by_one_are_no_split(tmp_path):
         (("INE000Q01011", "INE999Z01019"), 210, [], -1900),
         (("INE000Q01011", "INE000Q01029"), 100, [stated(ratio=2)], -1000),
         (("US0000Q01011", "US0000Q01029"), 210, [], -1900),
-        (("US0000Q01011", "US0000Q01029"), 2000, [], 0),
+        (("US0000Q01011", "US0000Q01029"), 2000, [], 16000),
     ],
 )
 def test_offline_a_new_isin_bears_out_a_split(tmp_path, isins, price, rows, realized):
     bought, sold = BUY, fill("QZ", -10, price, "2024-12-02")
     events = [replace(bought, isin=isins[0]), *rows, replace(sold, isin=isins[1])]
     assert priced(tmp_path, events).book.realized.get("USD", 0) == realized
+
+
+def test_offline_a_new_isin_bears_out_a_reverse_split_of_a_cheap_stock(tmp_path):
+    bought, sold = fill("QZ", 100, 2, "2024-02-01"), fill("QZ", -13, 10, EX_DATE)
+    events = [replace(bought, isin="US0000Q01011"), replace(sold, isin="US0000Q01029")]
+    assert not priced(tmp_path, events).book.realized

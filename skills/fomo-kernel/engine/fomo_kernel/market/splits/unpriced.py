@@ -109,8 +109,11 @@ def _is_reissued(book: Book, before: Step, step: Step) -> bool:
     """In India a split, and in America a reverse split, gives the stock a new ISIN."""
     old, new = (getattr(each.events[0], "isin", "") for each in (before, step))
     is_new = old != new and old[:_ISSUER_SIGNS] == new[:_ISSUER_SIGNS]
-    splits_so = ("IN",) if step.price < before.price else ("US", "CA")
-    return is_new and old.startswith(splits_so) and not _has_split_between(book, before, step)
+    if step.price < before.price:
+        fits = old.startswith("IN")
+    else:
+        fits = old.startswith(("US", "CA")) and _may_be_joined(before, step)
+    return is_new and fits and not _has_split_between(book, before, step)
 
 
 def _has_split_between(book: Book, before: Step, step: Step) -> bool:
