@@ -85,4 +85,4 @@ def test_a_history_of_swaps_says_why_it_shows_nothing(product):
     assert "swaps of one coin for another" in card and "got in a swap" in card
     assert "only a slice" not in card and "Shares of" not in card
     refusal = product.refusal("what-if", path, "--kept", "ETH", "--json")
-    assert "no buy or sale with a price in money" in refusal["error"]
+    assert "no buy or sale that can be reviewed" in refusal["error"]

@@ -342,4 +342,4 @@ def test_an_add_to_a_broad_fund_is_not_counted_against_anyone(coach):
     rows = [*CALM, "VTI,BUY,10,100,2025-01-06"]
     coach.review(rows, FIRST, "no_averaging_down")
     card = coach.review([*rows, "VTI,BUY,10,90,2025-03-10"], SECOND)
-    assert "down 10%. Adding to a broad fund is not counted" in card
+    assert "down 10%. Adding to this kind of holding is not counted" in card
