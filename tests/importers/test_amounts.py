@@ -122,7 +122,15 @@ def test_a_value_and_an_amount_that_agree_outweigh_a_rounded_price(read):
 def test_a_levy_counts_also_where_the_price_is_in_another_currency(read):
     statement = read(
         "交易日期,证券代码,买卖标志,成交价格,成交数量,成交金额,发生金额,佣金,汇率,币种",
-        "20250113,01999,买入,25,4000,83000,-83090,83,0.83,人民币",
-        "20250120,01999,卖出,26,4000,86320,86227,86,0.83,人民币",
+        "20250106,512000,买入,0.7,10000,7000,-7005,5,0,人民币",
+        "20250107,512001,买入,0.8,10000,8000,-8005,5,0,人民币",
+        "20250108,512002,买入,0.9,10000,9000,-9005,5,0,人民币",
+        "20250113,1999,买入,25,4000,83000,-83090,83,0.83,人民币",
+        "20250120,1999,卖出,26,4000,86320,86227,86,0.83,人民币",
     )
     assert list(realized(statement).values()) == [86227 - 83090]
+
+
+def test_one_dividend_of_one_share_at_its_price_is_a_share(read):
+    paid = "14-04-2025;Dividende;QZAA;QUARZIT N;1.0;82.00;0.00;82.00;CHF"
+    assert read(SWISS, SWISS_BUY, paid).events[1].kind == "reinvestment"

@@ -3,6 +3,7 @@
 from datetime import date
 
 import pytest
+from msgspec.structs import replace
 
 from fomo_kernel.book.fold import fold
 from fomo_kernel.model.events import OtherAsset
@@ -306,9 +307,13 @@ def test_a_treasury_under_a_traders_shorthand_is_no_stock(read, code):
     assert [event.asset for event in statement.events] == [OtherAsset.BOND, "stock"]
 
 
-@pytest.mark.parametrize(("stated", "realized"), [("-2029", -2029), ("-900", 0), ("", 0)])
-def test_shares_that_the_broker_writes_off_are_a_loss(coach, product, stated, realized):
+@pytest.mark.parametrize(
+    ("stated", "paid", "realized"),
+    [("-2029", 0, -2029), ("-2029", 2400, 0), ("-900", 0, 0), ("", 0, 0)],
+)
+def test_shares_that_the_broker_writes_off_are_a_loss(coach, product, stated, paid, realized):
     path = product.trades(
+        f"2025-02-24;INNL. VP LIKVID;QZLO;;0;0;{paid};USD;0;{7971 + paid};;USD",
         f"2025-02-20;INNLØSN. UTTAK VP;QZLO;;20;0;0;USD;0;7971;{stated};USD",
         "2025-01-06;KJØPT;QZLO;;20;100;-2029;USD;20;7971;0;USD",
         header=f"{NORDNET};Resultat;Valuta",
@@ -316,3 +321,10 @@ def test_shares_that_the_broker_writes_off_are_a_loss(coach, product, stated, re
     assert coach.ask("pnl", "2025-03-03", path)["total"]["USD"]["realized"] == realized
     card = product.text("recap", path, "--prices", coach.prices, "--as-of", "2025-03-03")
     assert ("-$2,029" in card) == bool(realized)
+
+
+def test_a_bond_that_was_remembered_as_a_stock_is_not_held_for_ever(read):
+    rows = "T,BUY,10,22,2025-01-06", "T 15FEB34,SELL,50,99,2025-02-03"
+    stock, sale = read("Symbol,Action,Quantity,Price,TradeDate", *rows).events
+    book = fold([replace(stock, symbol="T 15FEB34"), stock, sale], date(2025, 12, 31))
+    assert list(book.holdings) == ["T"]

@@ -26,6 +26,7 @@ from fomo_kernel.model.money import ZERO
 
 _CONTRIBUTIONS = (Meaning.DEPOSIT, Meaning.WITHDRAWAL)
 _IN_UNITS = (Meaning.DIVIDEND, Meaning.FEE)
+_NEAR = Decimal("0.2")
 _ONLY_CASH = (Meaning.FEE, Meaning.TAX, Meaning.INTEREST)
 
 
@@ -60,7 +61,8 @@ def settle_directions(entries: Sequence[ParsedRow], outcome: Outcome) -> None:
     # Where such rows have signs, one that adds shares to none can only be an arrival.
     signed = any(_is_unexplained(e) and (e.quantity or 0) < 0 for e in open_rows)
     # Some brokers write every payment as one unit, with the whole sum for its price.
-    are_lumps = all(abs(_shares(e)) == 1 for e in open_rows if e.meaning in _IN_UNITS and e.price)
+    units = [abs(_shares(e)) for e in open_rows if e.meaning in _IN_UNITS and e.price]
+    are_lumps = set(units) == {1}
     known = {_key(e): e.day for e in reversed(rows)}
     for _, grouped in groupby(
         sorted(rows, key=lambda e: (e.account, e.day)), lambda e: (e.account, e.day)
@@ -79,7 +81,7 @@ def settle_directions(entries: Sequence[ParsedRow], outcome: Outcome) -> None:
             elif change := _stated_change(entry, holding):
                 _take_change(entry, change, holding, is_lone_leg)
             elif (
-                not are_lumps
+                (not are_lumps or (len(units) == 1 and _is_near_price(entry, holding)))
                 and _is_paid_in_units(entry, holding)
                 and (_key(entry), abs(_shares(entry))) not in bought
             ):
@@ -191,6 +193,10 @@ def _is_paid_in_units(entry: ParsedRow, holding: _Holding) -> bool:
         holding.price / 2 < abs(entry.price) < 3 * holding.price
         and abs(_shares(entry)) != holding.shares
     )
+
+
+def _is_near_price(entry: ParsedRow, holding: _Holding) -> bool:
+    return bool(entry.price and holding.price and abs(abs(entry.price) / holding.price - 1) < _NEAR)
 
 
 def _take_change(entry: ParsedRow, change: Decimal, holding: _Holding, is_lone_leg: bool) -> None:

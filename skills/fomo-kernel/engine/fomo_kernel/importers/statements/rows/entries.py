@@ -137,7 +137,8 @@ def _mark_priced_in_percent(sheet: Sheet, entries: list[ParsedRow]) -> None:
     prices = sheet.texts(Field.PRICE)
     for entry in (entries[row] for row in sheet.faults if prices[row].endswith("%")):
         price = parse_number(prices[entry.row].removesuffix("%"))
-        if price and entry.meaning in FILLS and entry.cash and not sheet.layout.typed_by_hand:
+        is_whole = entry.meaning in FILLS and entry.is_dated and entry.quantity and entry.cash
+        if price and is_whole and not sheet.layout.typed_by_hand:
             entry.security, entry.fault = replace(entry.security, asset=OtherAsset.BOND), None
 
 

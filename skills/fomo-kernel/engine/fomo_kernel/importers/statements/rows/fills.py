@@ -106,8 +106,8 @@ class FillReader:
                 self._go_by_amount(entry, priced, quantity, buying)
         elif entry.cash:
             priced = pricing.from_amount(entry, quantity, buying)
-            if entry.gross and entry.amount and self._lists_fees:
-                self._add_unlisted_costs(entry, priced, quantity, buying)
+            if entry.gross and self._lists_fees and not self._layout.typed_by_hand:
+                priced.fee += pricing.levy_beyond_gross(entry, priced, buying)
             usual = not self._lists_prices or entry.meaning is Meaning.REINVEST
             if not (usual and self._layout.is_known):
                 self._outcome.note("price_abroad" if price else "price_derived", entry)

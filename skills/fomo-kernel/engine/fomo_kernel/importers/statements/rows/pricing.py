@@ -185,6 +185,14 @@ def unlisted_levy(entry: ParsedRow, priced: Priced, quantity: Decimal, buying: b
     return rounded(gap, CENT) if gap > rounding(quantity, priced.price, priced.currency) else ZERO
 
 
+def levy_beyond_gross(entry: ParsedRow, priced: Priced, buying: bool) -> Decimal:
+    """As `unlisted_levy`, where the row states its value, so that no price was rounded."""
+    value, cash = abs(entry.gross or ZERO), abs(entry.amount or ZERO)
+    gap = (cash - value if buying else value - cash) - priced.fee
+    is_plain = not priced.foreign_fees and entry.cash_currency != PENCE
+    return gap if is_plain and CENT <= gap <= value * _LARGEST_LEVY else ZERO
+
+
 def is_levy(entry: ParsedRow, value: Decimal, quantity: Decimal) -> bool:
     most = value * _US_LEVY_ON_VALUE + quantity * _US_LEVY_A_SHARE + 2 * CENT
     return 0 < value - (entry.amount or ZERO) <= most

@@ -58,9 +58,13 @@ class ShareMoves:
     ) -> None:
         self._outcome, self._names = outcome, names
         self._fills: dict[tuple[str, str], list[ParsedRow]] = defaultdict(list)
+        self._last_paid: dict[tuple[str, str], date] = defaultdict(lambda: date.min)
         for entry in entries:
+            held = entry.account, entry.security.symbol
             if entry.meaning in FILLS and entry.quantity:
-                self._fills[entry.account, entry.security.symbol].append(entry)
+                self._fills[held].append(entry)
+            elif (entry.cash or 0) > 0:
+                self._last_paid[held] = max(entry.day, self._last_paid[held])
 
     def add(self, moves: Sequence[Move], payouts: Sequence[Move]) -> None:
         together: dict[tuple[str, date, bool], list[Move]] = defaultdict(list)
@@ -106,7 +110,11 @@ class ShareMoves:
         buys = [fill for fill in self._earlier_fills(move) if fill.meaning in BUYS]
         count = sum((abs(buy.quantity or ZERO) for buy in buys), ZERO)
         cost = sum((abs((buy.quantity or ZERO) * (buy.price or ZERO)) for buy in buys), ZERO)
-        if not (move.result and move.shares and cost) or move.entry.cash:
+        paid = self._last_paid[move.entry.account, move.entry.security.symbol]
+        if (
+            not (move.result and move.shares and cost)
+            or (move.entry.day - paid).days <= NEW_SHARES_WITHIN
+        ):
             return False
         return _ALL_LOST[0] <= move.result / move.shares * count / cost <= _ALL_LOST[1]
 
