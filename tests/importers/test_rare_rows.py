@@ -328,3 +328,13 @@ def test_a_bond_that_was_remembered_as_a_stock_is_not_held_for_ever(read):
     stock, sale = read("Symbol,Action,Quantity,Price,TradeDate", *rows).events
     book = fold([replace(stock, symbol="T 15FEB34"), stock, sale], date(2025, 12, 31))
     assert list(book.holdings) == ["T"]
+
+
+def test_a_conversion_that_names_a_stock_leaves_its_trades_alone(read):
+    statement = read(
+        "Date,Action,Symbol,Quantity,Price,Amount,Currency",
+        "2025-01-06,Buy,QZA.TO,10,170,-1700,CAD",
+        "2025-01-06,Currency conversion,QZA.TO,,,-1200,USD",
+        "2025-02-06,Sell,QZA.TO,10,180,1800,CAD",
+    )
+    assert fold(statement.events, date(2025, 12, 31)).realized == {"CAD": 100}

@@ -1,6 +1,5 @@
 """One name and one currency for each holding, settled before the fold."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
@@ -11,7 +10,6 @@ from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import (
     Conversion,
     Event,
-    OtherAsset,
     OtherTrade,
     Snapshot,
     Split,
@@ -20,11 +18,11 @@ from fomo_kernel.model.events import (
     Transfer,
     events_of,
 )
+from fomo_kernel.model.exchanges import DOLLAR_FUND_CODE, TREASURY_CODE
 from fomo_kernel.model.money import ZERO
 
 _SHORTEST_TICKER = 3  # a shorter one is spelled by too many names
 _MAY_END = (Trade, Transfer, Conversion)
-_ONCE_MISREAD = (OtherAsset.BOND, OtherAsset.CURRENCY)
 
 
 def with_tickers_for_codes(events: list[Event]) -> tuple[list[Event], list[tuple[str, str]]]:
@@ -84,24 +82,17 @@ def _spells(name: str, ticker: str) -> bool:
 
 
 def without_misread(events: list[Event]) -> list[Event]:
-    """Memory may have as a stock what a later export shows to be a bond or a currency.
-
-    Its sale would then never close it. A plain ticker may be the issuer's, and shows nothing.
-    """
-    others = (each for each in events_of(OtherTrade, events) if each.asset in _ONCE_MISREAD)
-    codes = {_in_any_currency(each.symbol) for each in others if not each.symbol.isalpha()} - {""}
-    if not codes:
-        return events
-
-    def is_misread(move: Trade | Transfer) -> bool:
-        return move.asset is Asset.STOCK and _in_any_currency(move.symbol) in codes
-
-    return [e for e in events if not (isinstance(e, (Trade, Transfer)) and is_misread(e))]
-
-
-def _in_any_currency(symbol: str) -> str:
-    """Toronto marks a fund's line in US dollars with a U."""
-    return re.sub(r"[-.]U\.TO$", ".TO", symbol)
+    """Memory may have a Treasury or Toronto's dollar fund as a stock, which a sale that is now
+    set aside would never close. Any other code on such a row may be that of a real stock."""
+    others = {each.symbol for each in events_of(OtherTrade, events)}
+    for code in (DOLLAR_FUND_CODE, TREASURY_CODE):
+        if any(map(code.fullmatch, others)):
+            events = [
+                e
+                for e in events
+                if not (isinstance(e, (Trade, Transfer)) and code.fullmatch(e.symbol))
+            ]
+    return events
 
 
 def apply_renames(events: Sequence[Event]) -> tuple[list[Event], dict[str, str]]:

@@ -62,6 +62,10 @@ _ROWS = (
 )  # fmt: skip
 _TICKER = re.compile(r"\^?[A-Z0-9][A-Z0-9&-]{0,19}(\.[A-Z]{1,3}|=[XF])?")
 _ISIN = re.compile(r"[A-Z]{2}[A-Z0-9]{9}[0-9]")
+DOLLAR_FUND_CODE = re.compile(r"DLR([-./ ]U(\.TO)?|\.TO)")  # Toronto's, in either currency
+TREASURY_CODE = re.compile(
+    r"(T|B|UST)( \d[\d. /]*)? (\d\d[A-Z]{3}\d\d|\d\d/\d\d/\d\d)( [\d.]+%)?"  # T 4 5/8 09/15/26
+)
 _SECOND_CURRENCY = re.compile(r" \([A-Z]{3}\)$")
 
 

@@ -7,6 +7,7 @@ from fomo_kernel.importers.securities.contracts import parse_option
 from fomo_kernel.importers.securities.symbols import CUSIP
 from fomo_kernel.model.currencies import CURRENCY_CODES
 from fomo_kernel.model.events import OtherAsset
+from fomo_kernel.model.exchanges import DOLLAR_FUND_CODE, TREASURY_CODE
 from fomo_kernel.tables.spelling import keys, tokens
 
 _CLASS_WORDS = {
@@ -93,9 +94,6 @@ _BOND_NAME = re.compile(
     r"(转债|轉債|转\d|发债|配债|\d\d国债\d\d|国债\d{4})$"
     r"|^(BTP|CCT(EU)?|OAT)\b.*\d|^TESOURO |^BUNDES(ANL|OBL|REP)"
 )
-_TREASURY_CODE = re.compile(
-    r"(T|B|UST)( \d[\d. /]*)? (\d\d[A-Z]{3}\d\d|\d\d/\d\d/\d\d)( [\d.]+%)?"  # T 4 5/8 09/15/26
-)
 _BOND_TEXT = re.compile(
     r"\b(TREAS(URY)? (BILLS?|BIL\w*|NOTES?|NTS?|BONDS?|BDS?)|T[- ]BILLS?|ZERO CPN|CPN|BTP|BOT ZC)\b"
     r"|\d ?%.*\b(DUE|MTD|\d\d/\d\d/\d\d(\d\d)?|20[2-7]\d)\b|\bDUE \d"
@@ -113,7 +111,6 @@ _CURRENCY_PAIR = re.compile(r"([A-Z]{3})[./]?([A-Z]{3})(=X)?")
 _FOREIGN_CASH = re.compile(r"[\d.,]+ (EUROS?|\S+ (\S+ )?(DOLLARS?|FRANCS?|YEN|KRON[AE]R?))\b")
 # Canadians change money by buying this fund in one currency and selling it in the other.
 _DOLLAR_FUND = re.compile(r"\bU\.? ?S\.? (DLR|DOLLAR) CURRENCY ETF\b")
-_DOLLAR_FUND_CODE = re.compile(r"DLR([-./ ]U(\.TO)?|\.TO)")
 _MONEY_FUND = re.compile(r"[A-Z]{3}XX|QACDS|MMDA\d*|#\d+")
 _MONEY_TEXT = re.compile(
     r"MONEY (MARKET|MKT|FUND)|\bMMF\b|CASH FUND|FDIC INSURED|DEPOSIT SWEEP|SWEEP +DEPOSIT|\bMRF\b"
@@ -155,7 +152,7 @@ def other_asset(symbol: str, text: str) -> OtherAsset | None:
         return OtherAsset.CURRENCY
     if not symbol and _FOREIGN_CASH.match(text):
         return OtherAsset.CURRENCY
-    if _DOLLAR_FUND.search(text) or _DOLLAR_FUND_CODE.fullmatch(symbol):
+    if _DOLLAR_FUND.search(text) or DOLLAR_FUND_CODE.fullmatch(symbol):
         return OtherAsset.CURRENCY
     if names_a_fund(text) and not text.startswith(("CALL ", "PUT ")):
         return None
@@ -163,7 +160,7 @@ def other_asset(symbol: str, text: str) -> OtherAsset | None:
         return OtherAsset.OTHER
     if _OPTION_TEXT.search(text) and not is_delivery(text):
         return OtherAsset.OPTION
-    if _BOND_NAME.search(text) or _TREASURY_CODE.fullmatch(symbol or text):
+    if _BOND_NAME.search(text) or TREASURY_CODE.fullmatch(symbol or text):
         return OtherAsset.BOND
     has_ticker = symbol and not CUSIP.fullmatch(symbol)
     return OtherAsset.BOND if not has_ticker and _BOND_TEXT.search(text) else None
