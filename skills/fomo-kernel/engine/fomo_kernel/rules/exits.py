@@ -55,15 +55,15 @@ class ExitPolicy(Policy):
     def had_chance(self, since: date) -> bool:
         """A stop that could be checked on fewer than half of the stocks earns no praise."""
         seen = self._quoted(since) & ~self.tape.exempt
-        checked = {step.symbol for step in self.tape.held_after_day(since) if seen[step.number]}
-        is_mostly_seen = len(checked) >= len(self.blind_to(since))
+        is_mostly_seen = len(self._held(since, seen)) >= len(self.blind_to(since))
         return is_mostly_seen and held_a_loser(self.portfolio, since, seen)
 
     def blind_to(self, since: date) -> tuple[str, ...]:
         """The stocks held after that day whose closes are unknown."""
-        unpriced = ~self._quoted(since) & ~self.tape.exempt
-        held = self.tape.held_after_day(since)
-        return tuple(sorted({step.symbol for step in held if unpriced[step.number]}))
+        return tuple(sorted(self._held(since, ~self._quoted(since) & ~self.tape.exempt)))
+
+    def _held(self, since: date, among: Flags) -> set[str]:
+        return {step.symbol for step in self.tape.held_after_day(since) if among[step.number]}
 
     def may_be_due(self, since: date) -> bool:
         """A last close is past the stop, and the day after it has come but has no prices yet."""

@@ -113,6 +113,7 @@ MOVES = (
     Meaning.TRANSFER_OUT,
     Meaning.SPIN_OFF,
 )
+CONTRIBUTIONS = (Meaning.DEPOSIT, Meaning.WITHDRAWAL)
 BY_SIDE = {
     Meaning.BUY: (Field.BUY_QUANTITY, Field.BUY_PRICE, Field.BUY_AMOUNT),
     Meaning.SELL: (Field.SELL_QUANTITY, Field.SELL_PRICE, Field.SELL_AMOUNT),

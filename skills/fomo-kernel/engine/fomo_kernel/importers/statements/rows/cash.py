@@ -5,7 +5,14 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from fomo_kernel.importers.statements.layout import BUYS, FILLS, MOVES, SALES, Meaning
+from fomo_kernel.importers.statements.layout import (
+    BUYS,
+    CONTRIBUTIONS,
+    FILLS,
+    MOVES,
+    SALES,
+    Meaning,
+)
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.model.currencies import PENCE, whole_unit
@@ -26,7 +33,7 @@ CASH_KINDS = {
     Meaning.TRANSFER_OUT: CashKind.DEPOSIT,
 }
 # With a quantity, the amount of such a row is only the worth of what moved.
-_WITHOUT_CASH = (*MOVES, Meaning.DEPOSIT, Meaning.WITHDRAWAL)
+_WITHOUT_CASH = (*MOVES, *CONTRIBUTIONS)
 _REPAID = (OtherAsset.BOND, OtherAsset.OTHER)
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from fomo_kernel.importers.statements.layout import (
     BUYS,
+    CONTRIBUTIONS,
     FILLS,
     MOVES,
     REORGANISATIONS,
@@ -24,7 +25,6 @@ from fomo_kernel.importers.statements.rows.share_moves import GOING_OUT
 from fomo_kernel.model.currencies import currency_named
 from fomo_kernel.model.money import ZERO
 
-_CONTRIBUTIONS = (Meaning.DEPOSIT, Meaning.WITHDRAWAL)
 _IN_UNITS = (Meaning.DIVIDEND, Meaning.FEE)
 _NEAR = Decimal("0.2")
 _ONLY_CASH = (Meaning.FEE, Meaning.TAX, Meaning.INTEREST)
@@ -62,7 +62,7 @@ def settle_directions(entries: Sequence[ParsedRow], outcome: Outcome) -> None:
     signed = any(_is_unexplained(e) and (e.quantity or 0) < 0 for e in open_rows)
     # Some brokers write every payment as one unit, with the whole sum for its price.
     units = [abs(_shares(e)) for e in open_rows if e.meaning in _IN_UNITS and e.price]
-    are_lumps = set(units) == {1}
+    lumps = len(units) if set(units) == {1} else 0
     known = {_key(e): e.day for e in reversed(rows)}
     for _, grouped in groupby(
         sorted(rows, key=lambda e: (e.account, e.day)), lambda e: (e.account, e.day)
@@ -81,8 +81,7 @@ def settle_directions(entries: Sequence[ParsedRow], outcome: Outcome) -> None:
             elif change := _stated_change(entry, holding):
                 _take_change(entry, change, holding, is_lone_leg)
             elif (
-                (not are_lumps or (len(units) == 1 and _is_near_price(entry, holding)))
-                and _is_paid_in_units(entry, holding)
+                _is_paid_in_units(entry, holding, lumps)
                 and (_key(entry), abs(_shares(entry))) not in bought
             ):
                 sign = 1 if entry.meaning is Meaning.DIVIDEND else -1
@@ -182,21 +181,19 @@ def _stated_change(entry: ParsedRow, holding: _Holding) -> Decimal | None:
     return change if holding.is_stated and entry.held and abs(change) == quantity else None
 
 
-def _is_paid_in_units(entry: ParsedRow, holding: _Holding) -> bool:
+def _is_paid_in_units(entry: ParsedRow, holding: _Holding, lumps: int) -> bool:
     """Its price is that of a share, where a cash dividend's would be a small part of one."""
     if entry.meaning not in _IN_UNITS or entry.held is not None:
         return False
     if not (holding.price and entry.price and pricing.amount_agrees(entry)):
+        return False
+    if lumps > 1 or (lumps and abs(abs(entry.price) / holding.price - 1) >= _NEAR):
         return False
     # A liquidating dividend is paid on the whole holding.
     return (
         holding.price / 2 < abs(entry.price) < 3 * holding.price
         and abs(_shares(entry)) != holding.shares
     )
-
-
-def _is_near_price(entry: ParsedRow, holding: _Holding) -> bool:
-    return bool(entry.price and holding.price and abs(abs(entry.price) / holding.price - 1) < _NEAR)
 
 
 def _take_change(entry: ParsedRow, change: Decimal, holding: _Holding, is_lone_leg: bool) -> None:
@@ -206,7 +203,7 @@ def _take_change(entry: ParsedRow, change: Decimal, holding: _Holding, is_lone_l
         entry.pays_itself = (entry.cash or 0) > 0
     elif meaning in (Meaning.FEE, Meaning.TAX) and change < 0:
         entry.meaning = Meaning.TRANSFER_OUT
-    elif entry.cash and (meaning in _CONTRIBUTIONS or (meaning is None and not entry.word)):
+    elif entry.cash and (meaning in CONTRIBUTIONS or (meaning is None and not entry.word)):
         entry.meaning = Meaning.BUY if change > 0 else Meaning.SELL
     elif (
         meaning is Meaning.MERGER
@@ -216,7 +213,7 @@ def _take_change(entry: ParsedRow, change: Decimal, holding: _Holding, is_lone_l
         and not entry.cash
     ):
         entry.meaning = Meaning.SPLIT
-    elif _is_unexplained(entry) or meaning in _CONTRIBUTIONS:
+    elif _is_unexplained(entry) or meaning in CONTRIBUTIONS:
         entry.meaning = Meaning.MERGER
     elif meaning not in MOVES:
         return

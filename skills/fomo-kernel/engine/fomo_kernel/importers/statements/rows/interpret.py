@@ -9,6 +9,7 @@ from functools import cached_property
 from fomo_kernel.importers.securities.symbols import CUSIP
 from fomo_kernel.importers.statements.layout import (
     BUYS,
+    CONTRIBUTIONS,
     FILLS,
     INFERRED,
     MOVES,
@@ -59,7 +60,6 @@ _PER_HUNDRED = Decimal(100)
 _LESS, _MORE = Decimal("0.5"), Decimal(2)  # times the value: pence or lots would be far outside
 _DEAREST_BOND = 250
 _MARGIN_MARKETS = ("TWD", "JPY")  # where the cash of a trade on margin can be any part of its value
-_CARRYING = (Meaning.DEPOSIT, Meaning.WITHDRAWAL)
 _REINVESTED = re.compile(r"\b(REINV?|DRIP)\b", re.IGNORECASE)
 
 
@@ -159,7 +159,7 @@ class _Interpreter:
             return self._ignore
         if meaning in (Meaning.DIVIDEND, None) and self._is_reinvestment(entry):
             entry.meaning = meaning = Meaning.REINVEST
-        if meaning in (Meaning.DEPOSIT, Meaning.WITHDRAWAL) and _counts_shares(entry):
+        if meaning in CONTRIBUTIONS and _counts_shares(entry):
             if not entry.cash:
                 return self._move
             # Robo-advisers name a purchase after the deposit that paid for it.
@@ -175,7 +175,7 @@ class _Interpreter:
             if not self._layout.splits_as_dividends:
                 return self._unknown  # it may be paid in shares
             entry.meaning = meaning = Meaning.SPLIT
-        if meaning in _CARRYING and security.asset is OtherAsset.CRYPTO and entry.quantity:
+        if meaning in CONTRIBUTIONS and security.asset is OtherAsset.CRYPTO and entry.quantity:
             return self._cash if _is_money(entry) else self._other
         is_cash_leg = meaning is Meaning.REINVEST and not entry.quantity and not entry.price
         if is_cash_leg or (meaning in CASH_KINDS and meaning not in (*MOVES, Meaning.REINVEST)):

@@ -178,19 +178,22 @@ def unlisted_fee(entry: ParsedRow, value: Decimal, buying: bool, is_known: bool 
 
 def unlisted_levy(entry: ParsedRow, priced: Priced, quantity: Decimal, buying: bool) -> Decimal:
     """A small cost that the amount holds beyond the listed fees, such as a stamp duty."""
-    value, cash = priced.price * quantity, abs(entry.amount or ZERO)
-    gap = (cash - value if buying else value - cash) - priced.fee
-    if gap < CENT or gap > value * _LARGEST_LEVY or not in_one_currency(entry):
+    gap = _levy(entry, priced.price * quantity, priced.fee, buying)
+    if not (gap and in_one_currency(entry)):
         return ZERO
     return rounded(gap, CENT) if gap > rounding(quantity, priced.price, priced.currency) else ZERO
 
 
 def levy_beyond_gross(entry: ParsedRow, priced: Priced, buying: bool) -> Decimal:
     """As `unlisted_levy`, where the row states its value, so that no price was rounded."""
-    value, cash = abs(entry.gross or ZERO), abs(entry.amount or ZERO)
-    gap = (cash - value if buying else value - cash) - priced.fee
     is_plain = not priced.foreign_fees and entry.cash_currency != PENCE
-    return gap if is_plain and CENT <= gap <= value * _LARGEST_LEVY else ZERO
+    return _levy(entry, abs(entry.gross or ZERO), priced.fee, buying) if is_plain else ZERO
+
+
+def _levy(entry: ParsedRow, value: Decimal, fee: Decimal, buying: bool) -> Decimal:
+    cash = abs(entry.amount or ZERO)
+    gap = (cash - value if buying else value - cash) - fee
+    return gap if CENT <= gap <= value * _LARGEST_LEVY else ZERO
 
 
 def is_levy(entry: ParsedRow, value: Decimal, quantity: Decimal) -> bool:

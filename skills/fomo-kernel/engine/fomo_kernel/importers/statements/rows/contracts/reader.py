@@ -10,7 +10,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fomo_kernel.importers.securities.contracts import coin
-from fomo_kernel.importers.statements.layout import BUYS, FILLS, MOVES, Field, Meaning
+from fomo_kernel.importers.statements.layout import (
+    BUYS,
+    CONTRIBUTIONS,
+    FILLS,
+    MOVES,
+    Field,
+    Meaning,
+)
 from fomo_kernel.importers.statements.rows.actions import leading_words
 from fomo_kernel.importers.statements.rows.cash import add_other_trade
 from fomo_kernel.importers.statements.rows.contracts.coin_fees import settle_by_order, settle_fees
@@ -50,7 +57,7 @@ _EFFECTS = {
     **dict.fromkeys(keys(vocabulary.CLOSES), Effect.CLOSE),
 }
 _DELIVERS = frozenset(keys(vocabulary.DELIVERS))
-_COIN_MOVES = (*MOVES, Meaning.DEPOSIT, Meaning.WITHDRAWAL, Meaning.INTEREST, Meaning.DIVIDEND)
+_COIN_MOVES = (*MOVES, *CONTRIBUTIONS, Meaning.INTEREST, Meaning.DIVIDEND)
 _REWARDS = (Meaning.TRANSFER_IN, Meaning.INTEREST, Meaning.DIVIDEND)
 _OTHER_SIDE = re.compile(r"(\d[\d,]{0,20}(?:\.\d{1,20})?) (\w+)")
 _ENDED = re.compile(r"\b(EXPIRED|EXPIRATION|ASSIGNED|ASSIGNMENT|EXERCISED?)\b", re.IGNORECASE)
