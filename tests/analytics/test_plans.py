@@ -1,8 +1,8 @@
 import random
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from fomo_kernel.analytics.tape import tape_of
 from fomo_kernel.model.rule import Recalled

@@ -1,9 +1,9 @@
 import re
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from fomo_kernel.diagnoses.diagnose import diagnose
 from fomo_kernel.diagnoses.questions import ADD_TO_LOSER, KINDS, still_open

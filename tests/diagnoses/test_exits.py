@@ -1,8 +1,7 @@
 """The story of the exits stays put from one week to the next."""
 
-import dataclasses
-
 import pytest
+from msgspec.structs import replace
 
 from fomo_kernel.diagnoses.diagnose import diagnose, diagnose_with_steps
 from fomo_kernel.diagnoses.tendency import Tendency, strongest
@@ -29,9 +28,7 @@ def exits_of(winners_sold, losers_sold, shown=()):
     }
     prices = {name: series(wandering(name, paths[name[0]])) for name in names}
     book = book_of(rows, prices=prices | {"INDEX": {"01-01": 100}})
-    remembered = dataclasses.replace(
-        book, recalled=Recalled(habits=dict.fromkeys(shown, "sold_winners"))
-    )
+    remembered = replace(book, recalled=Recalled(habits=dict.fromkeys(shown, "sold_winners")))
     return finding(diagnose(remembered), "exits")
 
 

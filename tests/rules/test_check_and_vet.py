@@ -1,8 +1,7 @@
-from dataclasses import replace
 from datetime import date
 
 import pytest
-from msgspec import structs
+from msgspec.structs import replace
 from pytest import approx
 
 from fomo_kernel.model.rule import Order
@@ -186,8 +185,8 @@ def test_an_order_that_fills_over_two_days_is_one_add(order, verdict):
     first, rest = trade("09-02 BUY 1 A 90"), trade("09-03 BUY 17 A 90")
     rows = [
         "01-06 BUY 100 A 100",
-        structs.replace(first, order="7"),
-        structs.replace(rest, order=order),
+        replace(first, order="7"),
+        replace(rest, order=order),
     ]
     assert check(parse_rule("max_adds:1"), portfolio(rows), day("06-02")).verdict == verdict
 

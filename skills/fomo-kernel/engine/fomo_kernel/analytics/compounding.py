@@ -1,5 +1,7 @@
 """Returns over many periods: time-weighted, money-weighted, and parts that still add up."""
 
+from math import log
+
 import numpy as np
 
 from fomo_kernel.model.market import Floats, Ints
@@ -41,7 +43,7 @@ def xirr(days: Ints, flows: Floats) -> float | None:
     years = (days - days[0]) / 365
 
     def is_positive(growth: float) -> bool:
-        return bool(flows @ growth**-years > 0)
+        return bool(flows @ np.exp(years * -log(growth)) > 0)
 
     signs = [is_positive(growth) for growth in _YEARLY_GROWTHS]
     crossings = np.flatnonzero(np.diff(signs))

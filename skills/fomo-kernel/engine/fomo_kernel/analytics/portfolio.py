@@ -1,12 +1,12 @@
 """A book together with its prices: what every analysis, rule and diagnosis is given."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from fomo_kernel.analytics.grid import Grid, build_grid
@@ -22,8 +22,7 @@ CHART_POINTS = 160
 _EXPORTED_TOGETHER = timedelta(days=31)  # an account whose record ends earlier is of another time
 
 
-@dataclass(frozen=True)
-class Portfolio:
+class Portfolio(Struct, frozen=True, dict=True):
     book: Book
     market: MarketData
     stated_cash: float | None = None  # on the as-of date, in the currency of totals

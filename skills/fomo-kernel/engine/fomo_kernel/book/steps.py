@@ -169,8 +169,8 @@ class Steps:
         """It continues an order of its day and its cycle, or is a new one."""
         latest, side = self._latest, (fill.position, fill.direction)
         order = latest.get((side, order_id)) if order_id else None
-        if order is None and side in latest and latest[side].is_at(fill.time):
-            order = latest[side]
+        if order is None and (last := latest.get(side)) and last.is_at(fill.time):
+            order = last
         if order is None:
             order = latest[side] = fill
             self._waiting.append(order)

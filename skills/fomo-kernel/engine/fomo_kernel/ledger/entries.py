@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 from operator import attrgetter
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from fomo_kernel.ledger.accounts import is_named, may_be_one, without_label
@@ -37,8 +36,7 @@ class Entry(Struct, eq=False, gc=False):
 Pairs = dict[Entry, Entry]  # a row, and the known entry
 
 
-@dataclass(eq=False)
-class Export:
+class Export(Struct, eq=False):
     """One account's part of one file."""
 
     file: str
@@ -48,12 +46,12 @@ class Export:
     last: date
     complete: bool  # no row that looks like a trade was skipped
     of_orders: bool
-    rows: list[Entry] = field(default_factory=list)
-    repeats: Pairs = field(default_factory=dict)
-    absent: list[Entry] = field(default_factory=list)  # known, perhaps of this account, not listed
+    rows: list[Entry] = []
+    repeats: Pairs = {}
+    absent: list[Entry] = []  # known, perhaps of this account, not listed
     shared: Counter[Strand] = field(default_factory=Counter)  # how many known fills it repeats
     last_shared: date = date.min
-    own: set[Strand] = field(default_factory=set)  # the strands that it is about
+    own: set[Strand] = set()  # the strands that it is about
 
     @property
     def new_rows(self) -> list[Entry]:

@@ -1,10 +1,10 @@
 """What holdings are measured against: benchmarks, sector funds and the yield of cash."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fomo_kernel.market.feeds.quotes import CASH_YIELD, Feed, Quotes, in_whole_units
 from fomo_kernel.market.instruments.maps import sector_fund

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from math import isclose, log, prod
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fomo_kernel.analytics.grid import trusted_closing_marks
 from fomo_kernel.analytics.step_figures import figures_of

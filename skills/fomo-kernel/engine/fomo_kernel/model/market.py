@@ -1,9 +1,9 @@
 """Prices up to the as-of date. The only model module that needs numpy."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from fomo_kernel.model.events import Split
@@ -19,8 +19,7 @@ STALE_DAYS = 10
 LONG_WEEKEND = 4  # days from one bar to the next
 
 
-@dataclass(frozen=True)
-class PriceSeries:
+class PriceSeries(Struct, frozen=True, dict=True):
     """Daily bars in the share units of the as-of date. No NaN: a missing range is the close."""
 
     days: Ints  # `date.toordinal()`, rising
@@ -50,24 +49,23 @@ class PriceSeries:
         return self.days.item(self.fills_before), self.days.item(-1 - self.fills_after)
 
 
-@dataclass(frozen=True)
-class MarketData:
+class MarketData(Struct, frozen=True):
     currency: str  # of totals
     # Only series that fit the fills, each in its position's currency; also benchmarks and funds.
-    series: Mapping[str, PriceSeries] = field(default_factory=dict)
+    series: Mapping[str, PriceSeries] = {}
     # By currency: `close` is what one unit is worth in the currency of totals.
-    rates: Mapping[str, PriceSeries] = field(default_factory=dict)
-    instruments: Mapping[str, Instrument] = field(default_factory=dict)
-    benchmarks: Mapping[str, str] = field(default_factory=dict)  # symbol -> a key of `series`
-    sector_funds: Mapping[str, str] = field(default_factory=dict)  # symbol -> a key of `series`
+    rates: Mapping[str, PriceSeries] = {}
+    instruments: Mapping[str, Instrument] = {}
+    benchmarks: Mapping[str, str] = {}  # symbol -> a key of `series`
+    sector_funds: Mapping[str, str] = {}  # symbol -> a key of `series`
     notes: tuple[Message, ...] = ()
     stray_steps: frozenset[int] = frozenset()  # priced so far from the market as to be slips
     cash_yield: PriceSeries | None = None  # `close` is the risk-free rate, in percent a year
     splits: tuple[Split, ...] = ()  # applied to the book although no statement lists them
     uncounted: frozenset[str] = frozenset()  # split by an unknown ratio, so of unknown value
     # By the underlying of each option. Unlike `series`, these are as traded, as strikes are.
-    underlyings: Mapping[str, PriceSeries] = field(default_factory=dict)
-    listings: Mapping[str, str] = field(default_factory=dict)  # what the feed calls each symbol
+    underlyings: Mapping[str, PriceSeries] = {}
+    listings: Mapping[str, str] = {}  # what the feed calls each symbol
     closes_differ: bool = False  # some holding is compared with another exchange's index
 
     def instrument(self, symbol: str) -> Instrument:

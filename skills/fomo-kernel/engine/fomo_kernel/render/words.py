@@ -7,11 +7,13 @@ The key `card.leak.title` is `leak.title` in copy/LANGUAGE/card.toml. An entry m
 import re
 import tomllib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
 from string import Formatter
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from fomo_kernel.disk.skill import COPY
 from fomo_kernel.model.message import Message
@@ -39,8 +41,7 @@ def _page(language: str, name: str) -> dict[str, Any]:
     return tomllib.loads((COPY / language / f"{name}.toml").read_text(encoding="utf-8"))
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     language: str = DEFAULT_LANGUAGE
     escape: Callable[[str], str] = one_line  # applied to every text value, never to the copy
     backticks: bool = True  # around the commands in the copy

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import compress, islice
+
+from msgspec import Struct
 
 from fomo_kernel.tables.cells import Column, Table, folded
 from fomo_kernel.tables.rows import Rows, picked
@@ -17,8 +18,7 @@ PREAMBLE = 40  # rows in which the first header is looked for
 _FIGURE = re.compile(r"\n[^\w\n]*\d")
 
 
-@dataclass(frozen=True)
-class Titles:
+class Titles(Struct, frozen=True):
     """Columns wanted by title: a pattern for each, in lower case and with spaces for `_`."""
 
     patterns: Mapping[str, str]
@@ -38,15 +38,14 @@ class Titles:
         return places
 
 
-@dataclass(eq=False)
-class Section:
+class Section(Struct, eq=False):
     """A header and its rows, which are indexes into `table.rows`."""
 
     table: Table
     at: int  # the header's row
-    rows: list[int] = field(default_factory=list)
-    repeats: list[int] = field(default_factory=list)  # rows that give the header again
-    places: Places = field(default_factory=dict)
+    rows: list[int] = []
+    repeats: list[int] = []  # rows that give the header again
+    places: Places = {}
 
     @property
     def header(self) -> list[str]:

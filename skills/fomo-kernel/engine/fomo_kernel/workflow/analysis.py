@@ -56,7 +56,7 @@ def analyse(
         ),
         left_out=left_out(book),
         contracts=portfolio.contracts,
-        reinvestments=sum(trade.kind is TradeKind.REINVESTMENT for trade in book.trades),
+        reinvestments=[trade.kind for trade in book.trades].count(TradeKind.REINVESTMENT),
         account_fees=book.paid(CashKind.FEE),
         interest=book.paid(CashKind.INTEREST),
         taxes=book.paid(CashKind.TAX),

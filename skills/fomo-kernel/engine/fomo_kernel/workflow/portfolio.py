@@ -1,6 +1,5 @@
 """From events to a priced portfolio, under the flags and maps that memory holds."""
 
-import dataclasses
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
@@ -72,7 +71,7 @@ def load_portfolio(
     carried = _carried_cash(events, settings, memory)
     book, market = priced([*events, carried] if carried else events)
     if notes := tuple(price_file_notes(given, memory, market)):
-        market = dataclasses.replace(market, notes=(*notes, *market.notes))
+        market = replace(market, notes=(*notes, *market.notes))
     if carried:
         note = message("book.cash_carried", cash=carried.cash[0], day=str(carried.day))
         book = replace(book, notes=(*book.notes, note))

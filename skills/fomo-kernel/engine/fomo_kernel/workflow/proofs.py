@@ -1,6 +1,5 @@
 """What a review makes of the proofs: it says them, and judges no holding that they put in doubt."""
 
-import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
@@ -40,8 +39,8 @@ def with_doubts_apart(portfolio: Portfolio, events: Sequence[Event], price: Pric
     # What they are worth is unknown, so the weights of the rest cannot be judged.
     held = (*portfolio.book.holdings, *portfolio.book.contracts.holdings)
     book = replace(book, unseen=(*book.unseen, *(symbol for symbol in doubted if symbol in held)))
-    undoubted = dataclasses.replace(portfolio, book=book, market=market)
-    return dataclasses.replace(portfolio, undoubted=undoubted)
+    undoubted = replace(portfolio, book=book, market=market)
+    return replace(portfolio, undoubted=undoubted)
 
 
 def _without_doubted(events: Sequence[Event], doubted: Sequence[Trade]) -> list[Event]:

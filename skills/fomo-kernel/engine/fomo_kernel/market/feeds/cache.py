@@ -1,7 +1,6 @@
 """One file for each symbol that was asked about, replaced whole since splits restate it."""
 
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +8,7 @@ from urllib.parse import quote
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from fomo_kernel.disk.writing import DEVICE_NAME, replace_file
 from fomo_kernel.market.feeds.quotes import FIELDS, Quotes, quotes_from

@@ -1,12 +1,12 @@
 """Every series passes through here. What is certainly a fault is mended; a doubt is not used."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 from math import log
 
 import numpy as np
+from msgspec.structs import replace
 
 from fomo_kernel.market.feeds.quotes import CASH_YIELD, Feed, Quotes, only, scaled
 from fomo_kernel.market.instruments.identify import is_diversified

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from datetime import date
 from typing import Protocol
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from fomo_kernel.model.currencies import HUNDREDTHS, whole_unit
 from fomo_kernel.model.exchanges import exchange_of
@@ -20,8 +21,7 @@ CASH_YIELD = "^IRX"  # 13-week US Treasury bills
 SECOND_SOURCE = "@frankfurter"  # after a rate's symbol
 
 
-@dataclass(frozen=True)
-class Quotes:
+class Quotes(Struct, frozen=True):
     """Bars up to the feed's last day, adjusted for every split. Their currency may be ""."""
 
     listing: str  # the symbol that they are filed under

@@ -1,10 +1,10 @@
 """The step that a split leaves in prices which were not adjusted for it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from math import log
 
 import numpy as np
+from msgspec.structs import replace
 
 from fomo_kernel.market.feeds.quotes import scaled_before
 from fomo_kernel.model.market import Floats, PriceSeries
@@ -18,7 +18,8 @@ _EXACT, _CALM_RANGE = 0.04, 0.08  # logarithms, as all steps and distances here 
 
 def falls(prices: Floats) -> Floats:
     """For each bar, the logarithm of the price before over its own."""
-    return np.concatenate(([0.0], -np.diff(np.log(prices))))
+    level = np.log(prices)
+    return np.concatenate(([0.0], level[:-1] - level[1:]))
 
 
 def cliffs_of(bars: PriceSeries, ratio: float, first: int, last: int) -> list[int]:

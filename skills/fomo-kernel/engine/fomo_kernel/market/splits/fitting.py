@@ -1,12 +1,12 @@
 """Whether a series is the one that the fills were traded at, and what would make it so."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from datetime import date
 from math import log
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fomo_kernel.market.feeds.quotes import scaled
 from fomo_kernel.market.splits.cliffs import cliffs_of, levelled, split_like_day
@@ -31,14 +31,13 @@ class Clues(Struct, frozen=True):
     may_rescale: bool
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(Struct, frozen=True):
     bars: PriceSeries
     fits: bool = True
     strays: tuple[int, ...] = ()  # step numbers
     unchecked: tuple[int, ...] = ()  # as far off, but after the last bar
     rescaled_by: float = 1.0
-    missed_splits: dict[date, float] = field(default_factory=dict)
+    missed_splits: dict[date, float] = {}
     cliff: date | None = None  # why it does not fit: a split that nobody lists, or a crash
 
     @property
@@ -81,8 +80,10 @@ def fit(bars: PriceSeries, fills: Witness, clues: Clues) -> Fit:
 
 def _apart_from_later_moves(bars: PriceSeries, fills: Witness) -> tuple[Witness, Witness]:
     """A fill after the last bar may show a real move. It counts only if no other can check them."""
-    is_later, outside = fills.days > bars.days[-1], fills.outside(bars)
-    moved_on = is_later & (outside > TOLERANCE) & ((outside <= _LEAP) | ~is_later.all())
+    moved_on = is_later = fills.days > bars.days[-1]
+    if is_later.any():
+        outside = fills.outside(bars)
+        moved_on = is_later & (outside > TOLERANCE) & ((outside <= _LEAP) | ~is_later.all())
     return fills.among(~moved_on), fills.among(moved_on)
 
 

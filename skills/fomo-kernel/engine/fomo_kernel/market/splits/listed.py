@@ -1,7 +1,6 @@
 """The splits that a feed lists: new shares or a spin-off, and prices in as-of units."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -9,6 +8,7 @@ from math import log
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fomo_kernel.market.feeds.quotes import Quotes, scaled, scaled_before, until
 from fomo_kernel.market.splits.cliffs import VISIBLE

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from fomo_kernel.analytics.step_figures import figures_of
 from fomo_kernel.model.book import Book, Mark, Origin, Step
@@ -18,8 +19,7 @@ _NEARBY_BARS = np.array([[-2], [-1], [0], [1]])
 _DELIVERY = TradeKind.DELIVERY
 
 
-@dataclass(frozen=True)
-class Witness:
+class Witness(Struct, frozen=True):
     """One symbol's steps that were traded at the market's price, oldest first."""
 
     numbers: Ints

@@ -1,7 +1,9 @@
 """The card's wording helpers, for one language and one currency of totals."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from fomo_kernel.model.message import Message, excerpt
 from fomo_kernel.model.money import Money
@@ -45,8 +47,7 @@ def _rows(orders: Sequence[Evidence]) -> list[Evidence]:
     return [row for part in parts for row in part]
 
 
-@dataclass(frozen=True)
-class Voice:
+class Voice(Struct, frozen=True):
     words: Words
     currency: str
 

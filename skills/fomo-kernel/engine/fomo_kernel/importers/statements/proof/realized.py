@@ -6,8 +6,9 @@ cost gives it, and fails only if no choice of lots could.
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from decimal import Decimal
+
+from msgspec import Struct, field
 
 from fomo_kernel.importers.statements.proof.row_cash import slack_of
 from fomo_kernel.importers.statements.proof.stated import Findings, HoldingKey, StatedRow
@@ -18,14 +19,13 @@ from fomo_kernel.model.proof import Against, Mismatch
 _FEWEST_MISSES = 3
 
 
-@dataclass
-class _Position:
+class _Position(Struct):
     """A long one, since it was last flat. Costs are for one share, before fees."""
 
     lots: deque[list[Decimal]] = field(default_factory=deque)  # quantity and cost
     shares: Decimal = ZERO
     average: Decimal = ZERO
-    costs: set[Decimal] = field(default_factory=set)
+    costs: set[Decimal] = set()
     fees: Decimal = ZERO  # of the buys
     slack: Decimal = ZERO
     unvouched: int = 0  # buys since the last sale that agreed
