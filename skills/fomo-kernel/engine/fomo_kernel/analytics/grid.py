@@ -8,7 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 from fomo_kernel.analytics.step_figures import figures_of
-from fomo_kernel.model.book import Book, Mark, Origin
+from fomo_kernel.model.book import Book, Mark, Origin, Step
+from fomo_kernel.model.events import Conversion, Split
 from fomo_kernel.model.market import LONG_WEEKEND, Floats, Ints, MarketData, PriceSeries
 
 WARM_UP_DAYS = 420
@@ -97,7 +98,8 @@ def _calendar(book: Book, market: MarketData, marks: _Marks) -> Ints:
     first, last = int(own.min()) - WARM_UP_DAYS, book.as_of.toordinal()
     latest_mark = np.array(sorted(mark.day.toordinal() for _, mark in marks)[-1:], dtype=np.int64)
     seen = np.zeros(last - first + 1, dtype=bool)
-    for days in (own, latest_mark, *(series.days for series in market.series.values())):
+    quoted = market.series or market.rates  # with no prices, only a rate moves a value
+    for days in (own, latest_mark, *(series.days for series in quoted.values())):
         seen[days[(days >= first) & (days <= last)] - first] = True
     return np.flatnonzero(seen).astype(np.int64) + first
 
@@ -129,9 +131,9 @@ def _statement_prices(
 ) -> dict[str, Floats]:
     prices: dict[str, dict[int, float]] = {s: {} for s in book.currencies if s not in market.series}
     for step in book.steps if prices else ():
-        is_cost = step.origin is Origin.TRANSFER and not step.grows  # what left has no price
-        if step.symbol in prices and not is_cost:
-            prices[step.symbol][step.day.toordinal()] = step.price
+        known = prices.get(step.symbol)
+        if known is not None and _shows_a_price(step, is_first=not known):
+            known[step.day.toordinal()] = step.price
     for symbol, mark in marks:
         if symbol in prices:
             prices[symbol][mark.day.toordinal()] = mark.price
@@ -140,3 +142,10 @@ def _statement_prices(
         known_days, values = zip(*sorted(by_day.items() or [(0, np.nan)]), strict=True)
         closes[symbol] = carried(days, np.array(known_days), np.array(values))
     return closes
+
+
+def _shows_a_price(step: Step, is_first: bool) -> bool:
+    """Shares that leave, or that a split or merger brings, move at what they once cost."""
+    if step.origin is not Origin.TRANSFER:
+        return True
+    return step.grows and (is_first or not isinstance(step.events[0], Split | Conversion))

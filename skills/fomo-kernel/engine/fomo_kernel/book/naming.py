@@ -133,7 +133,26 @@ def keep_currencies_apart(events: Sequence[Event]) -> tuple[list[Event], list[st
                 twice[event.symbol] = None
                 event = replace(event, symbol=f"{event.symbol} ({event.currency})")
         kept.append(event)
-    return kept, list(twice)
+    return _in_traded_currencies(kept, currencies), list(twice)
+
+
+def _in_traded_currencies(events: list[Event], currencies: dict[str, str]) -> list[Event]:
+    """Shares that arrive with a cost in other money join the holding that is traded in it.
+
+    If there is none, that cost cannot be added to the holding's own, and is unknown.
+    """
+    foreign = [
+        t for t in events_of(Transfer, events) if currencies.get(t.symbol, t.currency) != t.currency
+    ]
+    if not foreign:
+        return events
+    traded, moved = {fill.symbol for fill in events_of(Trade, events)}, {}
+    for each in foreign:
+        if each.unit_cost and (second := f"{each.symbol} ({each.currency})") in traded:
+            moved[id(each)] = replace(each, symbol=second)
+        else:
+            moved[id(each)] = replace(each, currency=currencies[each.symbol], unit_cost=None)
+    return [moved.get(id(event), event) for event in events]
 
 
 def _as_split(event: Conversion) -> Event:

@@ -172,7 +172,10 @@ def _implied(held: Decimal, change: Decimal) -> Fraction | None:
     exact = Fraction(held + change) / Fraction(held)
     if 1 <= exact < _LARGEST_STOCK_DIVIDEND or exact in USUAL_RATIOS:
         return exact
-    return next((r for r in USUAL_RATIOS if abs(r - exact) * Fraction(held) < 1), None)
+    slack = Fraction(1)
+    if change % 1 and (held + change) % 1:  # it was not rounded to a whole share
+        slack = min(slack, Fraction(held + change) * Fraction(ROUNDED_BY))
+    return next((r for r in USUAL_RATIOS if abs(r - exact) * Fraction(held) < slack), None)
 
 
 def _settle_fraction(inventory: Inventory, split: Split, account: str, stated: Decimal) -> None:

@@ -33,6 +33,8 @@ def amended(
         if event.id not in by_id:
             result.append(event)
         elif mended := corrected(event, by_id[event.id]):
+            if isinstance(mended, Transfer) and (own := latest.get((mended.symbol, event.account))):
+                mended = replace(mended, currency=own.currency)  # that the cost was given in
             (result if mended.day == event.day else moved).append(mended)
     for event in moved:
         result.insert(_place_by_time(event, result), event)

@@ -62,7 +62,8 @@ def _has_later_price(tape: Tape, numbers: Ints) -> Flags:
     marks = tape.portfolio.book.marks
     last = np.array([marks[s].day.toordinal() if s in marks else 0 for s in tape.symbols], int)
     is_later = last[tape.symbol_numbers[numbers]] > tape.days[numbers]
-    return np.asarray(is_later | (tape.following[numbers] >= 0))
+    following = tape.following[numbers]
+    return np.asarray(is_later | ((following >= 0) & (tape.prices[following] > 0)))
 
 
 def _largest(sizes: Floats, amounts: Floats) -> Ints:
