@@ -86,3 +86,21 @@ def test_losses_names_a_loser_that_has_no_rate(product):
     rows += ["QZT.L,BUY,1000,3.5,2024-02-01,GBP", "QZT.L,SELL,1000,3,2024-03-01,GBP"]
     said = product.text("losses", product.trades(*rows, header=IN_CURRENCY), "--as-of", FIRST)
     assert "most was lost on QZT.L (£500)" in " ".join(said.split())
+
+
+def test_a_conversion_with_no_trade_gives_a_later_rate_and_is_no_option(product):
+    def row(day, security, text, cash, order=""):
+        return f"{day}-2024,10:00,{day}-2024,{security},{text},,{cash},,,{order}"
+
+    stock, call = "QUIZ INC,US01234Q1051", "CALL 20.12.24 QUIZ 26,DE000QZ18NA0"
+    file = product.trades(
+        row("03-05", call, "Währungswechsel (Einbuchung)", "USD,50.00", "b"),
+        row("03-05", call, "Währungswechsel (Ausbuchung)", "EUR,-41.00", "b"),
+        row("03-05", call, "Kauf 50 zu je 1 USD", "USD,-50.00", "b"),
+        row("08-01", stock, "Währungswechsel (Einbuchung)", "USD,1000.00", "a"),
+        row("08-01", stock, "Währungswechsel (Ausbuchung)", "EUR,-900.00", "a"),
+        row("08-01", stock, "Kauf 10 zu je 100 USD", "USD,-1000.00", "a"),
+        header="Datum,Uhrze,Valutadatum,Produkt,ISIN,Beschreibung,FX,Änderung,,Saldo,,Order-ID",
+    )
+    said = " ".join(product.text("review", file, "--as-of", FIRST, "--rule", "skip").split())
+    assert "1 option trade (net cash -$50)" in said and "€820" in said

@@ -187,6 +187,8 @@ def best_of(known: Event, listed: Event, new_fee: bool) -> Event:
     is_read_in_full = isinstance(known, OtherTrade) and not isinstance(listed, OtherTrade)
     if is_read_in_full or (is_bare_move(known) and not is_bare_move(listed)):
         return replace(listed, id=known.id, account=known.account, origin=known.origin)
+    if isinstance(known, OtherTrade) and isinstance(listed, OtherTrade):
+        return replace(known, rate=known.rate or listed.rate)
     if isinstance(known, CashFlow) and isinstance(listed, CashFlow):
         shares = known.shares or listed.shares
         return replace(known, symbol=known.symbol or listed.symbol, shares=shares)

@@ -88,7 +88,7 @@ def price_book(
     if adjusted := underlyings.unlisted_adjustments(contracts.events):
         contracts = ContractFold([*of_contracts, *adjusted], book, options.exported)
     contracts.run(underlyings.show_worthless)
-    rates = Rates(feed, options.as_of, chain(book.trades, contracts.trading.fills))
+    rates = Rates(feed, options.as_of, [*book.other_trades, *book.trades, *contracts.trading.fills])
     # With no rate, totals in a currency that is now little used would leave most out.
     earlier = options.earlier_currency
     if not options.currency and earlier in by_use[1:] and rates.between(currency, earlier):

@@ -9,7 +9,7 @@ import numpy as np
 
 from fomo_kernel.market.feeds.quotes import SECOND_SOURCE, Feed, scaled, until
 from fomo_kernel.model.currencies import HUNDREDTHS, whole_unit
-from fomo_kernel.model.events import Trade
+from fomo_kernel.model.events import OtherTrade, Trade
 from fomo_kernel.model.market import STALE_DAYS, Flags, Floats, Ints, PriceSeries
 from fomo_kernel.model.message import Message, message
 
@@ -23,7 +23,7 @@ def rate_symbols(currencies: Iterable[str]) -> list[str]:
 
 
 class Rates:
-    def __init__(self, feed: Feed, as_of: date, trades: Iterable[Trade]) -> None:
+    def __init__(self, feed: Feed, as_of: date, trades: Iterable[Trade | OtherTrade]) -> None:
         self._feed, self._last_day = feed, as_of.toordinal()
         self._known: dict[tuple[str, str], PriceSeries | None] = {}
         self._from_statements: dict[tuple[str, str], date] = {}  # with the day of the last rate

@@ -234,6 +234,7 @@ class OtherTrade(_Event, frozen=True, kw_only=True, tag="othertrade"):
     currency: str
     cash: Decimal | None = None  # net, positive into the account
     symbol: str = ""
+    rate: Money | None = None  # of a currency conversion: what one unit of `currency` bought
 
 
 class SnapshotHolding(Struct, frozen=True, omit_defaults=True):

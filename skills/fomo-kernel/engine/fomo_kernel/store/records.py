@@ -131,6 +131,7 @@ class OtherTrade(_Event, frozen=True, kw_only=True, tag="othertrade"):
     currency: str
     cash: Decimal | None = None
     symbol: str = ""
+    rate: Money | None = None
 
 
 class SnapshotHolding(Record, frozen=True):

@@ -18,7 +18,8 @@ from fomo_kernel.model.statement import Cancellation
 _CHARGED = (Meaning.FEE, Meaning.TAX)
 _OF_AN_ORDER = (*_CHARGED, Meaning.CONVERSION)
 _OF_A_HOLDING = re.compile("div|withh|quellen|ritenuta|reten|adr|custod|vorab|股息|红利", re.I)
-_REINVEST = Meaning.REINVEST
+_REINVEST, _CONVERSION = Meaning.REINVEST, Meaning.CONVERSION
+_ENOUGH_FOR_A_RATE = 2  # of either money; with less, rounding to cents is too much of it
 _MOST_FILLS = 50
 _NOTICED_WITHIN = timedelta(days=14)  # of a fill that a later export cancels
 
@@ -268,6 +269,19 @@ def _attach(fee: ParsedRow, fill: ParsedRow, order: list[ParsedRow]) -> bool:
             fill.gross = fill.gross or fill.amount
         fill.charges += ((rounded(abs(fee.cash) * rate, Decimal("1e-4")), wanted),)
     return rate is not None
+
+
+def rate_conversions(entries: list[ParsedRow]) -> None:
+    """The two legs of a currency conversion show a rate, also on days with no trade."""
+    moments: dict[Hashable, list[ParsedRow]] = defaultdict(list)
+    for leg in [e for e in entries if e.meaning is _CONVERSION and e.cash and not e.quantity]:
+        moments[leg.account, leg.day, leg.time, leg.order].append(leg)
+    for legs in (legs for legs in moments.values() if len(legs) == 2):
+        out, into = sorted(legs, key=lambda leg: leg.cash or ZERO)
+        given, got = -(out.cash or ZERO), into.cash or ZERO
+        old, new = cash_currency(out), cash_currency(into)
+        if min(given, got) >= _ENOUGH_FOR_A_RATE and old != new:
+            out.bought_at = Money(rounded(got / given), new)
 
 
 def _conversion_rate(order: list[ParsedRow], currency: str, wanted: str) -> Decimal | None:

@@ -94,6 +94,7 @@ def add_other_trade(entry: ParsedRow, asset: OtherAsset, outcome: Outcome) -> No
             currency=cash_currency(entry),
             cash=_net_cash(entry, asset),
             symbol=entry.security.written[:40],
+            rate=entry.bought_at,
         )
         outcome.events.append((entry, trade))
 

@@ -67,6 +67,7 @@ class ParsedRow(Struct, gc=False):
     stated_value: Decimal | None = None  # of a round trip's exit, as its result implies
     ratio: Decimal | None = None  # of a split
     home_rate: Money | None = None  # from the currency conversion under the same order
+    bought_at: Money | None = None  # of money that is changed: what one unit of it bought
 
     @property
     def word(self) -> str:

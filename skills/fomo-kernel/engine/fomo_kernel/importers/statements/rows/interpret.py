@@ -23,6 +23,7 @@ from fomo_kernel.importers.statements.rows.actions import meaning_of
 from fomo_kernel.importers.statements.rows.amendments import (
     attach_fees,
     attach_unnumbered_fees,
+    rate_conversions,
     undo_cancelled,
     unmask_splits,
 )
@@ -89,6 +90,7 @@ def interpret(
     settle_directions(entries[::-1] if backwards else entries, outcome)
     if sheet.layout.trades_hide_splits:
         unmask_splits(entries, sheet.layout.is_known)
+    rate_conversions(entries)
     entries = attach_fees(entries, outcome)
     if not sheet.layout.is_known:
         entries = attach_unnumbered_fees(entries, outcome)
@@ -250,7 +252,9 @@ class _Interpreter:
 
     def _other(self, entry: ParsedRow) -> None:
         usual = OtherAsset.OPTION if entry.meaning is Meaning.OPTION else OtherAsset.CURRENCY
-        add_other_trade(entry, entry.security.asset or usual, self._outcome)
+        # Money that is changed for an order may be listed under the name of what it bought.
+        is_money = entry.meaning is Meaning.CONVERSION and not entry.quantity
+        add_other_trade(entry, usual if is_money else entry.security.asset or usual, self._outcome)
 
     def _cash(self, entry: ParsedRow) -> None:
         withheld, counts = self._withheld[entry.row], self._layout.dividends_count_shares
