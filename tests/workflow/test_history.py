@@ -4,6 +4,8 @@ import re
 from datetime import date
 from pathlib import Path
 
+import pytest
+
 from fomo_kernel.diagnoses.questions import EXIT, RETREAT
 from fomo_kernel.model.finding import Answer, Reply
 from fomo_kernel.model.message import message
@@ -116,3 +118,13 @@ def test_a_weekend_does_not_test_a_limit_on_trades(coach):
         coach.review(WEEK_ONE, day)
     reviews = coach.ask("history", "2025-03-10")["reviews"]
     assert [review["verdict"] for review in reviews[1:]] == ["untested", "kept"]
+
+
+@pytest.mark.parametrize(("between", "weeks"), [((), 1), (("2025-05-12", "2025-07-14"), 26)])
+def test_months_after_an_old_export_ends_are_no_clean_weeks(product, between, weeks):
+    file = product.trades(*WEEK_ONE, THIRD_BUY)
+    product.text("review", file, "--as-of", FIRST, "--rule", "no_averaging_down")
+    for day in (*between, "2025-09-01"):
+        product.text("review", file, "--as-of", day, "--rule", "skip")
+    (rule,) = product.json("history", "--as-of", "2025-09-01", "--json")["rules"]
+    assert rule["after"] == {"times": 1, "weeks": weeks}

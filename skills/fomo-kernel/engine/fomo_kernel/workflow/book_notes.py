@@ -15,7 +15,7 @@ from fomo_kernel.model.money import Money
 from fomo_kernel.model.source import NO_SOURCE
 
 _TELLING_PART = Decimal("0.25")
-_LONG_SILENCE = timedelta(days=92)  # longer than the wait for a quarterly dividend
+LONG_SILENCE = timedelta(days=92)  # longer than the wait for a quarterly dividend
 
 
 def book_notes(portfolio: Portfolio) -> Iterator[Message]:
@@ -96,13 +96,15 @@ def _gaps_in_the_total(book: Book) -> Iterator[Message]:
 
 def old_record(book: Book) -> Iterator[Message]:
     """An old export is valued at today's prices, as if nothing had been traded since."""
-    if book.movements and (book.holdings or book.contracts.holdings):
-        listed = (m.event.day for m in reversed(book.movements) if m.event.source != NO_SOURCE)
-        last = max([next(listed, date.min), *book.stated_ends.values()])
-        if book.cash_day <= book.as_of:
-            last = max(last, book.cash_day)
-        if book.as_of - last > _LONG_SILENCE:
-            yield message("book.old_record", day=str(last))
+    is_held = book.movements and (book.holdings or book.contracts.holdings)
+    if is_held and book.as_of - (last := last_on_record(book)) > LONG_SILENCE:
+        yield message("book.old_record", day=str(last))
+
+
+def last_on_record(book: Book) -> date:
+    listed = (m.event.day for m in reversed(book.movements) if m.event.source != NO_SOURCE)
+    last = max([next(listed, date.min), *book.stated_ends.values()])
+    return max(last, book.cash_day) if book.cash_day <= book.as_of else last
 
 
 def weight_notes(portfolio: Portfolio) -> Iterator[Message]:

@@ -14,6 +14,7 @@ from fomo_kernel.model.rule import Rule, RuleVerdict
 from fomo_kernel.model.session import Session
 from fomo_kernel.rules.check import check, is_proven, judge
 from fomo_kernel.workflow import demo
+from fomo_kernel.workflow.book_notes import LONG_SILENCE, last_on_record
 from fomo_kernel.workflow.memory import Commitment, Memory
 from fomo_kernel.workflow.names import known_names
 from fomo_kernel.workflow.reasons import ADDS, SALES, reasons_that_paid
@@ -94,6 +95,7 @@ def rule_progress(
     if start is None or result.verdict is RuleVerdict.UNKNOWN:
         return None
     start = max(start, since - _A_YEAR)
+    until = _seen_until(max(since, last_on_record(book)), until, memory)
     # An exit that was already overdue is missed anew once the rule has been chosen.
     since_then = check(rule, portfolio, since) if result.missed_exits else result
     before = [
@@ -115,6 +117,15 @@ def rule_progress(
         may_be_more=bool(since_then.unchecked) or _had_unknown_verdict(commitment, until, memory),
         may_have_been_more=result.missed_exits and _has_unproven(rule, start, since, portfolio),
     )
+
+
+def _seen_until(seen: date, until: date, memory: Memory) -> date:
+    """A long silence with no review in it may be an old export, and shows no change of habit."""
+    for day in (*(review.as_of for review in memory.reviews if review.as_of < until), until):
+        if day - seen > LONG_SILENCE:
+            return seen
+        seen = max(seen, day)
+    return until
 
 
 def _has_unproven(rule: Rule, first: date, last: date, portfolio: Portfolio) -> bool:
