@@ -59,7 +59,7 @@ def test_what_is_left_must_be_material():
     diagnosis = averaged(*AA, "01-06 BUY 50 BB 100", "04-07 BUY 5 BB 70")
     verdict = settle(diagnosis, [reply(diagnosis, "add-AA", "planned_tranche")])
     assert verdict.focus is None
-    assert "Your answers explain" in said(verdict.mirror)
+    assert "Your answers so far explain" in said(verdict.mirror)
 
 
 @pytest.mark.parametrize("choice", ["price_only", "valuation_change", "skip"])
@@ -148,5 +148,5 @@ def test_a_strategy_is_set_against_the_trades_that_follow_it():
     verdict = settle(diagnosis, [reply(diagnosis, "run-up", "strategy")])
     assert not finding(verdict, "chasing").flagged
     heard, later = map(said, verdict.explained)
-    assert "have still cost $10,000" in heard
+    assert "have still cost $10,000" in heard and "freed cash in the index" in heard
     assert "2 more such trades, $2,000 behind" in later

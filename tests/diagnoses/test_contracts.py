@@ -464,3 +464,15 @@ def test_one_trifling_loss_does_not_set_the_limit_on_offer():
     rows = [*several("W", 12, 2.0, 3.0), *position("L", 13, 2.0, 1.98)]
     (praise,) = (each for each in reviewed(rows).strengths if each.id == "contract_gains")
     assert praise.rule.id == "max_contract_loss:100"
+
+
+def test_a_calm_review_says_that_it_leaves_out_lapsed_contracts():
+    assert "leaves out" not in said(reviewed(STEADY).calm)
+    calm = reviewed(STEADY + position("GONE", 9, 2, 0, life=20)[:1]).calm
+    assert "leaves out contracts" in said(calm)
+
+
+def test_the_worst_result_says_that_it_nets_a_chain_of_rolls():
+    assert "chain of rolls" not in said(finding(reviewed(PREMIUMS), "tail_loss").fact)
+    fact = said(finding(reviewed(PREMIUMS + rolled("AA", 13, 6, 1.5)), "tail_loss").fact)
+    assert "-$50. A chain of rolls" in fact

@@ -187,6 +187,9 @@ def test_money_leads_where_the_return_points_the_other_way(gallery):
     returns = replace(review.returns, twr=0.3, benchmark=0.1, index_gap=-500.0)
     tile = against_market(replace(review, returns=returns), Voice.of(review, Words()))
     assert tile.figure.value.text == "-$500" and tile.text.startswith("You have $500 less")
+    returns = replace(returns, twr=0.331, benchmark=0.329)
+    tile = against_market(replace(review, returns=returns), Voice.of(review, Words()))
+    assert "level with the market's +33%" in tile.text
 
 
 def test_no_leak_is_ruled_out_when_nothing_could_be_tested(gallery):

@@ -186,3 +186,10 @@ def test_consider_counts_the_adds_that_the_card_counts_though_some_have_no_price
     assert "2 such adds" in coach.review([*WEEK_ONE, *unpriced], FIRST)
     record = coach.ask("consider", FIRST, "buy", 10, "QZLO")["lines"][-1]
     assert "2 so far, of which later prices can judge 1" in record and "-$1,500" in record
+
+
+def test_a_cost_that_counts_later_buys_than_the_finding_says_so(coach):
+    """Without the add at 60, the buy at 62 is below cost too."""
+    rows = ["QZLO,BUY,10,100,2025-01-06", "QZLO,BUY,300,60,2025-03-10", "QZLO,BUY,9,62,2025-03-12"]
+    card = coach.review([*CALM, *rows], THIRD)
+    assert "all 2 buys that the rule would have stopped" in card

@@ -250,3 +250,11 @@ def test_a_missed_exit_is_not_taken_for_that_of_an_earlier_position(coach, witho
         coach.review(again, FIRST)
     coach.prepare(again, SECOND)
     assert "2025-03-04 | 30 QZLO was due" in coach.preview()["private_card"]
+
+
+def test_more_breaches_than_are_listed_get_no_first_day_or_count_of_stocks(coach):
+    coach.review(WEEK_ONE, FIRST, "max_daily_trades:1")
+    buys = [f"QY{letter},BUY,{n + 1},100,2025-03-10" for n, letter in enumerate("ABCDEFGHIJKLMN")]
+    coach.prepare([*WEEK_ONE, *buys], SECOND)
+    asked = coach.question("rule_breach")["question"]
+    assert "13 times, including in QY" in asked and " more" not in asked.split("broken")[1]

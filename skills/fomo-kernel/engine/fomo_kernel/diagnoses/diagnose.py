@@ -336,4 +336,7 @@ def _calm(
         return message(f"import.proof.{'mostly_copied' if are_copied else 'nothing_left'}"), False
     # As overtrading counts them, without plans.
     chosen = conduct.choices if conduct.choices > 1 else count
-    return message(f"findings.mirrors.{key}", count=chosen, names=leaning), searched
+    mirror = message(f"findings.mirrors.{key}", count=chosen, names=leaning)
+    if searched and any(lapse.record_stops is None for lapse in book.contracts.lapses):
+        mirror = message("findings.mirrors.but_for_lapses", mirror=mirror)
+    return mirror, searched

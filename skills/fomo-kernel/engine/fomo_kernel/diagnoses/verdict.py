@@ -207,7 +207,12 @@ def _acknowledged(reply: Reply, diagnosis: Diagnosis, lasting: Mapping[str, Repl
     key = "findings.still_cost" if cost > 0 else "findings.has_paid"
     if cost > 0 and question.kind == SELLING_WINNERS.name:  # the money is in the losers that stayed
         key = "findings.losers_still_cost"
-    return message(key, heard=heard, cost=Money.of(abs(cost), diagnosis.currency))
+        return message(key, heard=heard, cost=Money.of(cost, diagnosis.currency))
+    said = message(key, heard=heard, cost=Money.of(abs(cost), diagnosis.currency))
+    is_replayed = finding.rule and finding.cost is not None
+    if is_replayed and question.symbol not in finding.unpriced_by_symbol:
+        return message("findings.by_replay", said=said)
+    return said
 
 
 def _candidates(

@@ -31,6 +31,15 @@ class Reconciliation(Struct, frozen=True):
     exported: bool = True  # without an export, the verdict is unknown
     uncovered: tuple[str, ...] = ()  # remembered accounts that the export left out
 
+    @property
+    def lists_all(self) -> bool:
+        return self.breach_count <= len(self.check.breaches)
+
+    @property
+    def symbols(self) -> list[str]:
+        """Of the breaches that are listed, the earliest first."""
+        return list(dict.fromkeys(breach.symbol for breach in self.check.breaches))
+
 
 class DecisionLine(Struct, frozen=True):
     """One new order, in words."""

@@ -24,6 +24,7 @@ from fomo_kernel.render.document import (
 # All that a list of holdings can show; the other findings are about behaviour.
 OF_HOLDINGS = ("sizing", "diversification")
 _MOST_NAMED = 3
+_CLEARLY_MORE = 1.1
 _DOTS = {Level.HABIT: 3, Level.EVENT: 2, Level.NONE: 1, Level.UNTESTED: 0}
 
 
@@ -179,7 +180,18 @@ def _origin_lines(finding: Finding, voice: Voice) -> Iterator[str]:
         yield voice.say(key, amount=voice.money(unpriced))
 
 
+def _adds_stopped(finding: Finding, card: Card) -> int:
+    """By the replay behind its cost, if they are clearly more than the finding counts."""
+    rule = finding.rule if finding.rule and finding.rule.kind == "no_averaging_down" else None
+    replay = card.review.diagnosis.replays.get(rule.id) if rule else None
+    if not (replay and replay.cost_so_far and replay.cost_so_far == finding.cost_so_far):
+        return 0
+    return replay.decisions if replay.decisions > _CLEARLY_MORE * finding.decisions else 0
+
+
 def _coverage_lines(finding: Finding, card: Card, voice: Voice) -> Iterator[str]:
+    if count := _adds_stopped(finding, card):
+        yield voice.say("leak.later_adds", count=count)
     if finding.cost is not None and (share := card.review.diagnosis.priced_share) < 0.995:
         yield voice.say("leak.priced_share", share=share)
     traded = {trade.symbol for trade in finding.evidence}

@@ -39,7 +39,9 @@ def against_market(review: Review, voice: Voice) -> Tile | None:
         side, money = "ahead" if gap > 0 else "behind", voice.money(gap)
         if money_disagrees(returns):
             figure = Figure(voice.result(gap))
-            lines = [voice.say(f"market.yet_{side}", gap=money, **figures)]
+            shown = {voice.words.show(each, "pct") for each in (returns.twr, returns.benchmark)}
+            key = "level" if len(shown) == 1 else "yet"
+            lines = [voice.say(f"market.{key}_{side}", gap=money, **figures)]
         else:
             lines.append(voice.say(f"market.{side}", gap=money))
     title = "market.partial" if is_partly_covered(returns) else "market.title"

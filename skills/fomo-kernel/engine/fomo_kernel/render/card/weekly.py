@@ -88,11 +88,11 @@ def _verdict_lines(result: Reconciliation, as_of: date, voice: Voice) -> Iterato
 
 def _watched_lines(watched: Sequence[Reconciliation], voice: Voice) -> Iterator[str]:
     for earlier in watched:
-        if symbols := list(dict.fromkeys(breach.symbol for breach in earlier.check.breaches)):
+        if symbols := earlier.symbols:
+            key = "week.watched_broken" if earlier.lists_all else "week.watched_often_broken"
+            named = some_of(symbols, 2) if earlier.lists_all else symbols[:2]
             rule, count = voice.rule(earlier.rule), earlier.breach_count
-            yield voice.words.say(
-                "week.watched_broken", rule=rule, count=count, symbols=some_of(symbols, 2)
-            )
+            yield voice.words.say(key, rule=rule, count=count, symbols=named)
     if kept := [earlier for earlier in watched if earlier.check.verdict is RuleVerdict.KEPT]:
         if len(kept) == len(watched):
             yield voice.words.say("week.watched_kept", count=len(kept))

@@ -1,6 +1,7 @@
 """The one question that a reconciliation brings, and what its answer says."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from fomo_kernel.diagnoses.questions import REGULAR_PLAN
 from fomo_kernel.model.finding import Question, Reply
@@ -24,14 +25,12 @@ def rule_question(reconciliation: Reconciliation) -> Question | None:
         return Question(OWN_RULE, OWN_RULE, text, tuple(_SELF_REPORTS))
     if not breaches:
         return None
-    symbols = list(dict.fromkeys(breach.symbol for breach in breaches))
-    text = message(
-        "memory.ask.rule_breach",
-        rule=describe(rule),
-        count=reconciliation.breach_count,
-        symbols=some_of(symbols, 2),
-        day=str(breaches[0].day),
-    )
+    symbols = reconciliation.symbols
+    told = partial(message, rule=describe(rule), count=reconciliation.breach_count)
+    if reconciliation.lists_all:
+        text = told("memory.ask.rule_breach", symbols=some_of(symbols, 2), day=str(breaches[0].day))
+    else:
+        text = told("memory.ask.many_breaches", symbols=tuple(symbols[:2]))
     choices: tuple[str, ...] = ("keep", "exception", "revise")
     if spares_plans(rule.kind) and len(symbols) == 1 and breaches[-1].shares > 0:
         choices += (REGULAR_PLAN,)

@@ -50,6 +50,8 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
     if lost < max(_UNDONE * gained, conduct.material_in_contracts):
         worst = conduct.money(float(group.results.min()))
         calm = fact_alone("findings.tail_loss.none", worst=worst, **figures)
+        if any(conduct.portfolio.book.campaigns[at].rolls for at in group.campaigns.tolist()):
+            calm = fact_alone("findings.tail_loss.rolls_as_one", fact=calm.fact)
         if count := len(whole) - len(group):
             amount = conduct.money(group.result - whole.result)
             calm = fact_alone(
