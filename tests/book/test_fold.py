@@ -342,3 +342,43 @@ def test_a_split_of_older_fractions_brings_no_free_shares():
         120,
         ("QZA",),
     )
+
+
+def exchange(day, given, received, symbol="QZA", into="QZA", **fields):
+    counts = {"given": D(given), "received": D(received)}
+    return on(day, Conversion, symbol=symbol, into=into, **counts, **fields)
+
+
+def test_a_fraction_that_a_reverse_split_pays_out_takes_its_cost_along():
+    book = fold([fill(0, 105, 2), exchange(1, 105, 10)], END)
+    assert (held(book), book.holdings["QZA"].cost) == ({"QZA": 10}, 200)
+
+
+def test_the_largest_account_shows_the_ratio_of_a_reverse_split():
+    buys = [fill(0, 25, 5, account="small"), fill(0, 10_000, 5, account="large")]
+    splits = [exchange(1, 25, 3, account="small"), exchange(1, 10_000, 1000, account="large")]
+    book = fold([*buys, *splits, fill(2, -1000, 50, account="large")], END)
+    assert (held(book), book.realized) == ({"QZA": 3}, {"USD": 0})
+
+
+def test_the_legs_of_a_short_that_is_split_have_each_others_signs():
+    short = fill(0, -1000, 5, kind=TradeKind.SHORT)
+    book = fold([short, exchange(1, 100, 1000), fill(2, 100, 40, kind=TradeKind.SHORT)], END)
+    assert (held(book), book.realized) == ({}, {"USD": 1000})
+
+
+def test_a_split_reaches_the_holding_in_a_second_currency():
+    buys = [fill(0, 10, 40), fill(1, 5, 36, currency="EUR")]
+    assert held(fold([*buys, exchange(2, 10, 40)], END)) == {"QZA": 40, "QZA (EUR)": 20}
+
+
+def test_a_cost_in_yen_does_not_carry_over_to_shares_that_trade_in_dollars():
+    merged = [fill(0, 100, 7500, currency="JPY"), exchange(1, 100, 50, into="QZB")]
+    book = fold([*merged, fill(2, -50, 100, symbol="QZB")], END)
+    assert (book.realized, book.currencies["QZB"], len(book.unknown_sales)) == ({}, "USD", 1)
+
+
+def test_tendering_a_part_does_not_rename_the_rest():
+    sales = [fill(2, -40, 60, symbol="QZT"), fill(3, -60, 60)]
+    book = fold([fill(0, 100, 50), exchange(1, 40, 40, into="QZT"), *sales], END)
+    assert (held(book), book.realized) == ({}, {"USD": 1000})

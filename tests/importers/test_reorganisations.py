@@ -481,3 +481,89 @@ def test_a_waived_fee_is_given_back(read):
         "06/01/2022,Service Fee,,TRANSFER FEE CHARGED,,,,-$10.00",
     )
     assert book_of(read(SCHWAB, *rows, bought("QZAA"))).paid("fee") == {"USD": 10}
+
+
+BEAR, BULL = "QUIZ DAILY CHIPS BEAR 3X", "QUIZ DAILY CHIPS BULL 3X"
+
+
+@pytest.mark.parametrize("bull", [100, 1000])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_reverse_split_by_cusip_leaves_the_rest_of_a_fund_family_alone(read, order, bull):
+    buys = [
+        f"01/12/2025,Buy,QZS,{BEAR},1000,$5,,-$5000",
+        f"01/12/2025,Buy,QZL,{BULL},{bull},$1,,-${bull}",
+    ]
+    statement = read(
+        SCHWAB,
+        f"03/11/2025,Reverse Split,QZS,{BEAR},100,,,",
+        f"03/11/2025,Reverse Split,{CUSIP},QUIZ DAILY CHIXXXREVERSE SPLIT,-1000,,,",
+        *buys[::order],
+    )
+    assert held(book_of(statement)) == {"QZS": (100, 5000), "QZL": (bull, bull)}
+
+
+def test_two_funds_of_a_family_that_change_class_on_one_day_keep_their_own_costs(read):
+    statement = read(
+        SCHWAB,
+        "03/11/2025,Stock Merger,QZIAX,QUIZ TOTAL WORLD INDEX ADM,60,,,",
+        "03/11/2025,Stock Merger,QZSAX,QUIZ TOTAL HOME MARKET ADM,199,,,",
+        "03/11/2025,Stock Merger,QZSMX,QUIZ TOTAL HOME MARKET INV,-200,,,",
+        "03/11/2025,Stock Merger,QZGTX,QUIZ TOTAL WORLD INDEX INV,-100,,,",
+        "01/10/2025,Buy,QZGTX,QUIZ TOTAL WORLD INDEX INV,100,$16,,-$1600",
+        "01/10/2025,Buy,QZSMX,QUIZ TOTAL HOME MARKET INV,200,$50,,-$10000",
+    )
+    assert held(book_of(statement)) == {"QZIAX": (60, 1600), "QZSAX": (199, 10000)}
+
+
+@pytest.mark.parametrize("paid_on", ["03/07", "03/11"])
+@pytest.mark.parametrize("bought", [(), ("01/10/2025,Buy,QZA,QUIZ INC,100,$50,,-$5000",)])
+def test_much_cash_beside_new_shares_is_no_dividend(read, paid_on, bought):
+    statement = read(
+        SCHWAB,
+        f"{paid_on}/2025,Cash Merger,{CUSIP},QUIZ INC,,,,$2000.00",
+        "03/07/2025,Stock Merger,QZB,FIR WORKS INC,40,,,",
+        f"03/07/2025,Stock Merger,{CUSIP},QUIZ INC,-100,,,",
+        *bought,
+    )
+    book = book_of(statement)
+    assert (held(book), book.cash_flows) == ({"QZB": (40, 0)}, {})
+    assert any(note.key.endswith("cash_and_shares") for note in statement.all_notes)
+
+
+def test_a_takeover_for_cash_covers_a_short(read):
+    statement = read(
+        SCHWAB,
+        "03/07/2025,Cash Merger,QZA,QUIZ INC,100,,,-$6000.00",
+        "01/10/2025,Sell Short,QZA,QUIZ INC,100,$50,,$5000.00",
+    )
+    assert (held(book := book_of(statement)), book.realized) == ({}, {"USD": -1000})
+
+
+def test_shares_that_are_subscribed_to_have_their_cost(read):
+    claim = degiro("18-03", OLD, "CLAIMEMISSIE: Koop 25 @ 40 USD", -1000)
+    book = book_of(read(DEGIRO, claim, degiro("14-01", OLD, "Acquisto 100 Q@50 USD", -5000)))
+    assert held(book) == {"US01234Q1051": (125, 6000)}
+
+
+@pytest.mark.parametrize(("time", "order", "sales"), [("00:00", "", 0), ("16:00", "a1", 1)])
+def test_an_exchange_may_leave_a_fraction_over(read, time, order, sales):
+    statement = read(
+        TRANSACTIONS,
+        f"11-03-2025,{time},{NEW},46,100,USD,-4600,USD,,,-4600,USD,{order}",
+        f"11-03-2025,{time},{OLD},-27,172,USD,4644,USD,,,4644,USD,{order}",
+        f"10-01-2025,16:00,{OLD},27,200,USD,-5400,USD,,,-5400,USD,b2",
+    )
+    book = book_of(statement)
+    assert len(book.disposals) == sales
+    assert held(book) == {"US01234Q2042": (46, 4600 if sales else 5400)}
+
+
+def test_an_employers_shares_are_no_decisions(read):
+    statement = read(
+        "Run Date,Action,Symbol,Description,Quantity,Price,Amount",
+        "03/11/2025,CONVERSION SHARES DEPOSITED QUIZ INC (QZA) (Cash),QZA,QUIZ INC,7,,350",
+        "01/10/2025,YOU BOUGHT ESPP### AS OF 12-31-24 QUIZ INC (QZA),QZA,QUIZ INC,20,40,-800",
+    )
+    book = book_of(statement)
+    assert held(book) == {"QZA": (27, 800)}
+    assert [step.is_decision for step in book.steps] == [False]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pytest import approx
 
 from fomo_kernel.analytics.returns import measure_returns
-from fomo_kernel.model.events import Split, TradeKind, Transfer
+from fomo_kernel.model.events import Conversion, Split, TradeKind, Transfer
 from fomo_kernel.model.source import NO_SOURCE
 from fomo_kernel.workflow.book_notes import book_notes
 from support.prices import END, fill, flat, priced, said
@@ -269,3 +269,40 @@ def test_offline_a_new_isin_bears_out_a_reverse_split_of_a_cheap_stock(tmp_path)
     bought, sold = fill("QZ", 100, 2, "2024-02-01"), fill("QZ", -13, 10, EX_DATE)
     events = [replace(bought, isin="US0000Q01011"), replace(sold, isin="US0000Q01029")]
     assert not priced(tmp_path, events).book.realized
+
+
+def moved_in(day, shares, **details):
+    details = {"symbol": "QZ", "currency": "USD"} | details
+    return Transfer(
+        day=date.fromisoformat(day), source=NO_SOURCE, quantity=Decimal(shares), **details
+    )
+
+
+@pytest.mark.parametrize("day", ["2024-06-07", EX_DATE])
+@pytest.mark.parametrize("market", [(), (ADJUSTED, LISTED)], ids=["no prices", "listed"])
+def test_a_distribution_on_shares_that_were_never_bought_is_the_split_once(tmp_path, market, day):
+    events = [
+        moved_in("2024-02-01", 10, unit_cost=Decimal(400)),
+        moved_in(day, 30, distributed=True),
+    ]
+    (position,) = priced(tmp_path, events, *market).positions
+    assert (position.shares, position.cost) == (40, 4000)
+    assert position.value == approx(4400 if market else 4000)
+
+
+def test_a_distribution_alone_is_not_split_again(tmp_path):
+    events = [moved_in("2024-06-07", 30, distributed=True)]
+    assert held(priced(tmp_path, events, ADJUSTED, LISTED))[0] == 30
+
+
+def test_a_distribution_that_shows_older_shares_has_no_value_without_prices(tmp_path):
+    portfolio = priced(tmp_path, [BUY, moved_in(EX_DATE, 171, distributed=True)])
+    assert [(each.shares, each.value) for each in portfolio.positions] == [(181, None)]
+    assert "likely_split" in said(portfolio.market.notes)
+
+
+def test_a_split_into_a_new_ticker_on_the_evening_before_counts_once(tmp_path):
+    counts = {"given": Decimal(10), "received": Decimal(40)}
+    change = Conversion(day=date(2024, 6, 7), source=NO_SOURCE, symbol="QY", into="QZ", **counts)
+    events = [replace(BUY, symbol="QY"), change]
+    assert held(priced(tmp_path, events, ADJUSTED, LISTED)) == approx((40, 400))

@@ -181,6 +181,16 @@ class Tape(StepArrays, frozen=True):
         return np.isin(self.cycles, self.cycles[list(self.portfolio.market.stray_steps)])
 
     @cached_property
+    def spun_off(self) -> Flags:
+        """In a position that lost a part of its price to a spin-off, and none of its cost."""
+        cycles = [
+            self.cycles[before[-1]]
+            for symbol, day in self.portfolio.market.spin_offs.items()
+            if len(before := (own := self.by_symbol[symbol])[self.days[own] < day.toordinal()])
+        ]
+        return np.isin(self.cycles, cycles)
+
+    @cached_property
     def plans(self) -> Plans:
         return find_plans(self)
 
@@ -242,13 +252,13 @@ class Tape(StepArrays, frozen=True):
 
     @cached_property
     def cost_unsure(self) -> Flags:
-        """Shares of unknown cost were held too, so the real average may be another.
+        """Shares of unknown cost were held too, or a part was spun off: the average may be another.
 
         Those from before the record count as held for good, unless all their sales fell on one
         day: whoever sells them bit by bit is likely to have more.
         """
         book = self.portfolio.book
-        unsure: Flags = self.uncosted_beside != 0
+        unsure: Flags = (self.uncosted_beside != 0) | self.spun_off
         sold: dict[str, set[date]] = defaultdict(set)
         for sale in book.unknown_sales:
             sold[sale.trade.symbol].add(sale.trade.day)

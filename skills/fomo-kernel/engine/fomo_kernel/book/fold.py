@@ -197,7 +197,7 @@ class _Fold:
                         message("book.unclear_split", symbol=event.symbol, source=event.source)
                     )
             case Conversion():
-                transfers.apply_merger(self.inventory, event)
+                transfers.apply_merger(self.inventory, event, self.events)
             case Transfer():
                 if id(event) not in self.pairs:
                     transfers.apply_transfer(self.inventory, event)

@@ -1,8 +1,9 @@
 """One name and one currency for each holding, settled before the fold."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
+from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -18,10 +19,12 @@ from fomo_kernel.model.events import (
     Transfer,
     events_of,
 )
-from fomo_kernel.model.exchanges import DOLLAR_FUND_CODE, TREASURY_CODE
+from fomo_kernel.model.exchanges import DOLLAR_FUND_CODE, TREASURY_CODE, bare
 from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.split_ratios import USUAL_RATIOS
 
 _SHORTEST_TICKER = 3  # a shorter one is spelled by too many names
+_ENOUGH_SHARES = 5
 _MAY_END = (Trade, Transfer, Conversion)
 
 
@@ -104,6 +107,7 @@ def apply_renames(events: Sequence[Event]) -> tuple[list[Event], dict[str, str]]
         return list(events), {}
     events = [_as_split(event) if isinstance(event, Conversion) else event for event in events]
     first_traded = {e.symbol: e.day for e in reversed(events) if isinstance(e, Trade)}
+    last_traded = {fill.symbol: fill.day for fill in events_of(Trade, events)}
     latest: dict[str, str] = {}
     renamed = []
     for event in reversed(events):
@@ -112,11 +116,25 @@ def apply_renames(events: Sequence[Event]) -> tuple[list[Event], dict[str, str]]
             isinstance(event, Conversion)
             and event.given == event.received
             and first_traded.get(event.into, event.day) >= event.day
+            and not (
+                last_traded.get(event.symbol, event.day) > event.day and _leaves_some(event, events)
+            )
         ):
             latest[event.symbol] = latest.get(event.into, event.into)
         else:
             renamed.append(_renamed(event, latest))
     return renamed[::-1], latest
+
+
+def _leaves_some(change: Conversion, events: Sequence[Event]) -> bool:
+    """As when a part is tendered: the rest is still held under the old ticker, and then sold."""
+    held = ZERO
+    for event in (event for event in events if event.account == change.account):
+        if event.day <= change.day:
+            held += sum(count for symbol, count in _changes(event) if symbol == change.symbol)
+        elif isinstance(event, Trade) and event.symbol == change.symbol:
+            return 0 < -event.signed_quantity <= held
+    return False
 
 
 def keep_currencies_apart(events: Sequence[Event]) -> tuple[list[Event], list[str]]:
@@ -133,7 +151,21 @@ def keep_currencies_apart(events: Sequence[Event]) -> tuple[list[Event], list[st
                 twice[event.symbol] = None
                 event = replace(event, symbol=f"{event.symbol} ({event.currency})")
         kept.append(event)
-    return _in_traded_currencies(kept, currencies), list(twice)
+    return _split_in_each(_in_traded_currencies(kept, currencies), twice), list(twice)
+
+
+def _split_in_each(events: list[Event], symbols: Collection[str]) -> list[Event]:
+    """A split is of the stock, whatever money it was bought with."""
+    if not symbols:
+        return events
+    held = {fill.symbol for fill in events_of(Trade, events) if bare(fill.symbol) in symbols}
+    every: list[Event] = []
+    for event in events:
+        every.append(event)
+        if isinstance(event, Split) and event.ratio:
+            others = (name for name in sorted(held - {event.symbol}) if bare(name) == event.symbol)
+            every += (replace(event, symbol=name, change=None) for name in others)
+    return every
 
 
 def _in_traded_currencies(events: list[Event], currencies: dict[str, str]) -> list[Event]:
@@ -163,9 +195,17 @@ def _as_split(event: Conversion) -> Event:
         source=event.source,
         account=event.account,
         symbol=event.symbol,
-        ratio=event.received / event.given,
+        ratio=_before_rounding(event.given, event.received),
         change=event.received - event.given,
     )
+
+
+def _before_rounding(given: Decimal, received: Decimal) -> Decimal:
+    """The usual ratio that leaves a fraction of a share over. For a few shares, many would."""
+    exact = Fraction(received) / Fraction(given)
+    if received >= _ENOUGH_SHARES and not received % 1 and exact not in USUAL_RATIOS:
+        exact = next((r for r in USUAL_RATIOS if abs(r - exact) * Fraction(given) < 1), exact)
+    return Decimal(exact.numerator) / exact.denominator
 
 
 def _renamed(event: Event, latest: dict[str, str]) -> Event:

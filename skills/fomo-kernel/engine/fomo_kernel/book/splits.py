@@ -9,17 +9,19 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from math import prod
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from fomo_kernel.book.inventory import Inventory
-from fomo_kernel.book.lots import Lot
+from fomo_kernel.book.lots import Lot, Lots
 from fomo_kernel.book.transfers import ROUNDED_BY
-from fomo_kernel.model.events import Conversion, Event, Split, Trade, Transfer, events_of
+from fomo_kernel.model.events import Conversion, Event, Snapshot, Split, Trade, Transfer, events_of
 from fomo_kernel.model.money import ZERO, normalized
 from fomo_kernel.model.split_ratios import SAME_SPLIT_DAYS, USUAL_RATIOS
 
+_DAY = attrgetter("day")
 _DAYS_LATE = 60  # a stock dividend in Taiwan is credited weeks after its ex-date
 _LARGEST_STOCK_DIVIDEND = Fraction(13, 10)
 
@@ -37,11 +39,13 @@ def gather_splits(
     """The events with one Split for each split, and its reports by that event's `id`."""
     if not feed and Split not in set(map(type, events)):
         return list(events), {}
+    merged_into = {change.into for change in events_of(Conversion, events)}
+    feed = [s for s in feed if not (s.symbol in merged_into and _came_with_a_new_ticker(s, events))]
     by_symbol: dict[str, list[SplitReports]] = defaultdict(list)
     for split in feed:
         by_symbol[split.symbol].append(SplitReports(split, []))
     kept: list[Event] = list(feed)  # an ex-date starts at the open, and the sort is stable
-    for event in events:
+    for event in _with_distributions_as_splits(events, feed):
         if isinstance(event, Transfer) and _is_split_in_disguise(event, events, feed):
             continue
         if not isinstance(event, Split):
@@ -114,8 +118,41 @@ def _nearest(known: list[SplitReports], row: Split) -> SplitReports | None:
     return min(filter(is_near, known), key=lambda r: abs(days_after(r)), default=None)
 
 
+def _came_with_a_new_ticker(split: Split, events: Sequence[Event]) -> bool:
+    """Rows of the evening before have already made the shares of the new ticker by its ratio."""
+    first = next((e for e in events if _brings(e, split.symbol)), None)
+    if not isinstance(first, Conversion) or not split.ratio:
+        return False
+    is_near = 0 < (split.day - first.day).days <= SAME_SPLIT_DAYS
+    return is_near and abs(first.given * split.ratio - first.received) < 1
+
+
+def _brings(event: Event, symbol: str) -> bool:
+    if isinstance(event, Snapshot):
+        return any(holding.symbol == symbol for holding in event.holdings)
+    if isinstance(event, Conversion):
+        return event.into == symbol
+    return isinstance(event, Trade | Transfer) and event.symbol == symbol
+
+
+def _with_distributions_as_splits(events: Sequence[Event], feed: Sequence[Split]) -> list[Event]:
+    """Shares handed out around a known split are that split's, whatever they were held on."""
+    splits, changed = [*feed, *events_of(Split, events)], dict[int, Event]()
+    for row in events_of(Transfer, events):
+        if not row.distributed or row.quantity <= 0:
+            continue
+        own = (s for s in splits if s.symbol == row.symbol and (s.ratio or 2) > 1)
+        if split := next((s for s in own if abs((row.day - s.day).days) <= SAME_SPLIT_DAYS), None):
+            if any(event.day < row.day and _brings(event, row.symbol) for event in events):
+                place = {"day": row.day, "source": row.source, "account": row.account}
+                changed[id(row)] = replace(split, **place, ratio=None, change=row.quantity)
+            else:  # nothing else of the holding is known, and these are already new shares
+                changed[id(row)] = replace(row, day=max(row.day, split.day))
+    return sorted((changed.get(id(e), e) for e in events), key=_DAY) if changed else list(events)
+
+
 def _is_split_in_disguise(row: Transfer, events: Sequence[Event], feed: Sequence[Split]) -> bool:
-    """Some brokers list a split's new shares as a distribution, with no word of a split."""
+    """Some brokers list a split's new shares as a transfer, or weeks later."""
     if row.unit_cost or row.quantity <= 0:
         return False
     splits = [split for split in feed if split.symbol == row.symbol]
@@ -143,14 +180,14 @@ def apply_split(inventory: Inventory, reports: SplitReports) -> bool:
             changes[row.account] += row.change
     before = {account: inventory.available(account, symbol) for account in changes}
     shorts = inventory.accounts(symbol, short=True)
-    stated = next((row.ratio for row in (split, *reports.rows) if row.ratio), None)
+    stated = _stated_ratio(reports, shorts)
     held = [(before[account], change) for account, change in changes.items() if before[account]]
     held += [(lots.total, -changes[a]) for a, lots in shorts.items() if lots.total and a in changes]
     if reports.rows and symbol not in inventory.currencies:
         inventory.unseen[symbol] = None
     if not stated and changes and not held:
         return True
-    ratio = _exact(stated) if stated else _implied(*held[0]) if held else None
+    ratio = _exact(stated) if stated else _implied(*max(held)) if held else None
     if ratio is None:
         _forget_cost(inventory, split, changes)
         return False
@@ -159,6 +196,20 @@ def apply_split(inventory: Inventory, reports: SplitReports) -> bool:
         if before[account]:
             _settle_fraction(inventory, split, account, before[account] + change)
     return True
+
+
+def _stated_ratio(reports: SplitReports, shorts: Mapping[str, Lots]) -> Decimal | None:
+    """The feed's, or else that of the largest holding, which rounding has changed least."""
+    if reports.first.ratio and reports.first not in reports.rows:
+        return reports.first.ratio
+    rows = (row for row in reports.rows if row.ratio)
+    row = max(rows, key=lambda row: abs(row.change or ZERO), default=None)
+    if row is None or not row.ratio:
+        return None
+    # The two legs of a short have each other's signs.
+    short = shorts.get(row.account, Lots()).total
+    is_upside_down = short and row.change and abs(short / row.ratio - short + row.change) < 1
+    return 1 / row.ratio if is_upside_down else row.ratio
 
 
 def _exact(ratio: Decimal) -> Fraction:

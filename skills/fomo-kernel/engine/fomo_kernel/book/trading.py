@@ -23,6 +23,7 @@ _UNCHOSEN = {
     TradeKind.REINVESTMENT: Origin.REINVESTMENT,
     TradeKind.TAKEOVER: Origin.TAKEOVER,
     TradeKind.DELIVERY: Origin.DELIVERY,
+    TradeKind.EMPLOYEE_PLAN: Origin.TRANSFER,
 }
 _DELIVERY, _OPEN = TradeKind.DELIVERY, Effect.OPEN
 

@@ -142,8 +142,8 @@ def _receive(inventory: Inventory, cause: Transfer, into: Transfer, quantity: De
     inventory.move_in(cause, into.account, into.symbol, [Lot(quantity, cost, into)])
 
 
-def apply_merger(inventory: Inventory, merger: Conversion) -> None:
-    """The old lots become lots of the new symbol, at the same cost."""
+def apply_merger(inventory: Inventory, merger: Conversion, events: Sequence[Event]) -> None:
+    """The old lots become lots of the new symbol, at the same cost if that is in its currency."""
     old, new = merger.symbol, merger.into
     if old not in inventory.currencies or not merger.given:
         inventory.unseen[new] = None
@@ -153,10 +153,13 @@ def apply_merger(inventory: Inventory, merger: Conversion) -> None:
         lots.add(Lot(merger.given - lots.total, None, merger))
     if not merger.received:
         return
-    if inventory.currencies.setdefault(new, inventory.currencies[old]) != inventory.currencies[old]:
+    currency = inventory.currencies[old]
+    traded_in = (e.currency for e in events if type(e) is Trade and e.symbol == new)
+    is_alike = inventory.currencies.setdefault(new, next(traded_in, currency)) == currency
+    if not is_alike:
         lots = Lots([Lot(merger.given, None, merger)])
     ratio = Fraction(merger.received) / Fraction(merger.given)
     lots.rescale(ratio)
-    if new not in inventory.marks and old in inventory.marks:
+    if is_alike and new not in inventory.marks and old in inventory.marks:
         inventory.mark(new, merger.day, inventory.latest_mark(old).price / float(ratio))
     inventory.move_in(merger, merger.account, new, list(lots.queue))

@@ -113,7 +113,7 @@ class Conduct(Struct, frozen=True, dict=True):
         book, market = self.portfolio.book, self.portfolio.market
         symbols = {symbol for symbol in book.currencies if not market.instrument(symbol).exempt}
         mistyped = {book.steps[number].symbol for number in market.stray_steps}
-        return symbols - book.of_unsure_cost - mistyped
+        return symbols - book.of_unsure_cost - mistyped - market.spin_offs.keys()
 
     @cached_property
     def decided(self) -> Flags:

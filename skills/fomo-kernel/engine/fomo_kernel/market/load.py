@@ -128,6 +128,7 @@ def price_book(
         splits=tuple(matched.splits),
         uncounted=frozenset(each.symbol for each in matched.suspicions if each.likely),
         listings={symbol: quotes.listing for symbol, quotes in own.items()},
+        spin_offs=matched.spin_offs,
         closes_differ=benchmarks.closes_differ,
     )
 

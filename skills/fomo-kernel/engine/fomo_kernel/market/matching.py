@@ -15,10 +15,10 @@ from fomo_kernel.book.fold import fold_shares
 from fomo_kernel.market.feeds.quotes import Quotes, only, scaled
 from fomo_kernel.market.rates import Rates
 from fomo_kernel.market.splits.fitting import TOLERANCE, Clues, Fit, distance, fit
+from fomo_kernel.market.splits.handouts import distributed_splits, unclear_handouts
 from fomo_kernel.market.splits.listed import Restated, restate, split_event
 from fomo_kernel.market.splits.unpriced import (
     Suspicion,
-    distributed_splits,
     needed_splits,
     suspect_splits,
 )
@@ -87,7 +87,7 @@ class _Matcher:
             for split in restated.splits
             if split.day > first_days.get(symbol, split.day) or self.stated[symbol]
         ]
-        distributed = distributed_splits(self.events)
+        distributed = distributed_splits(self.events, self.book)
         for split in (*remembered, *distributed):
             is_relevant = split.symbol in first_days and split.day <= self.book.as_of
             if is_relevant and not self._is_listed(split) and not _near(split, self.known):
@@ -113,6 +113,8 @@ class _Matcher:
             self.splits = self.splits + needed
             self._fold_again(matched, self.splits)
         matched.suspicions = suspect_splits(matched.book, matched.series)
+        handouts = unclear_handouts(self.events, matched.book)
+        matched.suspicions += [each for each in handouts if each.symbol not in matched.series]
         if any(suspicion.likely for suspicion in matched.suspicions):
             self._forget_costs(matched)
         return matched

@@ -26,7 +26,7 @@ class Origin(StrEnum):
     TAKEOVER = "takeover"
     DELIVERY = "delivery"  # shares that an option delivered or called away
     ENDING = "ending"  # a contract expired, or was assigned, exercised or settled
-    TRANSFER = "transfer"  # no cash moved: a snapshot, transfer or merger, priced at its cost
+    TRANSFER = "transfer"  # a snapshot, transfer, merger or employee plan, priced at its cost
 
 
 _DECISION = Origin.DECISION  # looked up once, since every step is asked

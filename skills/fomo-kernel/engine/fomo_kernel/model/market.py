@@ -1,6 +1,7 @@
 """Prices up to the as-of date. The only model module that needs numpy."""
 
 from collections.abc import Mapping
+from datetime import date
 
 import numpy as np
 from msgspec import Struct
@@ -66,6 +67,7 @@ class MarketData(Struct, frozen=True):
     # By the underlying of each option. Unlike `series`, these are as traded, as strikes are.
     underlyings: Mapping[str, PriceSeries] = {}
     listings: Mapping[str, str] = {}  # what the feed calls each symbol
+    spin_offs: Mapping[str, date] = {}  # by the parent, whose cost still includes what left it
     closes_differ: bool = False  # some holding is compared with another exchange's index
 
     def instrument(self, symbol: str) -> Instrument:

@@ -39,7 +39,8 @@ class ExitPolicy(Policy):
         self.loss = loss + SAME_PRICE
         # An unpriced stock has no closes, so -inf makes `exit_after` look at its next trade.
         worst = np.where(tape.priced, worst_closes(self.portfolio), -np.inf)
-        self.worst = np.where(tape.exempt | tape.mistyped | tape.leftovers, np.inf, worst)
+        unjudged = tape.exempt | tape.mistyped | tape.spun_off | tape.leftovers
+        self.worst = np.where(unjudged, np.inf, worst)
         self.last_days = days[np.minimum(tape.until_rows, len(days) - 1)]
 
     def watched(self) -> Flags:
@@ -100,7 +101,7 @@ class ExitPolicy(Policy):
         """The steps of positions that have a trusted cost and closes after that day."""
         series, day = self.portfolio.market.series, since.toordinal()
         quoted = self.tape.of_symbols(lambda s: s in series and series[s].quoted[1] > day)
-        return quoted & ~self.tape.mistyped
+        return quoted & ~(self.tape.mistyped | self.tape.spun_off)
 
     def _next_price(self, step: Step, decided: int) -> Quote | None:
         quote, following = next_open(self.portfolio, step.symbol, decided + 1), self._next(step)

@@ -16,7 +16,9 @@ from fomo_kernel.model.message import Message
 FORMAT = 2
 
 Asset = Literal["stock", "option", "future", "crypto"]
-TradeKind = Literal["ordinary", "reinvestment", "delivery", "takeover", "short", "signed"]
+TradeKind = Literal[
+    "ordinary", "reinvestment", "delivery", "takeover", "employee_plan", "short", "signed"
+]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):

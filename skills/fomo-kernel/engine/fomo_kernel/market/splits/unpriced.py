@@ -1,9 +1,8 @@
-"""Without prices, a split shows only in the rows: as a step in price and shares, or a handout."""
+"""Without prices, a split shows only in the rows: as a step in price and shares."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import date
-from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 
@@ -14,7 +13,7 @@ from fomo_kernel.market.splits.listed import split_event
 from fomo_kernel.market.splits.witness import steps_at_market
 from fomo_kernel.model.book import Book, Step
 from fomo_kernel.model.contracts import Asset
-from fomo_kernel.model.events import Event, Split, Trade, Transfer, events_of
+from fomo_kernel.model.events import Split
 from fomo_kernel.model.market import PriceSeries
 from fomo_kernel.model.split_ratios import USUAL_RATIOS, common_ratio, steps_like
 
@@ -177,25 +176,3 @@ def _may_be_joined(before: Step, step: Step) -> bool:
     """A cheap stock has leapt, and the trade is the size of a holding that shrank as much."""
     joined = step.held_before * before.price / step.price
     return before.price < _LOWEST_AFTER_A_SPLIT and abs(step.shares) <= 2 * joined
-
-
-def distributed_splits(events: Sequence[Event]) -> list[Split]:
-    """Shares handed out on a holding that was all bought, which they multiply by a usual ratio."""
-    symbols = {e.symbol for e in events_of(Transfer, events) if e.distributed}
-    moves = (e for e in events if isinstance(e, Trade | Transfer | Split) and e.symbol in symbols)
-    held: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
-    unclear: set[tuple[str, str]] = set()
-    splits: dict[tuple[str, date], Split] = {}
-    for move in sorted(moves if symbols else (), key=lambda m: (m.day, isinstance(m, Trade))):
-        key = move.account, move.symbol
-        if isinstance(move, Trade):
-            held[key] += move.signed_quantity
-            continue
-        added = move.quantity if isinstance(move, Transfer) and move.distributed else Decimal(0)
-        ratio = 1 + Fraction(added / held[key]).limit_denominator(100) if held[key] > 0 else 1
-        if key in unclear or ratio < 1 or ratio not in USUAL_RATIOS:
-            unclear.add(key)
-        else:
-            held[key] += added
-            splits[move.symbol, move.day] = split_event(move.symbol, move.day, float(ratio))
-    return list(splits.values())

@@ -7,7 +7,7 @@ _ACTION = (
     r"^(?P<action>.*?\b(?:CANCEL\w*|CXL)\b|YOU SOLD SHORT SALE|YOU BOUGHT SHORT COVER"
     r"|YOU BOUGHT|YOU SOLD|REINVESTMENT|DIVIDEND RECEIVED|DISTRIBUTION SPINOFF|DISTRIBUTION"
     r"|(?:LONG|SHORT)-TERM CAP GAIN|[-A-Z]+ TAX|REVERSE SPLIT|IN LIEU OF|REDEMPTION(?: PAYOUT)?"
-    r"|CONTRIBUTIONS?"
+    r"|CONTRIBUTIONS?|CONVERSION SHARES DEPOSITED"
     r"|EXCHANGE (?:IN|OUT)|PURCHASE INTO CORE|EXPIRED|ASSIGNED|EXERCISED)"
 )
 _COIN_MOVE = r"^(?P<quantity>[\d.]+) (?P<symbol>[A-Z]+) (?P<action>deposited|withdrawn)$"
@@ -34,7 +34,7 @@ LAYOUTS = (
             ("Account", r"^Fidelity (?P<asset>Crypto)\S*(?: (?P<account>\d+))?"),
             ("Action", _ACTION),
             ("Action", r"#REOR.* \((?P<symbol>\d{3}\w{5}\d)\) \(\w+\)$"),  # its cell may be empty
-            ("Action", r"^YOU \w+ (?P<effect>ASSIGNED|EXERCISED|OPENING|CLOSING)"),
+            ("Action", r"^YOU \w+ (?P<effect>ASSIGNED|EXERCISED|OPENING|CLOSING|ESPP)"),
             ("Action", r"\bas of (?P<date>\w{3}-\d\d-\d{4}) (?:CALL|PUT) \("),
         ),
         file_name=r"History_for_Account_(?P<account>[A-Z]?\d{8,9})",
@@ -47,6 +47,7 @@ LAYOUTS = (
             "PURCHASE INTO CORE": Meaning.IGNORE,
             "YOU SOLD SHORT SALE": Meaning.SHORT,
             "YOU BOUGHT SHORT COVER": Meaning.COVER,
+            "CONVERSION SHARES DEPOSITED": Meaning.TRANSFER_IN,  # an employer's grant has vested
             "deposited": Meaning.TRANSFER,
             "withdrawn": Meaning.TRANSFER_OUT,
             "CONTRIBUTIONS": Meaning.BUY,

@@ -171,8 +171,10 @@ def unmask_splits(entries: list[ParsedRow], is_known: bool) -> None:
         _mark_free_exchanges(entries)
     free = [entry for entry in entries if entry.cash and entry.quantity and not entry.charges]
     sales = {_sum_and_moment(entry): entry for entry in free if entry.meaning is Meaning.SELL}
+    unordered = [sale for sale in sales.values() if is_known and not sale.order]
     for buy in (entry for entry in free if entry.meaning is Meaning.BUY) if sales else ():
-        if (sale := sales.get(_sum_and_moment(buy))) is None or sale.leaves:
+        near = (sale for sale in unordered if _leaves_a_fraction(sale, buy))
+        if (sale := sales.get(_sum_and_moment(buy)) or next(near, None)) is None or sale.leaves:
             continue
         fewer, more = sorted(abs(leg.quantity or ZERO) for leg in (sale, buy))
         same = sale.security.symbol == buy.security.symbol
@@ -181,6 +183,14 @@ def unmask_splits(entries: list[ParsedRow], is_known: bool) -> None:
         if is_split or (is_known and (is_relisted or not same)):
             sale.meaning = buy.meaning = Meaning.SPLIT if is_split else Meaning.MERGER
             sale.leaves = True
+
+
+def _leaves_a_fraction(sale: ParsedRow, buy: ParsedRow) -> bool:
+    """What is left of the sale would not buy one more of the new shares."""
+    if buy.order or sale.leaves or _sum_and_moment(sale)[:-1] != _sum_and_moment(buy)[:-1]:
+        return False
+    paid = abs(buy.cash or ZERO)
+    return not buy.time and 0 < (abs(sale.cash or ZERO) - paid) * abs(buy.quantity or ZERO) < paid
 
 
 def _mark_free_exchanges(entries: list[ParsedRow]) -> None:
@@ -200,7 +210,7 @@ def _mark_free_exchanges(entries: list[ParsedRow]) -> None:
             entry.meaning = Meaning.MERGER
 
 
-def _sum_and_moment(entry: ParsedRow) -> Hashable:
+def _sum_and_moment(entry: ParsedRow) -> tuple[Hashable, ...]:
     return entry.account, entry.day, entry.time, abs(entry.cash or 0)
 
 

@@ -178,6 +178,8 @@ def _kind(meaning: Meaning | None, effect: str, delivered: bool) -> TradeKind | 
     """None if the row does not say."""
     if meaning in _KINDS:
         return _KINDS[meaning]
+    if effect == "ESPP":
+        return TradeKind.EMPLOYEE_PLAN
     opening = _opens(effect)
     if opening is not None and opening != (meaning in BUYS):
         return TradeKind.SHORT

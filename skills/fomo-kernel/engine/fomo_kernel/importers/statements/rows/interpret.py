@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import cached_property
 
-from fomo_kernel.importers.securities.symbols import CUSIP
 from fomo_kernel.importers.statements.layout import (
     BUYS,
     CONTRIBUTIONS,
@@ -42,15 +41,14 @@ from fomo_kernel.importers.statements.rows.fund_prices import price_by_the_unit
 from fomo_kernel.importers.statements.rows.kinds import agree_on_kinds
 from fomo_kernel.importers.statements.rows.legs import join_legs, share_out_amounts
 from fomo_kernel.importers.statements.rows.loose_ends import note_loose_ends
+from fomo_kernel.importers.statements.rows.move_pairs import Move
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.rows.partial_closes import restore_opening_amounts
 from fomo_kernel.importers.statements.rows.reinvestments import mark_reinvestments
 from fomo_kernel.importers.statements.rows.screening import screen
 from fomo_kernel.importers.statements.rows.share_moves import (
     GOING_OUT,
-    Move,
     ShareMoves,
-    name_start,
     sell_taken_over,
 )
 from fomo_kernel.importers.statements.sheet import Sheet, bad_cell
@@ -144,12 +142,11 @@ class _Interpreter:
             self._outcome.parked += parked_cash(self._entries)
         if self._moves or self._payouts:
             names = {
-                name_start(entry, self._descriptions[entry.row]): entry.security.symbol
+                (entry.security.symbol, entry.security.name or self._descriptions[entry.row])
                 for entry in self._entries
-                if entry.meaning in FILLS and not CUSIP.fullmatch(entry.security.symbol)
+                if entry.meaning in FILLS
             }
-            names.pop((), None)
-            moves = ShareMoves(self._outcome, names, [*self._entries, *beside])
+            moves = ShareMoves(self._outcome, names, [*self._entries, *beside], self._moves)
             unsold = sell_taken_over(self._moves, self._payouts, moves, self._outcome)
             moves.add(unsold, self._payouts)
 

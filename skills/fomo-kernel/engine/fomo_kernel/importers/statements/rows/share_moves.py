@@ -1,12 +1,9 @@
 """Shares that come or go without a trade: transfers, splits, mergers, spin-offs and takeovers."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import permutations
-
-from msgspec import Struct
 
 from fomo_kernel.importers.securities.symbols import CUSIP
 from fomo_kernel.importers.statements.layout import (
@@ -18,8 +15,18 @@ from fomo_kernel.importers.statements.layout import (
 )
 from fomo_kernel.importers.statements.rows.cash import cash_currency
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
+from fomo_kernel.importers.statements.rows.move_pairs import (
+    Move,
+    days_apart,
+    name_of,
+    name_start,
+    paired,
+    shared_words,
+    start_of,
+)
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.rows.pricing import in_one_currency, rounded
+from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.events import (
     NEW_SHARES_WITHIN,
     CashFlow,
@@ -33,30 +40,30 @@ from fomo_kernel.model.events import (
     Transfer,
 )
 from fomo_kernel.model.money import CENT, ZERO
-from fomo_kernel.tables.spelling import tokens
 
 GOING_OUT = (Meaning.TRANSFER_OUT, Meaning.SPLIT_OUT, Meaning.WITHDRAWAL)
-_NAME_WORDS = 2  # brokers cut names short and append notes, so only the start is compared
 _KEPT_WORDS = 3
-_MOST_LONE_LEGS = 200
 _ALL_LOST = Decimal("0.995"), Decimal("1.1")  # of the price paid, since a loss also holds the fees
 _SMALL_PART = Decimal("0.05")  # of what the shares cost, as is paid for a fraction of one
-
-
-class Move(Struct, frozen=True):
-    entry: ParsedRow
-    shares: Decimal | None  # negative going out; None if the row's figures cannot be read
-    description: str
-    result: Decimal | None = None  # as the broker states it
+_SMALL_SUM = 200  # dollars: likewise, where the file does not show what they cost
 
 
 class ShareMoves:
-    """`names` gives the symbol of each company name that the file's other rows use."""
+    """`names` are the symbols that the file trades, each with a name that it goes by."""
 
     def __init__(
-        self, outcome: Outcome, names: dict[tuple[str, ...], str], entries: Sequence[ParsedRow]
+        self,
+        outcome: Outcome,
+        names: Iterable[tuple[str, str]],
+        entries: Sequence[ParsedRow],
+        moves: Sequence[Move],
     ) -> None:
-        self._outcome, self._names = outcome, names
+        self._outcome, self._moves = outcome, moves
+        self._names: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+        for symbol, name in sorted(names):
+            if name and not CUSIP.fullmatch(symbol):
+                self._names[start_of(name)][symbol] = name
+        self._tickers: dict[str, str] = {}  # by CUSIP
         self._fills: dict[tuple[str, str], list[ParsedRow]] = defaultdict(list)
         self._last_paid: dict[tuple[str, str], date] = defaultdict(lambda: date.min)
         for entry in entries:
@@ -77,7 +84,7 @@ class ShareMoves:
                 self._alone(move)
         lone: list[Move] = []
         for legs in together.values():
-            pairs, single = _paired(legs, self._may_replace)
+            pairs, single = paired(legs, self._may_replace, self.symbol)
             for old, new in pairs:
                 if old.entry.meaning is Meaning.MERGER:
                     self._merge(old, new, self._cash_for(old, new, payouts))
@@ -87,7 +94,7 @@ class ShareMoves:
         # Where cash was paid too, the new shares are only part of the price.
         paid = set(map(self.symbol, payouts))
         unpaid = [leg for leg in lone if not leg.entry.cash and self.symbol(leg) not in paid]
-        for old, new in _days_apart(unpaid):
+        for old, new in days_apart(unpaid):
             if self._may_replace(old, new):
                 self._exchange(old, new)
                 lone.remove(old)
@@ -101,9 +108,16 @@ class ShareMoves:
             was_bought = any(fill.price or fill.cash for fill in self._earlier_fills(move))
             self._alone(move, is_noted=was_free and not was_bought)
 
-    def _earlier_fills(self, move: Move) -> list[ParsedRow]:
-        fills = self._fills[move.entry.account, move.entry.security.symbol]
+    def _earlier_fills(self, move: Move, symbol: str = "") -> list[ParsedRow]:
+        fills = self._fills[move.entry.account, symbol or self.symbol(move)]
         return [fill for fill in fills if fill.day < move.entry.day]
+
+    def held_before(self, move: Move, symbol: str = "") -> Decimal:
+        """By the file's fills alone."""
+        fills = self._earlier_fills(move, symbol)
+        return sum(
+            (abs(f.quantity or ZERO) * (1 if f.meaning in BUYS else -1) for f in fills), ZERO
+        )
 
     def is_written_off(self, move: Move) -> bool:
         """The broker books all that the shares cost as a loss."""
@@ -124,9 +138,8 @@ class ShareMoves:
             return True
         if _are_at_value(old, new):
             return True
-        fills = self._earlier_fills(old)
-        held = sum(abs(f.quantity or ZERO) * (1 if f.meaning in BUYS else -1) for f in fills)
-        return not fills or not (self._earlier_fills(new) or held > abs(old.shares or ZERO))
+        leaves_some = self.held_before(old) > abs(old.shares or ZERO)
+        return not self._earlier_fills(old) or not (self._earlier_fills(new) or leaves_some)
 
     def _merge(self, old: Move, new: Move, cash: Decimal) -> None:
         """With more than a little cash, the old shares' cost is not that of the new ones."""
@@ -134,7 +147,8 @@ class ShareMoves:
             abs(fill.price or (fill.cash or ZERO) / (fill.quantity or 1))
             for fill in self._earlier_fills(old)
         )
-        if 0 < _SMALL_PART * max(prices, default=ZERO) * abs(old.shares or ZERO) < cash:
+        small = _SMALL_PART * max(prices, default=ZERO) * abs(old.shares or ZERO)
+        if cash > (small or _SMALL_SUM * rough_rate("USD", cash_currency(old.entry))):
             self._outcome.note("cash_and_shares", old.entry)
             self._alone(old, is_noted=True)
             return self._alone(new)
@@ -154,8 +168,13 @@ class ShareMoves:
 
     def _cash_for(self, old: Move, new: Move, payouts: Sequence[Move]) -> Decimal:
         """Legs that are both booked at their value bring no cash of their own."""
-        places = {(old.entry.account, old.entry.day, self.symbol(leg)) for leg in (old, new)}
-        paid = [p for p in payouts if (p.entry.account, p.entry.day, self.symbol(p)) in places]
+        places = {(old.entry.account, self.symbol(leg)) for leg in (old, new)}
+        paid = [
+            payout
+            for payout in payouts
+            if (payout.entry.account, self.symbol(payout)) in places
+            if abs((payout.entry.day - old.entry.day).days) <= NEW_SHARES_WITHIN
+        ]
         own = [] if new.entry.cash else [old]
         return sum((max(move.entry.cash or ZERO, ZERO) for move in (*own, *paid)), ZERO)
 
@@ -170,14 +189,19 @@ class ShareMoves:
             )
             self._record(move, split, "split")
         elif move.shares:
-            granted = entry.meaning is Meaning.TRANSFER_IN and not entry.security.in_pence
+            # More of a stock that is held, for money, was subscribed to.
+            is_paid = move.shares > 0 > (entry.cash or 0) and self.held_before(move) > 0
+            is_paid = is_paid and entry.meaning in (Meaning.SPIN_OFF, Meaning.MERGER)
+            has_cost = (
+                is_paid or entry.meaning is Meaning.TRANSFER_IN
+            ) and not entry.security.in_pence
             transfer = Transfer(
                 **self._outcome.fields_of(move.entry),
                 symbol=symbol,
                 quantity=move.shares,
                 currency=entry.security.currency,
-                unit_cost=abs(entry.price) if granted and entry.price else None,
-                distributed=entry.meaning is Meaning.SPIN_OFF,
+                unit_cost=abs(entry.price) if has_cost and entry.price else None,
+                distributed=entry.meaning is Meaning.SPIN_OFF and not is_paid,
                 name=_name_of_code(symbol, move) if move.shares < 0 else "",
             )
             self._record(move, transfer, "transfer")
@@ -215,9 +239,32 @@ class ShareMoves:
     def symbol(self, move: Move) -> str:
         """Shares that no longer trade are listed by CUSIP."""
         symbol = move.entry.security.symbol
-        if CUSIP.fullmatch(symbol):
-            return self._names.get(name_start(move.entry, move.description), symbol)
-        return symbol
+        if CUSIP.fullmatch(symbol) and symbol not in self._tickers:
+            legs = (m for m in self._moves if m.entry.security.symbol == symbol)
+            self._tickers[symbol] = self._ticker(next(legs, move)) or symbol
+        return self._tickers.get(symbol, symbol)
+
+    def _ticker(self, move: Move) -> str | None:
+        """The funds of one family begin alike, so a name may fit several, or the wrong one."""
+        start = name_start(move)
+        named = self._names.get(start, {})
+        held = {symbol: abs(self.held_before(move, symbol)) for symbol in named}
+        whole = [symbol for symbol in named if held[symbol] == abs(move.shares or ZERO) > 0]
+        beside = {
+            leg.entry.security.symbol
+            for leg in self._moves
+            if leg.entry.meaning in SPLITS and leg.entry.day == move.entry.day
+            if name_start(leg) == start and not CUSIP.fullmatch(leg.entry.security.symbol)
+        }
+        if not beside or move.entry.meaning not in SPLITS:
+            fitting = whole or [symbol for symbol in named if held[symbol]] or list(named)
+        elif beside.isdisjoint(named):  # the ticker changes too
+            fitting = whole
+        else:  # if none fits, it takes the ticker of the leg that it is paired with
+            fitting = [s for s in named if s in beside and (s in whole or len(beside) == 1)]
+        likeness = {symbol: shared_words(named[symbol], name_of(move)) for symbol in fitting}
+        best = [symbol for symbol in fitting if likeness[symbol] == max(likeness.values())]
+        return best[0] if len(best) == 1 else None
 
     def _record(self, move: Move, event: Event, reason: str) -> None:
         self._outcome.events.append((move.entry, event))
@@ -226,8 +273,7 @@ class ShareMoves:
 
 def _name_of_code(symbol: str, move: Move) -> str:
     """By which the book may find shares that another export bought under their ticker."""
-    name = move.entry.security.name or move.description
-    return " ".join(name.split()[:_KEPT_WORDS]) if CUSIP.fullmatch(symbol) else ""
+    return " ".join(name_of(move).split()[:_KEPT_WORDS]) if CUSIP.fullmatch(symbol) else ""
 
 
 def _is_free_arrival(move: Move) -> bool:
@@ -239,78 +285,6 @@ def _are_at_value(old: Move, new: Move) -> bool:
     sold, bought = old.entry, new.entry
     is_one_currency = cash_currency(sold) == cash_currency(bought)
     return is_one_currency and (bought.cash or 0) < 0 < (sold.cash or 0)
-
-
-def name_start(entry: ParsedRow, description: str) -> tuple[str, ...]:
-    return tuple(tokens(entry.security.name or description)[:_NAME_WORDS])
-
-
-def _paired(
-    legs: Sequence[Move], fit: Callable[[Move, Move], bool]
-) -> tuple[list[tuple[Move, Move]], list[Move]]:
-    """Old shares with those that replace them: by symbol, name or size, or as the last two."""
-    going = [leg for leg in legs if (leg.shares or 0) < 0]
-    coming = [leg for leg in legs if (leg.shares or 0) > 0]
-    pairs = []
-    for clue in (_reversal_clue, _symbol_clue, _name_clue):
-        waiting = defaultdict(list)
-        for leg in coming:
-            waiting[clue(leg)].append(leg)
-        unpaired = []
-        for old in going:
-            alike = waiting[clue(old)]
-            if new := next((leg for leg in alike[:_MOST_LONE_LEGS] if fit(old, leg)), None):
-                alike.remove(new)
-                pairs.append((old, new))
-            else:
-                unpaired.append(old)
-        going, coming = unpaired, [leg for rest in waiting.values() for leg in rest]
-    if by_size := _each_of_its_own_size(going, coming):
-        return pairs + by_size, []
-    if len(going) == len(coming) == 1 and fit(going[0], coming[0]):
-        return [*pairs, (going[0], coming[0])], []
-    return pairs, going + coming
-
-
-def _each_of_its_own_size(going: Sequence[Move], coming: Sequence[Move]) -> list[tuple[Move, Move]]:
-    """Exchanges of one share for one. With a leg left over, an equal size may be a right's."""
-    old, new = ({abs(leg.shares or ZERO): leg for leg in legs} for legs in (going, coming))
-    are_mergers = all(leg.entry.meaning is Meaning.MERGER for leg in going)
-    if are_mergers and old.keys() == new.keys() and len(old) == len(going) == len(coming):
-        return [(leg, new[size]) for size, leg in old.items()]
-    return []
-
-
-def _days_apart(legs: Sequence[Move]) -> list[tuple[Move, Move]]:
-    """New shares may come days after the old ones went. Two stocks may also split in one week."""
-
-    def fits(old: Move, new: Move) -> bool:
-        return (
-            (old.shares or 0) < 0 < (new.shares or 0)
-            and old.entry.account == new.entry.account
-            and abs((new.entry.day - old.entry.day).days) <= NEW_SHARES_WITHIN
-            and (
-                old.entry.meaning is new.entry.meaning is Meaning.MERGER
-                or any(clue(old) == clue(new) for clue in (_symbol_clue, _name_clue))
-            )
-        )
-
-    pairs = [pair for pair in permutations(legs[:_MOST_LONE_LEGS], 2) if fits(*pair)]
-    uses = Counter(leg.entry.row for pair in pairs for leg in pair)
-    return [pair for pair in pairs if all(uses[leg.entry.row] == 1 for leg in pair)]
-
-
-def _reversal_clue(move: Move) -> tuple[str, ...]:
-    """A leg and the row that takes it back come to nothing."""
-    return move.entry.security.symbol, str(abs(move.shares or ZERO).normalize())
-
-
-def _symbol_clue(move: Move) -> tuple[str, ...]:
-    return (move.entry.security.symbol,)
-
-
-def _name_clue(move: Move) -> tuple[str, ...]:
-    return name_start(move.entry, move.description) or (str(move.entry.line),)
 
 
 def sell_taken_over(
@@ -340,9 +314,12 @@ def sell_taken_over(
     for move in mergers:
         entry, symbol, shares = move.entry, share_moves.symbol(move), -(move.shares or ZERO)
         days = range(-NEW_SHARES_WITHIN, NEW_SHARES_WITHIN + 1)
-        if any((entry.account, move.entry.day.toordinal() + away) in arrivals for away in days):
+        is_short = (entry.cash or 0) < 0 and share_moves.held_before(move) == shares < 0
+        if not is_short and any(
+            (entry.account, entry.day.toordinal() + n) in arrivals for n in days
+        ):
             continue  # the cash may be only a part of the price
-        own = [entry] if (entry.cash or 0) > 0 else []
+        own = [entry] if is_short or (entry.cash or 0) > 0 else []
         paid = own or waiting[entry.account, move.entry.day, symbol]
         is_lost = not paid and shares > 0 and share_moves.is_written_off(move)
         if not (paid or is_lost) or not all(map(in_one_currency, paid)):
@@ -350,8 +327,8 @@ def sell_taken_over(
         trade = Trade(
             **outcome.fields_of(entry),
             symbol=symbol,
-            side=Side.SELL,
-            quantity=shares,
+            side=Side.BUY if is_short else Side.SELL,
+            quantity=abs(shares),
             price=rounded(sum((row.cash or ZERO for row in paid), ZERO) / shares),
             currency=entry.security.currency,
             kind=TradeKind.TAKEOVER,
