@@ -4,6 +4,8 @@ from decimal import Decimal
 
 import pytest
 
+from support.prices import flat, price_text
+
 ROBINHOOD = (
     "Activity Date,Process Date,Settle Date,Instrument,Description,Trans Code,Quantity,Price,Amount"
 )
@@ -86,3 +88,36 @@ def test_the_cost_that_the_user_gives_is_in_the_currency_of_the_holding(product)
     product.text("review", file, *AS_OF, "--rule", "skip")
     product.text("correct", "--held", "US01234Q1051", "10", "110", *AS_OF)
     assert realized(product) == 5 * 60 + 10 * 40
+
+
+@pytest.mark.parametrize("rule", ["loss_limit:20", "no_averaging_down"])
+def test_the_price_that_a_spin_off_takes_breaks_no_rule(product, rule):
+    closes = {"SPY": flat(100, last="2025-06-30"), "QZA": flat(30, last="2025-06-30")}
+    prices = product.write("prices.csv", price_text(closes, {"QZA": {"2025-03-10": 1.657}}))
+    rows = ["QZA,BUY,100,49.71,2025-01-06"]
+    first = "--prices", prices, "--as-of", "2025-03-03", "--rule", rule
+    product.text("review", product.trades(*rows), *first)
+    file = product.trades(*rows, "QZA,BUY,100,30,2025-04-07")
+    assert (
+        product.json("prepare", file, *AS_OF)["review_plan"]["reconciliation"]["verdict"]
+        == "unknown"
+    )
+
+
+@pytest.mark.parametrize(
+    ("held_as", "listed"),
+    [("US0378331005", "AAPL,Apple"), ("QUIZ GROWTH POOL K6", "QZGRX,Quiz Growth Pool K6")],
+)
+def test_a_holdings_file_may_give_the_ticker_of_an_isin_or_a_name(product, held_as, listed):
+    header = "Date,Action,Symbol,Description,Quantity,Price,Currency"
+    code = held_as if held_as.startswith("US") else ""
+    rows = [
+        f"2025-01-06,Buy,{code},{held_as},10,100,USD",
+        f"2025-02-03,Sell,{code},{held_as},2,100,USD",
+    ]
+    product.text(
+        "review", product.trades(*rows, header=header), "--as-of", "2025-03-03", "--rule", "skip"
+    )
+    listing = product.write("held.csv", f"Symbol,Description,Shares,Currency\n{listed},8,USD\n")
+    said = product.text("review", "--snapshot", listing, "--as-of", "2025-03-10", "--rule", "skip")
+    assert "agree with the book" in " ".join(said.split())

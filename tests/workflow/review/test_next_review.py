@@ -258,3 +258,29 @@ def test_more_breaches_than_are_listed_get_no_first_day_or_count_of_stocks(coach
     coach.prepare([*WEEK_ONE, *buys], SECOND)
     asked = coach.question("rule_breach")["question"]
     assert "13 times, including in QY" in asked and " more" not in asked.split("broken")[1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdict"),
+    [
+        (WEEK_ONE, "kept"),
+        (WEEK_ONE[:-1], "unknown"),
+        (["QZNW,BUY,5,100,2024-07-01", "QZNW,SELL,5,100,2024-08-01"], "unknown"),
+    ],
+    ids=["the same again", "an earlier export", "older history"],
+)
+def test_an_old_export_shows_nothing_of_the_rule(coach, rows, verdict):
+    coach.review(WEEK_ONE, FIRST, "no_averaging_down")
+    assert coach.prepare(rows, SECOND)["reconciliation"]["verdict"] == verdict
+
+
+def test_a_breach_that_is_withdrawn_is_not_held_against_the_next_one(coach):
+    coach.review(WEEK_ONE, FIRST, "no_averaging_down")
+    coach.review([*WEEK_ONE, THIRD_BUY], SECOND)
+    rows = [*WEEK_ONE, THIRD_BUY, "QZLO,BUY,100,55,2025-03-20"]
+    coach.prepare(rows, THIRD)
+    assert "at your last review too" in coach.preview()["private_card"]
+    wrong = coach.ask("trades", SECOND, "--symbol", "QZLO", "--from", "2025-03-10")["trades"]
+    coach.product.text("correct", wrong[0]["id"], "--remove", "--as-of", SECOND)
+    coach.prepare(rows, THIRD)
+    assert "at your last review too" not in coach.preview()["private_card"]

@@ -101,7 +101,8 @@ def apply_shown_splits(inventory: Inventory, snapshot: Snapshot) -> list[str]:
 
 def apply_snapshot(inventory: Inventory, snapshot: Snapshot) -> dict[str, tuple[Decimal, Decimal]]:
     """Bring the lots into line with it. Returns the booked and stated shares, where they differ."""
-    stated = {h.symbol: h for h in snapshot.holdings if not _is_a_known_coin(h, inventory)}
+    listed = (_as_held(each, inventory) for each in snapshot.holdings)
+    stated = {h.symbol: h for h in listed if not _is_a_known_coin(h, inventory)}
     for holding in stated.values():
         inventory.currencies.setdefault(holding.symbol, holding.currency)
     differing = {}
@@ -121,6 +122,12 @@ def apply_snapshot(inventory: Inventory, snapshot: Snapshot) -> dict[str, tuple[
     for symbol in stated if snapshot.spared else list(inventory.unseen):
         inventory.unseen.pop(symbol, None)
     return differing
+
+
+def _as_held(holding: SnapshotHolding, inventory: Inventory) -> SnapshotHolding:
+    """What is traded in a second currency is a second holding."""
+    second = f"{holding.symbol} ({holding.currency})"
+    return replace(holding, symbol=second) if second in inventory.currencies else holding
 
 
 def _holders(inventory: Inventory) -> set[str]:

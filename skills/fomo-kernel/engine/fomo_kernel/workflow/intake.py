@@ -9,12 +9,23 @@ from msgspec.structs import replace
 from fomo_kernel.disk.exports import Exports
 from fomo_kernel.importers.statements.exports import read_exports
 from fomo_kernel.importers.statements.sheet import ReadOptions
+from fomo_kernel.ledger.accounts import may_be_one
 from fomo_kernel.ledger.amend import amended
 from fomo_kernel.ledger.merge import Update, absorb
 from fomo_kernel.model.errors import Refusal
-from fomo_kernel.model.events import CashFlow, Event, OtherAsset, OtherTrade, Split, events_of
+from fomo_kernel.model.events import (
+    CashFlow,
+    Event,
+    OtherAsset,
+    OtherTrade,
+    Split,
+    Trade,
+    events_of,
+)
 from fomo_kernel.model.message import Message, some_of
+from fomo_kernel.model.session import Coverage
 from fomo_kernel.model.statement import ColumnMapping, Statement
+from fomo_kernel.workflow.listed_holdings import under_traded_symbols
 from fomo_kernel.workflow.memory import Memory
 from fomo_kernel.workflow.settings import Settings
 
@@ -33,7 +44,7 @@ def take_in(
     """`answers` are to the ledger's questions, by id."""
     until_as_of = [
         replace(statement, events=tuple([e for e in statement.events if e.day <= settings.as_of]))
-        for statement in statements
+        for statement in under_traded_symbols(statements, memory.history.events)
     ]
     update = absorb(memory.history, until_as_of, answers)
     events = amended(update.events, memory.corrections, memory.held_as(update.former))
@@ -43,11 +54,32 @@ def take_in(
     return Intake(update, (*update.notes, *notes))
 
 
-def accounts_exported(intake: Intake, exports: Sequence[Statement]) -> frozenset[str] | None:
-    """None without an export of the user's own. One with no rows counts too."""
-    if len(exports) <= intake.update.left_out:
+def accounts_exported(
+    intake: Intake, exports: Sequence[Statement], memory: Memory
+) -> frozenset[str] | None:
+    """None without an export of the user's own. One with no rows counts too.
+
+    An old one does not: it ends before a known trade of its account, or only adds older history.
+    """
+    update = intake.update
+    if len(exports) <= update.left_out:
         return None
-    return frozenset(span.account for span in intake.update.covered)
+    if not memory.commitments:
+        return frozenset(span.account for span in update.covered)
+    latest = {fill.account: fill.day for fill in events_of(Trade, update.events)}
+    news = {event.account: event.day for event in update.new}
+
+    def is_current(span: Coverage) -> bool:
+        if span.account in news:
+            since = memory.commitments[-1].since
+            return news[span.account] > since or (span.last or since) >= max(
+                latest.values(), default=since
+            )
+        own = (day for account, day in latest.items() if may_be_one(account, span.account))
+        return all(day <= (span.last or day) for day in own)
+
+    current = frozenset(span.account for span in update.covered if is_current(span))
+    return current if current or not update.covered else None
 
 
 def require_something_held(

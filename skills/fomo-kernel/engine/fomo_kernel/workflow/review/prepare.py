@@ -17,7 +17,7 @@ from fomo_kernel.model.errors import Refusal
 from fomo_kernel.model.finding import Question
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.review import Route
-from fomo_kernel.model.session import Session
+from fomo_kernel.model.session import RevisedVerdict, Session
 from fomo_kernel.model.statement import ColumnMapping, Statement
 from fomo_kernel.render.words import Words
 from fomo_kernel.store.pending import save_pending
@@ -93,7 +93,7 @@ def work_out(
     memory = under_latest_tickers(memory, portfolio.book)
     require_writable(settings.root)
 
-    exported = accounts_exported(intake, inputs.exports)
+    exported = accounts_exported(intake, inputs.exports, memory)
     reconciliation = reconcile(portfolio.trusted, memory, intake.update.new, exported)
     revised = tuple(overturned(portfolio.trusted, memory, intake.update.new, intake.update.removed))
     if reconciliation and reconciliation.check.breaches:
@@ -110,6 +110,8 @@ def work_out(
     worth_a_thesis = () if test_drive else thesis_symbols(review, portfolio.book, memory)
     questions = (*(asked or intake.update.questions), *review.questions)
     week = review.week and replace(review.week, changes=intake.update.tally.told)
+    if week and any(_clears(verdict, memory.reviews[-1]) for verdict in revised):
+        week = replace(week, broken_before=False)
     review = replace(review, questions=questions[:MOST_QUESTIONS], week=week)
 
     draft = Session(
@@ -150,6 +152,10 @@ def work_out(
         tally=intake.update.tally,
     )
     return prepared, draft
+
+
+def _clears(verdict: RevisedVerdict, review: Session) -> bool:
+    return verdict.session_id == review.id and not verdict.reconciliation.breach_count
 
 
 def _read(
