@@ -476,3 +476,10 @@ def test_the_worst_result_says_that_it_nets_a_chain_of_rolls():
     assert "chain of rolls" not in said(finding(reviewed(PREMIUMS), "tail_loss").fact)
     fact = said(finding(reviewed(PREMIUMS + rolled("AA", 13, 6, 1.5)), "tail_loss").fact)
     assert "-$50. A chain of rolls" in fact
+
+
+@pytest.mark.parametrize("rule", ["pause_after_loss:1", "max_daily_loss:100"])
+def test_untimed_trades_in_two_contracts_on_one_stock_are_in_no_known_order(rule):
+    old, new = (option("AA", monday(week), right=Right.PUT) for week in (6, 5))
+    rows = [fill(monday(0), old, -1, 5), fill(monday(1), new, 1, 7), fill(monday(1), old, 1, 8)]
+    assert breaches(rule, rows) == ("unknown", [])

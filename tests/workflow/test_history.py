@@ -1,7 +1,7 @@
 """Progress over time: the reasons that paid, and the page's charts."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -128,3 +128,13 @@ def test_months_after_an_old_export_ends_are_no_clean_weeks(product, between, we
         product.text("review", file, "--as-of", day, "--rule", "skip")
     (rule,) = product.json("history", "--as-of", "2025-09-01", "--json")["rules"]
     assert rule["after"] == {"times": 1, "weeks": weeks}
+
+
+def test_a_plan_that_began_before_the_rule_is_no_breach_before_or_since(product):
+    days = [date(2024, 9, 6) + timedelta(weeks=2 * n) for n in range(18)]
+    rows = [f"QZAA,BUY,{500 / (100 - n):.4f},{100 - n},{day}" for n, day in enumerate(days)]
+    file = product.trades(*rows)
+    for day, rule in ((FIRST, "max_adds:2"), ("2025-05-05", "skip")):
+        product.text("review", file, "--as-of", day, "--rule", rule)
+    (rule,) = product.json("history", "--as-of", "2025-05-05", "--json")["rules"]
+    assert (rule["before"]["times"], rule["after"]["times"]) == (0, 0)

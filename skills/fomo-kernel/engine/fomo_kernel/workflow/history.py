@@ -6,12 +6,16 @@ from datetime import date, timedelta
 from itertools import zip_longest
 from math import ceil
 
+import numpy as np
+
 from fomo_kernel.analytics.daily import stretch_since
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.analytics.returns import measure_returns
+from fomo_kernel.analytics.tape import tape_of
 from fomo_kernel.model.progress import PastReview, Progress, RuleProgress
 from fomo_kernel.model.rule import Rule, RuleVerdict
 from fomo_kernel.model.session import Session
+from fomo_kernel.rules.catalogue import spares_plans
 from fomo_kernel.rules.check import check, is_proven, judge
 from fomo_kernel.workflow import demo
 from fomo_kernel.workflow.book_notes import LONG_SILENCE, last_on_record
@@ -96,10 +100,15 @@ def rule_progress(
         return None
     start = max(start, since - _A_YEAR)
     until = _seen_until(max(since, last_on_record(book)), until, memory)
-    # An exit that was already overdue is missed anew once the rule has been chosen.
-    since_then = check(rule, portfolio, since) if result.missed_exits else result
+    # An exit that was overdue is missed anew, and a plan that had begun by then excuses its buys.
+    since_then = check(rule, portfolio, since)
+    tape = tape_of(portfolio)
+    plans = tape.steps_of(np.flatnonzero(tape.planned)) if spares_plans(rule.kind) else ()
+    planned = {(step.day, step.symbol) for step in plans}
     before = [
-        since - breach.day for breach in result.breaches if since - _A_YEAR < breach.day <= since
+        since - breach.day
+        for breach in result.breaches
+        if since - _A_YEAR < breach.day <= since and (breach.day, breach.symbol) not in planned
     ]
     after = [
         b.day - since - timedelta(days=1) for b in since_then.breaches if since < b.day <= until

@@ -73,10 +73,11 @@ class _Pace(Policy):
 
     @cached_property
     def _unordered_days(self) -> set[date]:
-        """With no times, a statement shows the order of a day's trades only within one symbol."""
+        """With no times, a statement orders a day's trades only within one stock or contract."""
         orders = self.real_orders
         untimed = {o.day for o in orders if o.time is None and not _is_considered(o)}
-        symbols = {(o.day, o.symbol) for o in orders if o.day in untimed and not _is_considered(o)}
+        made = (o for o in orders if o.day in untimed and not _is_considered(o))
+        symbols = {(o.day, (o.legs[0] if isinstance(o, Ticket) else o).symbol) for o in made}
         return {day for day, count in Counter(day for day, _ in symbols).items() if count > 1}
 
     def is_unordered(self, order: AnyOrder) -> bool:

@@ -135,9 +135,10 @@ class NewDecisions(Struct, frozen=True, dict=True):
         if step.symbol in self._doubted or (step.grows and not step.is_decision):
             return DecisionLine(step.day, did, ())
         if step.grows and tape_of(self.portfolio).planned[step.number]:
-            return DecisionLine(
-                step.day, did, (message("week.remarks.planned"), *self._against_thesis(step))
-            )
+            # Hindsight may see a plan in buys that the rule's check could not excuse.
+            is_blamed = any(symbol == step.symbol for _, symbol in self.breaches)
+            planned = () if is_blamed else (message("week.remarks.planned"),)
+            return DecisionLine(step.day, did, (*planned, *self._against_thesis(step)))
         own = self._entry(step) if step.grows else self._exit(step)
         habits = self._against_habits(step) if step.grows else ()
         remarks = *own, *self._against_thesis(step), *habits, *self._reason(step)
