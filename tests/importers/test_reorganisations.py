@@ -567,3 +567,17 @@ def test_an_employers_shares_are_no_decisions(read):
     book = book_of(statement)
     assert held(book) == {"QZA": (27, 800)}
     assert [step.is_decision for step in book.steps] == [False]
+
+
+@pytest.mark.parametrize("paid_on", ["03/07", "03/10"])
+def test_a_takeover_is_paid_days_later_or_beside_another_stocks_exchange(read, paid_on):
+    statement = read(
+        SCHWAB,
+        "03/12/2025,Stock Merger,QZB,FIR WORKS INC,10,,,",
+        "03/12/2025,Stock Merger,QZB,FIR WORKS INC,-100,,,",
+        f"{paid_on}/2025,Cash Merger,{CUSIP},QUIZ INC,,,,$6000.00",
+        f"03/07/2025,Cash Merger Adj,{CUSIP},QUIZ INC,-100,,,",
+        "01/10/2025,Buy,QZB,FIR WORKS INC,100,$5,,-$500",
+        "01/10/2025,Buy,QZA,QUIZ INC,100,$50,,-$5000",
+    )
+    assert (held(book := book_of(statement)), book.realized) == ({"QZB": (10, 500)}, {"USD": 1000})

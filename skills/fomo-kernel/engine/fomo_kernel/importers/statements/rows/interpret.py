@@ -49,8 +49,8 @@ from fomo_kernel.importers.statements.rows.screening import screen
 from fomo_kernel.importers.statements.rows.share_moves import (
     GOING_OUT,
     ShareMoves,
-    sell_taken_over,
 )
+from fomo_kernel.importers.statements.rows.takeovers import sell_taken_over
 from fomo_kernel.importers.statements.sheet import Sheet, bad_cell
 from fomo_kernel.model.currencies import HUNDREDTHS, currency_named
 from fomo_kernel.model.events import OtherAsset

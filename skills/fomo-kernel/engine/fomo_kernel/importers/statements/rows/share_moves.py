@@ -1,4 +1,4 @@
-"""Shares that come or go without a trade: transfers, splits, mergers, spin-offs and takeovers."""
+"""Shares that come or go without a trade: transfers, splits, mergers and spin-offs."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -25,7 +25,6 @@ from fomo_kernel.importers.statements.rows.move_pairs import (
     start_of,
 )
 from fomo_kernel.importers.statements.rows.outcome import Outcome
-from fomo_kernel.importers.statements.rows.pricing import in_one_currency, rounded
 from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.events import (
     NEW_SHARES_WITHIN,
@@ -33,10 +32,7 @@ from fomo_kernel.model.events import (
     CashKind,
     Conversion,
     Event,
-    Side,
     Split,
-    Trade,
-    TradeKind,
     Transfer,
 )
 from fomo_kernel.model.money import CENT, ZERO
@@ -202,7 +198,7 @@ class ShareMoves:
                 currency=entry.security.currency,
                 unit_cost=abs(entry.price) if has_cost and entry.price else None,
                 distributed=entry.meaning is Meaning.SPIN_OFF and not is_paid,
-                name=_name_of_code(symbol, move) if move.shares < 0 else "",
+                name=name_of_code(symbol, move) if move.shares < 0 else "",
             )
             self._record(move, transfer, "transfer")
             if entry.meaning is Meaning.MERGER and move.shares < 0 and not is_noted:
@@ -226,7 +222,7 @@ class ShareMoves:
             into=into,
             given=given,
             received=received,
-            name=_name_of_code(symbol, old),
+            name=name_of_code(symbol, old),
         )
         reason = "split" if is_split else "merger"
         self._record(new, event, reason)
@@ -271,7 +267,7 @@ class ShareMoves:
         self._outcome.leave(move.entry.line, reason)
 
 
-def _name_of_code(symbol: str, move: Move) -> str:
+def name_of_code(symbol: str, move: Move) -> str:
     """By which the book may find shares that another export bought under their ticker."""
     return " ".join(name_of(move).split()[:_KEPT_WORDS]) if CUSIP.fullmatch(symbol) else ""
 
@@ -285,66 +281,3 @@ def _are_at_value(old: Move, new: Move) -> bool:
     sold, bought = old.entry, new.entry
     is_one_currency = cash_currency(sold) == cash_currency(bought)
     return is_one_currency and (bought.cash or 0) < 0 < (sold.cash or 0)
-
-
-def sell_taken_over(
-    moves: Sequence[Move], payouts: Sequence[Move], share_moves: ShareMoves, outcome: Outcome
-) -> list[Move]:
-    """A takeover for cash is a sale at the price paid out. Returns the other moves."""
-    # A reverse split may leave less than one share, which is paid out.
-    nothing_back = {
-        (m.entry.account, m.entry.day): m.entry
-        for m in moves
-        if m.entry.meaning in SPLITS and m.entry.quantity == 0 and m.entry.price
-    }
-    mergers = [
-        move
-        for move in moves
-        if move.shares
-        if move.entry.meaning is Meaning.MERGER
-        or (move.entry.meaning in SPLITS and (move.entry.account, move.entry.day) in nothing_back)
-    ]
-    arrivals = {(m.entry.account, m.entry.day.toordinal()) for m in mergers if (m.shares or 0) > 0}
-    waiting: dict[tuple[str, date, str], list[ParsedRow]] = defaultdict(list)
-    for payout in payouts:
-        waiting[payout.entry.account, payout.entry.day, share_moves.symbol(payout)].append(
-            payout.entry
-        )
-    sold = set()
-    for move in mergers:
-        entry, symbol, shares = move.entry, share_moves.symbol(move), -(move.shares or ZERO)
-        days = range(-NEW_SHARES_WITHIN, NEW_SHARES_WITHIN + 1)
-        is_short = (entry.cash or 0) < 0 and share_moves.held_before(move) == shares < 0
-        if not is_short and any(
-            (entry.account, entry.day.toordinal() + n) in arrivals for n in days
-        ):
-            continue  # the cash may be only a part of the price
-        own = [entry] if is_short or (entry.cash or 0) > 0 else []
-        paid = own or waiting[entry.account, move.entry.day, symbol]
-        is_lost = not paid and shares > 0 and share_moves.is_written_off(move)
-        if not (paid or is_lost) or not all(map(in_one_currency, paid)):
-            continue
-        trade = Trade(
-            **outcome.fields_of(entry),
-            symbol=symbol,
-            side=Side.BUY if is_short else Side.SELL,
-            quantity=abs(shares),
-            price=rounded(sum((row.cash or ZERO for row in paid), ZERO) / shares),
-            currency=entry.security.currency,
-            kind=TradeKind.TAKEOVER,
-            isin=entry.security.isin,
-            name=entry.security.name or _name_of_code(symbol, move),
-        )
-        outcome.events.append((entry, trade))
-        outcome.note("written_off" if is_lost else "bought_out", entry)
-        sold.add(entry.row)
-        if entry.meaning in SPLITS and (
-            empty := nothing_back.pop((entry.account, entry.day), None)
-        ):
-            outcome.leave_as_no_effect(empty)
-            sold.add(empty.row)
-        while not own and paid:
-            outcome.leave(paid.pop().line, "merger")
-    for row in (row for rows in waiting.values() for row in rows):
-        outcome.leave_as_no_effect(row)
-    return [move for move in moves if move.entry.row not in sold]
