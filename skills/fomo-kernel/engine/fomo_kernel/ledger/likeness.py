@@ -181,7 +181,8 @@ def best_of(known: Event, listed: Event, new_fee: bool) -> Event:
         cost = known.unit_cost if listed.unit_cost is None else listed.unit_cost
         quantity = _finer(known.quantity, listed.quantity)
         isin, price = known.isin or listed.isin, _later_price(known, listed)
-        return replace(known, quantity=quantity, unit_cost=cost, isin=isin, closing_price=price)
+        best = replace(known, quantity=quantity, unit_cost=cost, isin=isin, closing_price=price)
+        return replace(best, may_be_split=listed.may_be_split)
     if isinstance(known, Ending) and isinstance(listed, Ending):
         return replace(known, cash=listed.cash or known.cash, fee=listed.fee or known.fee)
     is_read_in_full = isinstance(known, OtherTrade) and not isinstance(listed, OtherTrade)

@@ -29,6 +29,7 @@ from fomo_kernel.ledger.ids import identified
 from fomo_kernel.ledger.likeness import is_other_version
 from fomo_kernel.ledger.mending import Mender
 from fomo_kernel.ledger.renames import find_renames, former_tickers
+from fomo_kernel.ledger.reorganisations import drop_earlier_readings
 from fomo_kernel.ledger.repeats import take_repeats
 from fomo_kernel.ledger.report import Report
 from fomo_kernel.ledger.snapshots import Scopes
@@ -151,6 +152,7 @@ class _Merge:
             take_repeats(ledger, export, pairing, report)
             self.cancellations.clear_the_way(file, export)
             Mender(ledger, export, report).mend()
+            drop_earlier_readings(ledger, export)
             judge_disowned(ledger, export, report)
             drop_disproved_openings(ledger, export, file.proof)
             self.missing[export] = missing_from(export)

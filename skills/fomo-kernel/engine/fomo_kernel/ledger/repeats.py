@@ -40,7 +40,7 @@ def take_repeats(ledger: Ledger, export: Export, pairing: Pairing, report: Repor
         if new_fee:
             repriced.append(best)
             report.tell(MergeNote.CORRECTED, export.file, [(known, entry.event)])
-        elif isinstance(known, OtherTrade) and entry.event is not known:
+        elif isinstance(known, OtherTrade) and not isinstance(entry.event, OtherTrade):
             read_in_full.append(entry)
     for entries, rows in pairing.totals:
         if not ledger.was_covered_past(entries[0].event, export.last):

@@ -214,6 +214,7 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     isin: str = ""  # of an opening holding, whose ticker may have changed with no row to say so
     traded: bool = False  # a side of a swap, or a fee, so no other account has its other half
     distributed: bool = False  # handed out by the company: a spin-off, or a split's new shares
+    may_be_split: bool = False  # its row calls it a distribution, and no more
     # The holding, and its day, that an opening one was worked out from. Most often a closing one.
     closing: tuple[date, Decimal] | None = None
     name: str = ""  # of shares that leave under a code, having lost their ticker

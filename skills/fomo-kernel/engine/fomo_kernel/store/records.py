@@ -115,6 +115,7 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     isin: str = ""
     traded: bool = False
     distributed: bool = False
+    may_be_split: bool = False
     closing: tuple[date, Decimal] | None = None
     name: str = ""
     closing_price: tuple[date, Decimal] | None = None
