@@ -382,3 +382,12 @@ def test_tendering_a_part_does_not_rename_the_rest():
     sales = [fill(2, -40, 60, symbol="QZT"), fill(3, -60, 60)]
     book = fold([fill(0, 100, 50), exchange(1, 40, 40, into="QZT"), *sales], END)
     assert (held(book), book.realized) == ({}, {"USD": 1000})
+
+
+def test_an_even_split_in_a_rare_ratio_leaves_no_fraction():
+    assert fold([fill(0, 130, 10), exchange(1, 130, 10)], END).holdings["QZA"].cost == 1300
+
+
+def test_a_split_says_nothing_of_a_second_currency_that_is_bought_later():
+    book = fold([fill(0, 10, 40), exchange(1, 10, 40), fill(2, 5, 9, currency="EUR")], END)
+    assert (held(book), book.unseen) == ({"QZA": 40, "QZA (EUR)": 5}, ())

@@ -271,6 +271,9 @@ def test_offline_a_new_isin_bears_out_a_reverse_split_of_a_cheap_stock(tmp_path)
     assert not priced(tmp_path, events).book.realized
 
 
+BARE = {"distributed": True, "may_be_split": True}
+
+
 def moved_in(day, shares, **details):
     details = {"symbol": "QZ", "currency": "USD"} | details
     return Transfer(
@@ -283,7 +286,7 @@ def moved_in(day, shares, **details):
 def test_a_distribution_on_shares_that_were_never_bought_is_the_split_once(tmp_path, market, day):
     events = [
         moved_in("2024-02-01", 10, unit_cost=Decimal(400)),
-        moved_in(day, 30, distributed=True),
+        moved_in(day, 30, **BARE),
     ]
     (position,) = priced(tmp_path, events, *market).positions
     assert (position.shares, position.cost) == (40, 4000)
@@ -291,12 +294,12 @@ def test_a_distribution_on_shares_that_were_never_bought_is_the_split_once(tmp_p
 
 
 def test_a_distribution_alone_is_not_split_again(tmp_path):
-    events = [moved_in("2024-06-07", 30, distributed=True)]
+    events = [moved_in("2024-06-07", 30, **BARE)]
     assert held(priced(tmp_path, events, ADJUSTED, LISTED))[0] == 30
 
 
 def test_a_distribution_that_shows_older_shares_has_no_value_without_prices(tmp_path):
-    portfolio = priced(tmp_path, [BUY, moved_in(EX_DATE, 171, distributed=True)])
+    portfolio = priced(tmp_path, [BUY, moved_in(EX_DATE, 171, **BARE)])
     assert [(each.shares, each.value) for each in portfolio.positions] == [(181, None)]
     assert "likely_split" in said(portfolio.market.notes)
 
@@ -306,3 +309,13 @@ def test_a_split_into_a_new_ticker_on_the_evening_before_counts_once(tmp_path):
     change = Conversion(day=date(2024, 6, 7), source=NO_SOURCE, symbol="QY", into="QZ", **counts)
     events = [replace(BUY, symbol="QY"), change]
     assert held(priced(tmp_path, events, ADJUSTED, LISTED)) == approx((40, 400))
+
+
+def test_a_spin_off_of_a_stock_that_is_held_leaves_its_cost(tmp_path):
+    (position,) = priced(tmp_path, [BUY, moved_in(EX_DATE, 7, distributed=True)]).positions
+    assert (position.shares, position.cost) == (17, 4000)
+
+
+def test_a_second_distribution_after_a_split_is_more_shares(tmp_path):
+    events = [BUY, moved_in(EX_DATE, 30, **BARE), moved_in("2024-06-17", 2, **BARE)]
+    assert held(priced(tmp_path, events, ADJUSTED, LISTED))[0] == 42

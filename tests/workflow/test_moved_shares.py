@@ -121,3 +121,22 @@ def test_a_holdings_file_may_give_the_ticker_of_an_isin_or_a_name(product, held_
     listing = product.write("held.csv", f"Symbol,Description,Shares,Currency\n{listed},8,USD\n")
     said = product.text("review", "--snapshot", listing, "--as-of", "2025-03-10", "--rule", "skip")
     assert "agree with the book" in " ".join(said.split())
+
+
+def test_an_add_at_a_loss_before_a_spin_off_is_still_a_breach(product):
+    closes = {"SPY": flat(100, last="2025-06-30"), "QZA": flat(30, last="2025-06-30")}
+    closes["QZA"] |= flat(50, last="2025-02-28")
+    prices = product.write("prices.csv", price_text(closes, {"QZA": {"2025-06-10": 1.032}}))
+    rows = ["QZA,BUY,100,51.6,2025-01-06"]
+    first = "--prices", prices, "--as-of", "2025-02-03", "--rule", "no_averaging_down"
+    product.text("review", product.trades(*rows), *first)
+    plan = product.json("prepare", product.trades(*rows, "QZA,BUY,50,31,2025-04-07"), *AS_OF)
+    assert plan["review_plan"]["reconciliation"]["verdict"] == "broken"
+
+
+def test_a_ticker_in_dollars_is_not_the_isin_that_is_held_in_euros(product):
+    header = "Date,Action,Symbol,Quantity,Price,Currency"
+    file = product.trades("2025-01-06,Buy,US0378331005,10,180,EUR", header=header)
+    listing = product.write("held.csv", "Symbol,Shares,Avg Cost,Currency\nAAPL,100,100,USD\n")
+    product.text("review", file, "--snapshot", listing, *AS_OF, "--rule", "skip")
+    assert product.json("positions", *AS_OF, "--json")["positions"]["AAPL"]["cost"] == 10_000

@@ -114,7 +114,7 @@ def test_a_declared_plan_excuses_only_buys_like_it(coach, shares, outcome):
 
 def test_no_export_is_no_verdict(coach):
     coach.review(WEEK_ONE, FIRST, RULE)
-    assert "No export of trades" in coach.review([], SECOND)
+    assert "No current export of trades" in coach.review([], SECOND)
     assert verdict(coach) == ("unknown", [])
 
 

@@ -284,3 +284,10 @@ def test_a_breach_that_is_withdrawn_is_not_held_against_the_next_one(coach):
     coach.product.text("correct", wrong[0]["id"], "--remove", "--as-of", SECOND)
     coach.prepare(rows, THIRD)
     assert "at your last review too" not in coach.preview()["private_card"]
+
+
+def test_a_fill_whose_date_was_corrected_does_not_make_its_export_old(coach):
+    coach.review(WEEK_ONE, FIRST, "no_averaging_down")
+    (last,) = coach.ask("trades", FIRST, "--from", "2025-02-01")["trades"]
+    coach.product.text("correct", last["id"], "--date", "2025-02-04", "--as-of", FIRST)
+    assert coach.prepare(WEEK_ONE, SECOND)["reconciliation"]["verdict"] == "kept"

@@ -181,14 +181,15 @@ class Tape(StepArrays, frozen=True):
         return np.isin(self.cycles, self.cycles[list(self.portfolio.market.stray_steps)])
 
     @cached_property
-    def spun_off(self) -> Flags:
-        """In a position that lost a part of its price to a spin-off, and none of its cost."""
-        cycles = [
-            self.cycles[before[-1]]
-            for symbol, day in self.portfolio.market.spin_offs.items()
-            if len(before := (own := self.by_symbol[symbol])[self.days[own] < day.toordinal()])
-        ]
-        return np.isin(self.cycles, cycles)
+    def spin_off_rows(self) -> Ints:
+        """From when its position had lost a part of its price, and none of its cost."""
+        grid = self.portfolio.grid
+        rows = np.full(len(self.steps), len(grid.days))
+        for symbol, day in self.portfolio.market.spin_offs.items():
+            own = self.by_symbol[symbol]
+            before = own[self.days[own] < day.toordinal()]
+            rows[own[np.isin(self.cycles[own], self.cycles[before[-1:]])]] = grid.row(day)
+        return rows
 
     @cached_property
     def plans(self) -> Plans:
@@ -258,7 +259,7 @@ class Tape(StepArrays, frozen=True):
         day: whoever sells them bit by bit is likely to have more.
         """
         book = self.portfolio.book
-        unsure: Flags = (self.uncosted_beside != 0) | self.spun_off
+        unsure: Flags = (self.uncosted_beside != 0) | (self.rows >= self.spin_off_rows)
         sold: dict[str, set[date]] = defaultdict(set)
         for sale in book.unknown_sales:
             sold[sale.trade.symbol].add(sale.trade.day)

@@ -158,10 +158,12 @@ def _split_in_each(events: list[Event], symbols: Collection[str]) -> list[Event]
     """A split is of the stock, whatever money it was bought with."""
     if not symbols:
         return events
-    held = {fill.symbol for fill in events_of(Trade, events) if bare(fill.symbol) in symbols}
+    held: set[str] = set()
     every: list[Event] = []
     for event in events:
         every.append(event)
+        if isinstance(event, Trade) and bare(event.symbol) in symbols:
+            held.add(event.symbol)
         if isinstance(event, Split) and event.ratio:
             others = (name for name in sorted(held - {event.symbol}) if bare(name) == event.symbol)
             every += (replace(event, symbol=name, change=None) for name in others)
@@ -203,7 +205,8 @@ def _as_split(event: Conversion) -> Event:
 def _before_rounding(given: Decimal, received: Decimal) -> Decimal:
     """The usual ratio that leaves a fraction of a share over. For a few shares, many would."""
     exact = Fraction(received) / Fraction(given)
-    if received >= _ENOUGH_SHARES and not received % 1 and exact not in USUAL_RATIOS:
+    is_even = exact in USUAL_RATIOS or 1 in (exact.numerator, exact.denominator)
+    if received >= _ENOUGH_SHARES and not received % 1 and not is_even:
         exact = next((r for r in USUAL_RATIOS if abs(r - exact) * Fraction(given) < 1), exact)
     return Decimal(exact.numerator) / exact.denominator
 

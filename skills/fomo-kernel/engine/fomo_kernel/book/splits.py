@@ -138,11 +138,15 @@ def _brings(event: Event, symbol: str) -> bool:
 def _with_distributions_as_splits(events: Sequence[Event], feed: Sequence[Split]) -> list[Event]:
     """Shares handed out around a known split are that split's, whatever they were held on."""
     splits, changed = [*feed, *events_of(Split, events)], dict[int, Event]()
+    paid_on = {(row.account, row.symbol): row.day for row in events_of(Split, events)}
     for row in events_of(Transfer, events):
-        if not row.distributed or row.quantity <= 0:
+        if not row.may_be_split or row.quantity <= 0:
             continue
+        since = (row.day - paid_on.get((row.account, row.symbol), date.min)).days
         own = (s for s in splits if s.symbol == row.symbol and (s.ratio or 2) > 1)
-        if split := next((s for s in own if abs((row.day - s.day).days) <= SAME_SPLIT_DAYS), None):
+        split = next((s for s in own if abs((row.day - s.day).days) <= SAME_SPLIT_DAYS), None)
+        if split and not 0 < since <= SAME_SPLIT_DAYS:  # unless its shares have already come
+            paid_on[row.account, row.symbol] = row.day
             if any(event.day < row.day and _brings(event, row.symbol) for event in events):
                 place = {"day": row.day, "source": row.source, "account": row.account}
                 changed[id(row)] = replace(split, **place, ratio=None, change=row.quantity)
@@ -153,7 +157,7 @@ def _with_distributions_as_splits(events: Sequence[Event], feed: Sequence[Split]
 
 def _is_split_in_disguise(row: Transfer, events: Sequence[Event], feed: Sequence[Split]) -> bool:
     """Some brokers list a split's new shares as a transfer, or weeks later."""
-    if row.unit_cost or row.quantity <= 0:
+    if (row.unit_cost and not row.distributed) or row.quantity <= 0:
         return False
     splits = [split for split in feed if split.symbol == row.symbol]
     for split in splits:

@@ -39,8 +39,8 @@ class ExitPolicy(Policy):
         self.loss = loss + SAME_PRICE
         # An unpriced stock has no closes, so -inf makes `exit_after` look at its next trade.
         worst = np.where(tape.priced, worst_closes(self.portfolio), -np.inf)
-        unjudged = tape.exempt | tape.mistyped | tape.spun_off | tape.leftovers
-        self.worst = np.where(unjudged, np.inf, worst)
+        self.worst = np.where(tape.exempt | tape.mistyped | tape.leftovers, np.inf, worst)
+        self.until_rows = np.minimum(tape.until_rows, tape.spin_off_rows)
         self.last_days = days[np.minimum(tape.until_rows, len(days) - 1)]
 
     def watched(self) -> Flags:
@@ -89,7 +89,7 @@ class ExitPolicy(Policy):
         if not self.tape.priced.item(number):
             return self._exit_shown_by_next_trade(step, stake.side, stop, first_day)
         grid, first_day = self.portfolio.grid, max(first_day, not_before)
-        row, until = self.tape.rows.item(number), self.tape.until_rows.item(number)
+        row, until = self.tape.rows.item(number), self.until_rows.item(number)
         if grid.days.item(row) < first_day:
             row = grid.rows.get(first_day) or int(grid.days.searchsorted(first_day))
         for place, close in enumerate(in_place(grid.close[step.symbol])[row:until]):
@@ -101,7 +101,8 @@ class ExitPolicy(Policy):
         """The steps of positions that have a trusted cost and closes after that day."""
         series, day = self.portfolio.market.series, since.toordinal()
         quoted = self.tape.of_symbols(lambda s: s in series and series[s].quoted[1] > day)
-        return quoted & ~(self.tape.mistyped | self.tape.spun_off)
+        is_whole = self.tape.spin_off_rows == len(self.portfolio.grid.days)
+        return np.asarray(quoted & is_whole & ~self.tape.mistyped)
 
     def _next_price(self, step: Step, decided: int) -> Quote | None:
         quote, following = next_open(self.portfolio, step.symbol, decided + 1), self._next(step)

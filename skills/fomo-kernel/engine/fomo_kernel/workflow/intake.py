@@ -1,6 +1,7 @@
 """What a review is about: the files handed over, read and joined to what is remembered."""
 
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from pathlib import Path
 
 from msgspec import Struct
@@ -28,6 +29,8 @@ from fomo_kernel.model.statement import ColumnMapping, Statement
 from fomo_kernel.workflow.listed_holdings import under_traded_symbols
 from fomo_kernel.workflow.memory import Memory
 from fomo_kernel.workflow.settings import Settings
+
+_LONG_BEFORE = timedelta(days=31)
 
 
 class Intake(Struct, frozen=True):
@@ -59,24 +62,25 @@ def accounts_exported(
 ) -> frozenset[str] | None:
     """None without an export of the user's own. One with no rows counts too.
 
-    An old one does not: it ends before a known trade of its account, or only adds older history.
+    An old one does not: it has nothing new from under the rule, and ends before a known trade.
     """
     update = intake.update
     if len(exports) <= update.left_out:
         return None
     if not memory.commitments:
         return frozenset(span.account for span in update.covered)
-    latest = {fill.account: fill.day for fill in events_of(Trade, update.events)}
-    news = {event.account: event.day for event in update.new}
+    since, removed = memory.commitments[-1].since, {event.id for event in update.removed}
+    known = (fill for fill in events_of(Trade, memory.recorded) if fill.id not in removed)
+    latest = {fill.account: fill.day for fill in known}
+    with_news = {event.account for event in update.new if event.day > since}
+    with_older = {event.account for event in update.new}
 
     def is_current(span: Coverage) -> bool:
-        if span.account in news:
-            since = memory.commitments[-1].since
-            return news[span.account] > since or (span.last or since) >= max(
-                latest.values(), default=since
-            )
-        own = (day for account, day in latest.items() if may_be_one(account, span.account))
-        return all(day <= (span.last or day) for day in own)
+        is_history = span.account in with_older and since - (span.last or since) > _LONG_BEFORE
+        rivals = (
+            day for name, day in latest.items() if is_history or may_be_one(name, span.account)
+        )
+        return span.account in with_news or all(day <= (span.last or day) for day in rivals)
 
     current = frozenset(span.account for span in update.covered if is_current(span))
     return current if current or not update.covered else None

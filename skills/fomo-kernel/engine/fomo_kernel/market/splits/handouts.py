@@ -10,7 +10,6 @@ from itertools import chain
 from fomo_kernel.market.splits.listed import split_event
 from fomo_kernel.market.splits.unpriced import Suspicion
 from fomo_kernel.model.book import Book, Step, UncostedMove
-from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import Event, Split, Trade, Transfer, events_of
 from fomo_kernel.model.split_ratios import USUAL_RATIOS
 
@@ -35,7 +34,7 @@ def unclear_handouts(events: Sequence[Event], book: Book) -> list[Suspicion]:
 
 def _handouts(events: Sequence[Event], book: Book) -> Iterator[tuple[str, date, Fraction]]:
     """With the ratio by which each multiplies all accounts' shares, however those came."""
-    handed = (e for e in events_of(Transfer, events) if e.distributed and e.asset is Asset.STOCK)
+    handed = (e for e in events_of(Transfer, events) if e.may_be_split)
     days = {(each.symbol, each.day) for each in handed}
     changes: dict[str, dict[date, float]] = {symbol: defaultdict(float) for symbol, _ in days}
     moves: Iterable[UncostedMove | Step] = chain(book.uncosted, book.steps) if days else ()

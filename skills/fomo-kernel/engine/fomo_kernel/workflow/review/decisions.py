@@ -238,7 +238,7 @@ class NewDecisions(Struct, frozen=True, dict=True):
 
     @cached_property
     def _unsure(self) -> set[str]:
-        return self.portfolio.book.of_unsure_cost
+        return self.portfolio.book.of_unsure_cost | self.portfolio.market.spin_offs.keys()
 
     @cached_property
     def _doubted(self) -> set[str]:

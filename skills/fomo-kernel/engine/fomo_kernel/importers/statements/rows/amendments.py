@@ -189,8 +189,10 @@ def _leaves_a_fraction(sale: ParsedRow, buy: ParsedRow) -> bool:
     """What is left of the sale would not buy one more of the new shares."""
     if buy.order or sale.leaves or _sum_and_moment(sale)[:-1] != _sum_and_moment(buy)[:-1]:
         return False
-    paid = abs(buy.cash or ZERO)
-    return not buy.time and 0 < (abs(sale.cash or ZERO) - paid) * abs(buy.quantity or ZERO) < paid
+    paid, left = abs(buy.cash or ZERO), abs(sale.cash or ZERO) - abs(buy.cash or ZERO)
+    # With few new shares, almost any sum would fit.
+    is_telling = 10 * left < paid or sale.security.name.split()[:1] == buy.security.name.split()[:1]
+    return is_telling and not buy.time and 0 < left * abs(buy.quantity or ZERO) < paid
 
 
 def _mark_free_exchanges(entries: list[ParsedRow]) -> None:

@@ -144,7 +144,8 @@ class ShareMoves:
             for fill in self._earlier_fills(old)
         )
         small = _SMALL_PART * max(prices, default=ZERO) * abs(old.shares or ZERO)
-        if cash > (small or _SMALL_SUM * rough_rate("USD", cash_currency(old.entry))):
+        dollars = max(_SMALL_SUM, abs(float(old.shares or ZERO)))  # or one for each share
+        if cash > (small or dollars * rough_rate("USD", cash_currency(old.entry))):
             self._outcome.note("cash_and_shares", old.entry)
             self._alone(old, is_noted=True)
             return self._alone(new)
@@ -198,6 +199,7 @@ class ShareMoves:
                 currency=entry.security.currency,
                 unit_cost=abs(entry.price) if has_cost and entry.price else None,
                 distributed=entry.meaning is Meaning.SPIN_OFF and not is_paid,
+                may_be_split=entry.word.casefold() == "distribution",
                 name=name_of_code(symbol, move) if move.shares < 0 else "",
             )
             self._record(move, transfer, "transfer")
