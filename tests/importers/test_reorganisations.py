@@ -516,14 +516,13 @@ def test_two_funds_of_a_family_that_change_class_on_one_day_keep_their_own_costs
 
 
 @pytest.mark.parametrize("paid_on", ["03/07", "03/11"])
-@pytest.mark.parametrize("bought", [(), ("01/10/2025,Buy,QZA,QUIZ INC,100,$50,,-$5000",)])
-def test_much_cash_beside_new_shares_is_no_dividend(read, paid_on, bought):
+def test_much_cash_beside_new_shares_is_no_dividend(read, paid_on):
     statement = read(
         SCHWAB,
         f"{paid_on}/2025,Cash Merger,{CUSIP},QUIZ INC,,,,$2000.00",
         "03/07/2025,Stock Merger,QZB,FIR WORKS INC,40,,,",
         f"03/07/2025,Stock Merger,{CUSIP},QUIZ INC,-100,,,",
-        *bought,
+        "01/10/2025,Buy,QZA,QUIZ INC,100,$50,,-$5000",
     )
     book = book_of(statement)
     assert (held(book), book.cash_flows) == ({"QZB": (40, 0)}, {})
@@ -573,6 +572,7 @@ def test_an_employers_shares_are_no_decisions(read):
 def test_a_takeover_is_paid_days_later_or_beside_another_stocks_exchange(read, paid_on):
     statement = read(
         SCHWAB,
+        "03/20/2025,Credit Interest,,SCHWAB INT,,,,$1.00",
         "03/12/2025,Stock Merger,QZB,FIR WORKS INC,10,,,",
         "03/12/2025,Stock Merger,QZB,FIR WORKS INC,-100,,,",
         f"{paid_on}/2025,Cash Merger,{CUSIP},QUIZ INC,,,,$6000.00",
@@ -581,3 +581,27 @@ def test_a_takeover_is_paid_days_later_or_beside_another_stocks_exchange(read, p
         "01/10/2025,Buy,QZA,QUIZ INC,100,$50,,-$5000",
     )
     assert (held(book := book_of(statement)), book.realized) == ({"QZB": (10, 500)}, {"USD": 1000})
+
+
+@pytest.mark.parametrize(("cash", "cost"), [(2000, 0), (200, 5000)])
+def test_a_mergers_cash_is_weighed_against_a_purchase_in_another_export(read, cash, cost):
+    bought = read(SCHWAB, "01/10/2025,Buy,QZA,QUIZ INC,100,$50,,-$5000").events
+    merged = read(
+        SCHWAB,
+        f"03/07/2025,Cash Merger,QZA,QUIZ INC,,,,${cash}",
+        "03/07/2025,Stock Merger,QZB,FIR WORKS INC,40,,,",
+        "03/07/2025,Stock Merger,QZA,QUIZ INC,-100,,,",
+    ).events
+    assert held(fold([*bought, *merged], date(2025, 12, 31))) == {"QZB": (40, cost)}
+
+
+@pytest.mark.parametrize("later", [(), ("03/19/2025,Stock Merger,QZB,FIR WORKS INC,50,,,",)])
+def test_cash_of_the_next_day_is_no_sale_while_shares_may_follow(read, later):
+    statement = read(
+        SCHWAB,
+        *later,
+        "03/08/2025,Cash Merger,QZA,QUIZ INC,,,,$1000.00",
+        "03/07/2025,Stock Merger,QZA,QUIZ INC,-100,,,",
+        "01/10/2025,Buy,QZA,QUIZ INC,100,$50,,-$5000",
+    )
+    assert book_of(statement).realized == {}

@@ -1,18 +1,23 @@
 """Shares that move without a trade: transfers and mergers."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from math import prod
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from fomo_kernel.book.inventory import Inventory
-from fomo_kernel.book.lots import Lot, Lots, split_quantity
+from fomo_kernel.book.lots import Lot, Lots, costed, split_quantity
 from fomo_kernel.model.book import Recount
 from fomo_kernel.model.events import (
+    SMALL_PART,
+    CashFlow,
+    CashKind,
     Conversion,
     Event,
     Side,
@@ -23,6 +28,7 @@ from fomo_kernel.model.events import (
 from fomo_kernel.model.source import NO_SOURCE
 from fomo_kernel.model.split_ratios import USUAL_RATIOS
 
+_DAY = attrgetter("day")
 ROUNDED_BY = Decimal("0.01")  # of a count that a file states
 _DAYS_IN_TRANSIT, _DAYS_TO_SETTLE = 21, 5
 
@@ -156,10 +162,27 @@ def apply_merger(inventory: Inventory, merger: Conversion, events: Sequence[Even
     currency = inventory.currencies[old]
     traded_in = (e.currency for e in events if type(e) is Trade and e.symbol == new)
     is_alike = inventory.currencies.setdefault(new, next(traded_in, currency)) == currency
-    if not is_alike:
+    if not is_alike or _was_partly_paid(merger, costed(lots.queue)[1], events):
         lots = Lots([Lot(merger.given, None, merger)])
     ratio = Fraction(merger.received) / Fraction(merger.given)
     lots.rescale(ratio)
     if is_alike and new not in inventory.marks and old in inventory.marks:
         inventory.mark(new, merger.day, inventory.latest_mark(old).price / float(ratio))
     inventory.move_in(merger, merger.account, new, list(lots.queue))
+
+
+def _was_partly_paid(merger: Conversion, cost: Decimal, events: Sequence[Event]) -> bool:
+    """With more than a little cash, of which an export that lacks the purchase cannot tell."""
+    first = bisect_left(events, merger.day, key=_DAY)
+    paid = sum(
+        flow.amount
+        for flow in events_of(CashFlow, events[first : bisect_right(events, merger.day, key=_DAY)])
+        if flow.account == merger.account and flow.kind is CashKind.DIVIDEND
+        if flow.symbol == merger.symbol or (merger.name and flow.symbol[2:3].isdigit())
+    )
+    if paid <= SMALL_PART * cost:
+        return False
+    prices = (f.price for f in events_of(Trade, events[:first]) if f.symbol == merger.symbol)
+    worth = max([cost, *(price * merger.given for price in prices)])
+    # What is paid for a fraction of a new share can be much of a small holding.
+    return paid > SMALL_PART * worth and paid * merger.received >= worth

@@ -4,14 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from fomo_kernel.ledger.entries import Entry, Export, Ledger
-from fomo_kernel.model.events import (
-    NEW_SHARES_WITHIN,
-    CashFlow,
-    Conversion,
-    Event,
-    Trade,
-    Transfer,
-)
+from fomo_kernel.model.events import NEW_SHARES_WITHIN, CashFlow, Conversion, Event, Trade, Transfer
 
 _Leg = tuple[str, Decimal]  # a symbol, and the change in its count
 

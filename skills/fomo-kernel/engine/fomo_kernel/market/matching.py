@@ -17,11 +17,7 @@ from fomo_kernel.market.rates import Rates
 from fomo_kernel.market.splits.fitting import TOLERANCE, Clues, Fit, distance, fit
 from fomo_kernel.market.splits.handouts import distributed_splits, unclear_handouts
 from fomo_kernel.market.splits.listed import Restated, restate, split_event
-from fomo_kernel.market.splits.unpriced import (
-    Suspicion,
-    needed_splits,
-    suspect_splits,
-)
+from fomo_kernel.market.splits.unpriced import Suspicion, needed_splits, suspect_splits
 from fomo_kernel.market.splits.witness import Witness, fills_by_symbol, padded
 from fomo_kernel.model.book import Book, Step
 from fomo_kernel.model.contracts import Asset

@@ -16,6 +16,7 @@ from fomo_kernel.model.source import Source
 
 POSTED_WITHIN = 5  # days between an option's ending and the rows that go with it
 NEW_SHARES_WITHIN = 7  # days between the rows of one reorganisation
+SMALL_PART = Decimal("0.05")  # of what merged shares cost, as is paid for a fraction of one
 
 # A statement's last day, and its price for a holding then. The holding's last event carries it.
 ClosingPrice = tuple[date, Decimal]

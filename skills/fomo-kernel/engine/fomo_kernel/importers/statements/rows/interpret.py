@@ -46,10 +46,7 @@ from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.rows.partial_closes import restore_opening_amounts
 from fomo_kernel.importers.statements.rows.reinvestments import mark_reinvestments
 from fomo_kernel.importers.statements.rows.screening import screen
-from fomo_kernel.importers.statements.rows.share_moves import (
-    GOING_OUT,
-    ShareMoves,
-)
+from fomo_kernel.importers.statements.rows.share_moves import GOING_OUT, ShareMoves
 from fomo_kernel.importers.statements.rows.takeovers import sell_taken_over
 from fomo_kernel.importers.statements.sheet import Sheet, bad_cell
 from fomo_kernel.model.currencies import HUNDREDTHS, currency_named

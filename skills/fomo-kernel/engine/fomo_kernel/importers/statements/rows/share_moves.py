@@ -6,13 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from fomo_kernel.importers.securities.symbols import CUSIP
-from fomo_kernel.importers.statements.layout import (
-    BUYS,
-    FILLS,
-    REORGANISATIONS,
-    SPLITS,
-    Meaning,
-)
+from fomo_kernel.importers.statements.layout import BUYS, FILLS, REORGANISATIONS, SPLITS, Meaning
 from fomo_kernel.importers.statements.rows.cash import cash_currency
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
 from fomo_kernel.importers.statements.rows.move_pairs import (
@@ -25,9 +19,9 @@ from fomo_kernel.importers.statements.rows.move_pairs import (
     start_of,
 )
 from fomo_kernel.importers.statements.rows.outcome import Outcome
-from fomo_kernel.model.currencies import rough_rate
 from fomo_kernel.model.events import (
     NEW_SHARES_WITHIN,
+    SMALL_PART,
     CashFlow,
     CashKind,
     Conversion,
@@ -40,8 +34,6 @@ from fomo_kernel.model.money import CENT, ZERO
 GOING_OUT = (Meaning.TRANSFER_OUT, Meaning.SPLIT_OUT, Meaning.WITHDRAWAL)
 _KEPT_WORDS = 3
 _ALL_LOST = Decimal("0.995"), Decimal("1.1")  # of the price paid, since a loss also holds the fees
-_SMALL_PART = Decimal("0.05")  # of what the shares cost, as is paid for a fraction of one
-_SMALL_SUM = 200  # dollars: likewise, where the file does not show what they cost
 
 
 class ShareMoves:
@@ -59,6 +51,7 @@ class ShareMoves:
         for symbol, name in sorted(names):
             if name and not CUSIP.fullmatch(symbol):
                 self._names[start_of(name)][symbol] = name
+        self.last_day = max((entry.day for entry in entries), default=date.min)
         self._tickers: dict[str, str] = {}  # by CUSIP
         self._fills: dict[tuple[str, str], list[ParsedRow]] = defaultdict(list)
         self._last_paid: dict[tuple[str, str], date] = defaultdict(lambda: date.min)
@@ -143,9 +136,7 @@ class ShareMoves:
             abs(fill.price or (fill.cash or ZERO) / (fill.quantity or 1))
             for fill in self._earlier_fills(old)
         )
-        small = _SMALL_PART * max(prices, default=ZERO) * abs(old.shares or ZERO)
-        dollars = max(_SMALL_SUM, abs(float(old.shares or ZERO)))  # or one for each share
-        if cash > (small or dollars * rough_rate("USD", cash_currency(old.entry))):
+        if 0 < SMALL_PART * max(prices, default=ZERO) * abs(old.shares or ZERO) < cash:
             self._outcome.note("cash_and_shares", old.entry)
             self._alone(old, is_noted=True)
             return self._alone(new)

@@ -4,25 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from fomo_kernel.importers.statements.layout import (
-    SPLITS,
-    Meaning,
-)
+from fomo_kernel.importers.statements.layout import SPLITS, Meaning
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
-from fomo_kernel.importers.statements.rows.move_pairs import (
-    Move,
-)
+from fomo_kernel.importers.statements.rows.move_pairs import Move
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.rows.pricing import in_one_currency, rounded
 from fomo_kernel.importers.statements.rows.share_moves import ShareMoves, name_of_code
-from fomo_kernel.model.events import (
-    NEW_SHARES_WITHIN,
-    Side,
-    Trade,
-    TradeKind,
-)
+from fomo_kernel.model.events import NEW_SHARES_WITHIN, Side, Trade, TradeKind
 from fomo_kernel.model.money import ZERO
 
+_LATEST_SHARES = timedelta(days=31)
 _NEAREST_FIRST = sorted(range(-NEW_SHARES_WITHIN, NEW_SHARES_WITHIN + 1), key=abs)
 
 
@@ -64,7 +55,13 @@ def sell_taken_over(
         if (entry.account, entry.day, symbol) in replaced:
             continue
         own = [entry] if is_short or (entry.cash or 0) > 0 else []
-        paid = own or next(filter(None, (waiting[entry.account, day, symbol] for day in days)), [])
+        # Cash of another day may be a part of the price, until it is clear that no shares follow.
+        is_over = days[-1] <= share_moves.last_day and not any(
+            account == entry.account and timedelta(0) < day - entry.day <= _LATEST_SHARES
+            for account, day in arrivals
+        )
+        payments = (waiting[entry.account, day, symbol] for day in (days if is_over else days[:1]))
+        paid = own or next(filter(None, payments), [])
         is_lost = not paid and shares > 0 and share_moves.is_written_off(move)
         if not (paid or is_lost) or not all(map(in_one_currency, paid)):
             continue
