@@ -171,7 +171,7 @@ def unmask_splits(entries: list[ParsedRow], is_known: bool) -> None:
         _mark_free_exchanges(entries)
     free = [entry for entry in entries if entry.cash and entry.quantity and not entry.charges]
     sales = {_sum_and_moment(entry): entry for entry in free if entry.meaning is Meaning.SELL}
-    unordered = [sale for sale in sales.values() if is_known and not sale.order]
+    unordered = [sale for sale in sales.values() if is_known and not (sale.order or sale.fault)]
     for buy in (entry for entry in free if entry.meaning is Meaning.BUY) if sales else ():
         near = (sale for sale in unordered if _leaves_a_fraction(sale, buy))
         if (sale := sales.get(_sum_and_moment(buy)) or next(near, None)) is None or sale.leaves:
@@ -187,7 +187,8 @@ def unmask_splits(entries: list[ParsedRow], is_known: bool) -> None:
 
 def _leaves_a_fraction(sale: ParsedRow, buy: ParsedRow) -> bool:
     """What is left of the sale would not buy one more of the new shares."""
-    if buy.order or sale.leaves or _sum_and_moment(sale)[:-1] != _sum_and_moment(buy)[:-1]:
+    is_at_once = _sum_and_moment(sale)[:-1] == _sum_and_moment(buy)[:-1]
+    if buy.order or buy.fault or sale.leaves or not is_at_once:
         return False
     paid, left = abs(buy.cash or ZERO), abs(sale.cash or ZERO) - abs(buy.cash or ZERO)
     # With few new shares, almost any sum would fit.
