@@ -19,9 +19,15 @@ from fomo_kernel.model.events import (
     Transfer,
     events_of,
 )
-from fomo_kernel.model.exchanges import DOLLAR_FUND_CODE, TREASURY_CODE, bare
+from fomo_kernel.model.exchanges import (
+    DOLLAR_FUND_CODE,
+    TREASURY_CODE,
+    bare,
+    in_second_currency,
+    is_code,
+)
 from fomo_kernel.model.money import ZERO
-from fomo_kernel.model.split_ratios import USUAL_RATIOS
+from fomo_kernel.model.split_ratios import USUAL_RATIOS, usual_ratio_near
 
 _SHORTEST_TICKER = 3  # a shorter one is spelled by too many names
 _ENOUGH_SHARES = 5
@@ -58,10 +64,9 @@ def with_tickers_for_codes(events: list[Event]) -> tuple[list[Event], list[tuple
 
 
 def _is_ended_by_code(event: Trade | Transfer | Conversion) -> bool:
-    """A CUSIP's third sign is a digit."""
     if isinstance(event, Trade) and event.kind is not TradeKind.TAKEOVER:
         return False
-    return bool(event.name) and event.symbol[2:3].isdigit() and _changes(event)[0][1] < 0
+    return bool(event.name) and is_code(event.symbol) and _changes(event)[0][1] < 0
 
 
 def _changes(event: Event) -> tuple[tuple[str, Decimal], ...]:
@@ -149,7 +154,7 @@ def keep_currencies_apart(events: Sequence[Event]) -> tuple[list[Event], list[st
             currency = currencies.setdefault(event.symbol, event.currency)
             if currency != event.currency:
                 twice[event.symbol] = None
-                event = replace(event, symbol=f"{event.symbol} ({event.currency})")
+                event = replace(event, symbol=in_second_currency(event.symbol, event.currency))
         kept.append(event)
     return _split_in_each(_in_traded_currencies(kept, currencies), twice), list(twice)
 
@@ -182,7 +187,7 @@ def _in_traded_currencies(events: list[Event], currencies: dict[str, str]) -> li
         return events
     traded, moved = {fill.symbol for fill in events_of(Trade, events)}, {}
     for each in foreign:
-        if each.unit_cost and (second := f"{each.symbol} ({each.currency})") in traded:
+        if each.unit_cost and (second := in_second_currency(each.symbol, each.currency)) in traded:
             moved[id(each)] = replace(each, symbol=second)
         else:
             moved[id(each)] = replace(each, currency=currencies[each.symbol], unit_cost=None)
@@ -207,7 +212,7 @@ def _before_rounding(given: Decimal, received: Decimal) -> Decimal:
     exact = Fraction(received) / Fraction(given)
     is_even = exact in USUAL_RATIOS or 1 in (exact.numerator, exact.denominator)
     if received >= _ENOUGH_SHARES and not received % 1 and not is_even:
-        exact = next((r for r in USUAL_RATIOS if abs(r - exact) * Fraction(given) < 1), exact)
+        exact = usual_ratio_near(exact, Fraction(given), 1) or exact
     return Decimal(exact.numerator) / exact.denominator
 
 

@@ -21,6 +21,7 @@ from fomo_kernel.model.events import (
     TradeKind,
     events_of,
 )
+from fomo_kernel.model.exchanges import in_second_currency
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.split_ratios import USUAL_RATIOS
 
@@ -126,7 +127,7 @@ def apply_snapshot(inventory: Inventory, snapshot: Snapshot) -> dict[str, tuple[
 
 def _as_held(holding: SnapshotHolding, inventory: Inventory) -> SnapshotHolding:
     """What is traded in a second currency is a second holding."""
-    second = f"{holding.symbol} ({holding.currency})"
+    second = in_second_currency(holding.symbol, holding.currency)
     return replace(holding, symbol=second) if second in inventory.currencies else holding
 
 

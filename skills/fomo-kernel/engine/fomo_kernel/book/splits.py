@@ -19,7 +19,7 @@ from fomo_kernel.book.lots import Lot, Lots
 from fomo_kernel.book.transfers import ROUNDED_BY
 from fomo_kernel.model.events import Conversion, Event, Snapshot, Split, Trade, Transfer, events_of
 from fomo_kernel.model.money import ZERO, normalized
-from fomo_kernel.model.split_ratios import SAME_SPLIT_DAYS, USUAL_RATIOS
+from fomo_kernel.model.split_ratios import SAME_SPLIT_DAYS, USUAL_RATIOS, usual_ratio_near
 
 _DAY = attrgetter("day")
 _DAYS_LATE = 60  # a stock dividend in Taiwan is credited weeks after its ex-date
@@ -230,7 +230,7 @@ def _implied(held: Decimal, change: Decimal) -> Fraction | None:
     slack = Fraction(1)
     if change % 1 and (held + change) % 1:  # it was not rounded to a whole share
         slack = min(slack, Fraction(held + change) * Fraction(ROUNDED_BY))
-    return next((r for r in USUAL_RATIOS if abs(r - exact) * Fraction(held) < slack), None)
+    return usual_ratio_near(exact, Fraction(held), slack)
 
 
 def _settle_fraction(inventory: Inventory, split: Split, account: str, stated: Decimal) -> None:

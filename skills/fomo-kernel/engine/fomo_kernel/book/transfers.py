@@ -25,6 +25,7 @@ from fomo_kernel.model.events import (
     Transfer,
     events_of,
 )
+from fomo_kernel.model.exchanges import is_code
 from fomo_kernel.model.source import NO_SOURCE
 from fomo_kernel.model.split_ratios import USUAL_RATIOS
 
@@ -178,7 +179,7 @@ def _was_partly_paid(merger: Conversion, cost: Decimal, events: Sequence[Event])
         flow.amount
         for flow in events_of(CashFlow, events[first : bisect_right(events, merger.day, key=_DAY)])
         if flow.account == merger.account and flow.kind is CashKind.DIVIDEND
-        if flow.symbol == merger.symbol or (merger.name and flow.symbol[2:3].isdigit())
+        if flow.symbol == merger.symbol or (merger.name and is_code(flow.symbol))
     )
     if paid <= SMALL_PART * cost:
         return False

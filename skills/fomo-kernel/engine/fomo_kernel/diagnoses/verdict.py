@@ -204,11 +204,11 @@ def _acknowledged(reply: Reply, diagnosis: Diagnosis, lasting: Mapping[str, Repl
             cost = _cost_of(part, finding)
     if cost is None or abs(cost) < LEAST_COST:
         return heard
-    key = "findings.still_cost" if cost > 0 else "findings.has_paid"
+    amount = Money.of(abs(cost), diagnosis.currency)
     if cost > 0 and question.kind == SELLING_WINNERS.name:  # the money is in the losers that stayed
-        key = "findings.losers_still_cost"
-        return message(key, heard=heard, cost=Money.of(cost, diagnosis.currency))
-    said = message(key, heard=heard, cost=Money.of(abs(cost), diagnosis.currency))
+        return message("findings.losers_still_cost", heard=heard, cost=amount)
+    key = "findings.still_cost" if cost > 0 else "findings.has_paid"
+    said = message(key, heard=heard, cost=amount)
     is_replayed = finding.rule and finding.cost is not None
     if is_replayed and question.symbol not in finding.unpriced_by_symbol:
         return message("findings.by_replay", said=said)

@@ -50,8 +50,10 @@ def _legs(event: Event) -> tuple[_Leg, ...]:
 
 def _payouts(known: Event, unlisted: list[Entry]) -> Iterator[Entry]:
     """The cash that came with it."""
-    for entry in unlisted if isinstance(known, Conversion) else ():
+    if not isinstance(known, Conversion):
+        return
+    for entry in unlisted:
         flow = entry.event
-        is_its = isinstance(flow, CashFlow) and flow.symbol == _legs(known)[0][0]
+        is_its = isinstance(flow, CashFlow) and flow.symbol == known.symbol
         if is_its and flow.day == known.day and not entry.dropped:
             yield entry

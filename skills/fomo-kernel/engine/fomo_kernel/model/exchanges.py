@@ -118,6 +118,15 @@ def is_yahoo_ticker(symbol: str) -> bool:
     return bool(_TICKER.fullmatch(symbol)) and not is_isin(symbol)
 
 
+def in_second_currency(symbol: str, currency: str) -> str:
+    return f"{symbol} ({currency})"
+
+
+def is_code(symbol: str) -> bool:
+    """A CUSIP's third sign is a digit."""
+    return symbol[2:3].isdigit()
+
+
 def bare(symbol: str) -> str:
     """Without the currency that the book adds to a symbol traded in two."""
     return _SECOND_CURRENCY.sub("", symbol)

@@ -17,6 +17,11 @@ USUAL_RATIOS = tuple(
 )
 
 
+def usual_ratio_near(exact: Fraction, held: Fraction, shares: Fraction | int) -> Fraction | None:
+    """The commonest that leaves a holding less than so many shares from where `exact` does."""
+    return next((ratio for ratio in USUAL_RATIOS if abs(ratio - exact) * held < shares), None)
+
+
 def common_ratio(observed: float, within: float, also: float = 2) -> float | None:
     """The split, or the multiple `also`, that a ratio of two prices looks like.
 

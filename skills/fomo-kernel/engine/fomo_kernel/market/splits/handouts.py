@@ -36,8 +36,10 @@ def _handouts(events: Sequence[Event], book: Book) -> Iterator[tuple[str, date, 
     """With the ratio by which each multiplies all accounts' shares, however those came."""
     handed = (e for e in events_of(Transfer, events) if e.may_be_split)
     days = {(each.symbol, each.day) for each in handed}
+    if not days:
+        return
     changes: dict[str, dict[date, float]] = {symbol: defaultdict(float) for symbol, _ in days}
-    moves: Iterable[UncostedMove | Step] = chain(book.uncosted, book.steps) if days else ()
+    moves: Iterable[UncostedMove | Step] = chain(book.uncosted, book.steps)
     for move in moves:
         if move.symbol in changes:
             changes[move.symbol][move.day] += move.shares

@@ -171,9 +171,12 @@ def unmask_splits(entries: list[ParsedRow], is_known: bool) -> None:
         _mark_free_exchanges(entries)
     free = [entry for entry in entries if entry.cash and entry.quantity and not entry.charges]
     sales = {_sum_and_moment(entry): entry for entry in free if entry.meaning is Meaning.SELL}
-    unordered = [sale for sale in sales.values() if is_known and not (sale.order or sale.fault)]
+    unordered: dict[Hashable, list[ParsedRow]] = defaultdict(list)
+    for each in sales.values():
+        if is_known and not (each.order or each.fault):
+            unordered[_moment(each)].append(each)
     for buy in (entry for entry in free if entry.meaning is Meaning.BUY) if sales else ():
-        near = (sale for sale in unordered if _leaves_a_fraction(sale, buy))
+        near = (sale for sale in unordered[_moment(buy)] if _leaves_a_fraction(sale, buy))
         if (sale := sales.get(_sum_and_moment(buy)) or next(near, None)) is None or sale.leaves:
             continue
         fewer, more = sorted(abs(leg.quantity or ZERO) for leg in (sale, buy))
@@ -187,8 +190,7 @@ def unmask_splits(entries: list[ParsedRow], is_known: bool) -> None:
 
 def _leaves_a_fraction(sale: ParsedRow, buy: ParsedRow) -> bool:
     """What is left of the sale would not buy one more of the new shares."""
-    is_at_once = _sum_and_moment(sale)[:-1] == _sum_and_moment(buy)[:-1]
-    if buy.order or buy.fault or sale.leaves or not is_at_once:
+    if buy.order or buy.fault or sale.leaves:
         return False
     paid, left = abs(buy.cash or ZERO), abs(sale.cash or ZERO) - abs(buy.cash or ZERO)
     # With few new shares, almost any sum would fit.
@@ -213,8 +215,12 @@ def _mark_free_exchanges(entries: list[ParsedRow]) -> None:
             entry.meaning = Meaning.MERGER
 
 
-def _sum_and_moment(entry: ParsedRow) -> tuple[Hashable, ...]:
-    return entry.account, entry.day, entry.time, abs(entry.cash or 0)
+def _moment(entry: ParsedRow) -> Hashable:
+    return entry.account, entry.day, entry.time
+
+
+def _sum_and_moment(entry: ParsedRow) -> Hashable:
+    return _moment(entry), abs(entry.cash or 0)
 
 
 def attach_fees(entries: list[ParsedRow], outcome: Outcome) -> list[ParsedRow]:
@@ -288,7 +294,7 @@ def rate_conversions(entries: list[ParsedRow]) -> None:
     """The two legs of a currency conversion show a rate, also on days with no trade."""
     moments: dict[Hashable, list[ParsedRow]] = defaultdict(list)
     for leg in [e for e in entries if e.meaning is _CONVERSION and e.cash and not e.quantity]:
-        moments[leg.account, leg.day, leg.time, leg.order].append(leg)
+        moments[_moment(leg), leg.order].append(leg)
     for legs in (legs for legs in moments.values() if len(legs) == 2):
         out, into = sorted(legs, key=lambda leg: leg.cash or ZERO)
         given, got = -(out.cash or ZERO), into.cash or ZERO
