@@ -150,7 +150,8 @@ class Steps:
             position.left -= shares
             if ends := position.left <= _FLAT * position.peak:
                 del opened[symbol]
-                self._peaks[symbol] = max(position.peak, self._peaks.get(symbol, 0.0))
+                if position.peak > self._peaks.get(symbol, 0.0):
+                    self._peaks[symbol] = position.peak
         fill = _Order(
             position,
             direction,

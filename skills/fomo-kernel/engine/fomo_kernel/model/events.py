@@ -88,13 +88,14 @@ class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     @property
     def seconds(self) -> int | None:
         """Into its day. Midnight is what an export writes when it has no time."""
-        time = self.time
-        return None if time in ("", "00:00:00") else _minutes(time[:5]) * 60 + int(time[6:])
+        return _seconds(self.time)
 
 
 @cache
-def _minutes(clock: str) -> int:
-    return int(clock[:2]) * 60 + int(clock[3:])
+def _seconds(time: str) -> int | None:
+    if not time:
+        return None
+    return int(time[:2]) * 3600 + int(time[3:5]) * 60 + int(time[6:]) or None
 
 
 class Trade(_Event, frozen=True, kw_only=True, tag="trade"):

@@ -17,7 +17,7 @@ from fomo_kernel.tables.rows import Rows, picked
 _BLANKS = frozenset(
     ("", "-", "--", "---", "–", "—", "－", "n/a", "#n/a", "nan", "null", "none", "not available")
 )
-_EAST_ASIAN = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
+_EAST_ASIAN = "[\u3040-\u30ff\u4e00-\u9fff]"  # slow to compile, and seldom needed
 _SAMPLED_ROWS = 2_000
 
 NamedCells = dict[str, str]
@@ -41,7 +41,7 @@ class Table(Struct, frozen=True):
         return {cell for row in self.rows[::step] for cell in row}
 
     def is_east_asian(self) -> bool:
-        return any(_EAST_ASIAN.search(cell) for row in self.rows[:50] for cell in row)
+        return any(re.search(_EAST_ASIAN, cell) for row in self.rows[:50] for cell in row)
 
 
 class Column(Struct, frozen=True):

@@ -17,6 +17,8 @@ _LONGEST_TEXT = 200
 
 
 def _plain(text: str) -> str:
+    if text.isascii():
+        return text[:_LONGEST_TEXT].lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text[:_LONGEST_TEXT]))
     return unicodedata.normalize("NFC", bare).casefold().replace("ı", "i")  # Turkish I
 

@@ -25,7 +25,7 @@ from fomo_kernel.tables.numbers import parse_number
 
 _CODE_THEN_NAME = re.compile(r"(\d{4,6}[A-Z]?) ?([^\x00-\x7f].*|(?<= )\D.*[^\x00-\x7f].*)")
 _NAME_THEN_CODE = re.compile(r"(.+?) ?[(（]([A-Z]{1,5}|\d{4,6}[A-Z]?)[)）]")
-_ASIAN_NAME_THEN_CODE = re.compile(
+_ASIAN_NAME_THEN_CODE = (  # slow to compile, and seldom needed
     r"([\u3040-\u9fff].*?)[ /]+((?!20\d\d$)\d{4,6}[A-Z]?|[A-Z]{1,5}(?= / ))(?: / [A-Za-z ]+)?"
 )
 _HONG_KONG_CODE_THEN_NAME = re.compile(r"(0\d{4})(?: -)? ([A-Za-z].*)")
@@ -139,7 +139,7 @@ def _ticker_and_name(symbol: str, name: str) -> tuple[str, str]:
         return both[1], both[2]
     if both := _HONG_KONG_CODE_THEN_NAME.fullmatch(text):
         return both[1], both[2]
-    if both := _ASIAN_NAME_THEN_CODE.fullmatch(text):
+    if not text.isascii() and (both := re.fullmatch(_ASIAN_NAME_THEN_CODE, text)):
         return both[2], both[1]
     if (both := _NAME_THEN_CODE.fullmatch(text)) and both[2] not in _NOT_TICKERS:
         return both[2], both[1]

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from fomo_kernel.market.instruments.members import index_members
+from fomo_kernel.market.instruments.members import member_sector, member_ticker
 from fomo_kernel.market.instruments.profiles import is_fund_name, named_fund, named_region
 from fomo_kernel.model.events import Trade
 from fomo_kernel.model.exchanges import exchange_of, is_isin, spellings
@@ -32,14 +32,14 @@ _Entry = TypeVar("_Entry")
 
 
 def ticker_of(isin: str) -> str | None:
-    return _tickers().get(isin) or index_members().tickers.get(isin) if is_isin(isin) else None
+    return _tickers().get(isin) or member_ticker(isin) if is_isin(isin) else None
 
 
 def built_in(listing: str) -> Instrument | None:
     """From our own table, or else as a member of a large index."""
     if known := _entry(_table(), listing):
         return known
-    sector = index_members().sectors.get(ticker_of(listing) or listing)
+    sector = member_sector(ticker_of(listing) or listing)
     return Instrument(InstrumentKind.EQUITY, sector) if sector else None
 
 

@@ -57,7 +57,7 @@ _SURELY_A_FUND = re.compile(
 )
 # India's funds name their plan, where "growth" is a share class and no style.
 _PLAN = re.compile(r"\b(growth |idcw )?(direct|regular)( plan)?( growth| idcw)?( plan| option)? ?$")
-_PACKAGING = re.compile(
+_PACKAGING = (
     r"\b(fidelity|schwab|hsbc|ubs|legal general|l g|state street|blackrock|core|prime|slim|funds"
     r"|uti|hdfc|icici( prudential)?|nippon india|motilal oswal|axis|kotak|tata|navi|bandhan|dsp"
     r"|mirae asset|aditya birla sun life|edelweiss|groww|zerodha|franklin india|lic mf|fof"
@@ -79,8 +79,8 @@ _MIXES = (
     r"|(target|targetdate|(target)?retirement|freedom|lifepath|lifecycle)20\d\d"
 )
 _INDEXES = {
-    InstrumentKind.BROAD_MARKET_ETF: re.compile("|".join([*_REGIONS.values(), _MIXES])),
-    InstrumentKind.REGIONAL_ETF: re.compile(
+    InstrumentKind.BROAD_MARKET_ETF: "|".join([*_REGIONS.values(), _MIXES]),
+    InstrumentKind.REGIONAL_ETF: (
         r"(developed)?europe(exuk)?|stoxx(europe)?600|eurostoxx50|(uk)?allshare|100|250|dax|japan"
         r"|em(imi)?|emergingmarkets?(imi)?|(国内)?(topix|日経平均|日経225)|新興国"
         r"|nifty(50|next50|[125]00|midcap150|smallcap250|totalmarket)|(sp)?(bse)?sensex"
@@ -98,10 +98,12 @@ _NOT_PLAIN = re.compile(r"convertible|daily|proshares|bitcoin|crypto|option|buyw
 def named_fund(name: str) -> Instrument | None:
     """A fund of bonds, or a well-known index and nothing else: not "MSCI World Health Care"."""
     index = _index_in(name)
+    if not index:
+        return None
     is_plain = not (_LEVERAGED.search(name) or _NOT_PLAIN.search(name))
-    if index and is_plain and _OF_BONDS.search(name):
+    if is_plain and _OF_BONDS.search(name):
         return Instrument(InstrumentKind.BOND_ETF)
-    kind = next((kind for kind, known in _INDEXES.items() if known.fullmatch(index)), None)
+    kind = next((kind for kind, known in _INDEXES.items() if re.fullmatch(known, index)), None)
     return Instrument(kind) if kind and not _CUT_SHORT.search(name) else None
 
 
@@ -120,7 +122,7 @@ def _index_in(name: str) -> str:
     text = _plain(name)
     if not (_FUND.search(text) or _SURELY_A_FUND.search(text)):
         return ""
-    return _PACKAGING.sub("", _FUND.sub(" ", _PLAN.sub("", text))).replace(" ", "")
+    return re.sub(_PACKAGING, "", _FUND.sub(" ", _PLAN.sub("", text))).replace(" ", "")
 
 
 def _plain(name: str) -> str:

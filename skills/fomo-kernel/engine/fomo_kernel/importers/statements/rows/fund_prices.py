@@ -19,7 +19,7 @@ _LOAD = Decimal("0.02")  # beyond the usual tolerance: a fund may charge a buyer
 def price_by_the_unit(sheet: Sheet, entries: Sequence[ParsedRow], outcome: Outcome) -> None:
     """A row with no cash goes by the other rows of its fund."""
     stated = sheet.layout.price_per
-    priced = [entry for entry in entries if entry.price and entry.security.currency == "JPY"]
+    priced = [entry for entry in entries if entry.security.currency == "JPY" and entry.price]
     if stated and not priced and not sheet.layout.is_known:  # a mapping for another market
         priced = [entry for entry in entries if entry.price]
     sizes = (1, stated or FUND_UNITS, FUND_UNITS)
