@@ -1,14 +1,16 @@
 from datetime import date
+from decimal import Decimal
 
 import pytest
 from msgspec.structs import replace
 from pytest import approx
 
+from fomo_kernel.model.events import Conversion
 from fomo_kernel.model.rule import Order
 from fomo_kernel.rules.catalogue import parse_rule
 from fomo_kernel.rules.check import check
 from fomo_kernel.rules.vet import vet
-from support.rule_books import FUND, WIDE, day, levels, portfolio, series, trade, until
+from support.rule_books import FUND, SOURCE, WIDE, day, levels, portfolio, series, trade, until
 
 BOUGHT = "01-06 BUY 100 A 100"
 FELL, ROSE = {"A": {"03-07": 70}}, {"A": {"01-07": 130}}
@@ -195,3 +197,13 @@ def test_an_order_that_fills_over_two_days_is_one_add(order, verdict):
 def test_selling_a_dividends_fraction_breaks_no_holding_time(sold, is_broken):
     book = portfolio(["09-02 BUY 250.02 A 100", f"09-09 SELL {sold} A 100"])
     assert bool(check(parse_rule("min_hold:30"), book, day("06-02")).breaches) == is_broken
+
+
+@pytest.mark.parametrize(("merged", "verdict"), [("09-05", "unknown"), ("09-12", "broken")])
+def test_shares_from_a_merger_may_be_of_any_age(merged, verdict):
+    given, received = Decimal(100), Decimal(50)
+    merger = Conversion(
+        day=day(merged), source=SOURCE, symbol="A", into="B", given=given, received=received
+    )
+    rows = [BOUGHT, "09-02 BUY 60 B 100", merger, "09-09 SELL 50 B 100"]
+    assert check(parse_rule("min_hold:30"), portfolio(rows), day("06-02")).verdict == verdict

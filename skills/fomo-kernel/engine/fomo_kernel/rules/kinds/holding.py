@@ -29,9 +29,10 @@ class MinHold(Policy):
     """No part of a position may be closed until it is a set number of days old."""
 
     def set_up(self) -> None:
-        # Shares that came by transfer, or that join an older holding, may be of any age.
-        dated = self.tape.decided & (self.tape.uncosted_beside == 0)
-        self.age_is_known: list[bool] = dated[self.tape.opens].tolist()  # by cycle
+        # Shares that came by transfer or merger, or from before the record, may be of any age.
+        tape = self.tape
+        undated = (tape.opens & ~tape.decided) | (tape.transferred & tape.grows)
+        self.age_is_known = tape.count_so_far(undated | (tape.uncosted_beside != 0)) == 0
 
     def watched(self) -> Flags:
         tape, sizes = self.tape, np.abs(self.tape.shares)
@@ -44,7 +45,7 @@ class MinHold(Policy):
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         if step.day.toordinal() >= self.release_day(stake):
             return shares
-        return 0.0 if self.age_is_known[step.cycle] else None
+        return 0.0 if self.age_is_known[step.number] else None
 
     def release_day(self, stake: Stake) -> int:
         return stake.opened + int(self.value)
@@ -52,7 +53,7 @@ class MinHold(Policy):
     def had_chance(self, since: date) -> bool:
         """A position was still too young to sell."""
         return any(
-            self.age_is_known[step.cycle]
+            self.age_is_known[step.number]
             and (since - step.day).days + self.tape.ages[step.number] + 1 < self.value
             for step in self.tape.held_after_day(since)
         )
