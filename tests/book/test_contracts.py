@@ -16,6 +16,7 @@ from fomo_kernel.model.events import (
     EndingKind,
     Side,
     Snapshot,
+    Split,
     Trade,
     TradeKind,
 )
@@ -293,6 +294,23 @@ def test_spreads_add_up_to_the_most_that_they_can_lose(order):
     ]
     most = {line.symbol: line.amount for line in open_contracts(fold(events, END))}
     assert most == {"P95/400": 0, "P110/400": 500, "P130/400": 500}
+
+
+@pytest.mark.parametrize(
+    ("bought", "ratio", "obligation"),
+    [(100, "0.1", "covered"), (99, "0.333333", "covered"), (90, "0.1", "must_sell")],
+)
+def test_a_call_owes_fewer_shares_after_a_reverse_split(bought, ratio, obligation):
+    adjusted = replace(terms("C11/400"), adjusted=True)
+    events = [
+        trade(0, "QZA", bought, 10),
+        option(1, "C11/400", -1, 1),
+        on(5, Split, symbol="QZA", ratio=D(ratio)),
+        on(
+            5, Conversion, symbol="C11/400", into="C1", given=D(1), received=D(1), contract=adjusted
+        ),
+    ]
+    assert [line.obligation for line in open_contracts(fold(events, END))] == [obligation]
 
 
 def test_shares_cover_the_lowest_strike():

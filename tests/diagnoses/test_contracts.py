@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from fomo_kernel.diagnoses.verdict import settle
 from fomo_kernel.model.contracts import Contract, Right
-from fomo_kernel.model.events import Effect, EndingKind, TradeKind
+from fomo_kernel.model.events import Effect, EndingKind, Split, TradeKind
 from fomo_kernel.rules.catalogue import parse_rule
 from fomo_kernel.rules.check import check
 from fomo_kernel.rules.replay import replay
 from support.contract_fills import ending, fill, option
-from support.rule_books import FUND, WIDE, day, levels, series, trade
+from support.rule_books import FUND, SOURCE, WIDE, day, levels, series, trade
 from support.stories import book_of, diagnosed, finding, flagged, monday, reply, said
 
 
@@ -23,6 +23,10 @@ def position(name, week, opened, closed, quantity=1, life=30, fee=0, **terms):
     contract = option(name, start + timedelta(life), **terms)
     end = fill(start + timedelta(1), contract, -quantity, closed, fee) if closed else None
     return [fill(start, contract, quantity, opened, fee), end or ending(contract, abs(quantity))]
+
+
+def split(when, ratio):
+    return Split(day=day(when), source=SOURCE, symbol="AA", ratio=Decimal(ratio))
 
 
 def several(name, count, *prices, **options):
@@ -273,6 +277,8 @@ def test_a_higher_premium_for_the_same_obligation_is_no_larger_bet():
         ([], True),
         ([trade("01-06 BUY 100 AA 90")], False),
         ([trade("01-06 BUY 50 AA 90")], True),
+        ([trade("01-06 BUY 100 AA 90"), split("09-01", "0.1")], False),
+        ([trade("01-06 BUY 50 AA 90"), split("09-01", "4")], True),
         ([trade("01-06 BUY 100 AA 90"), trade("02-03 SELL 100 AA 90")], True),
         ([fill(monday(0), option("AA", monday(50), 90), 1, 15)], False),
         ([fill(monday(0), option("AA", monday(50), 200), 1, 0.1)], True),

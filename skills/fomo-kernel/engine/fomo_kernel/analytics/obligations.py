@@ -11,6 +11,7 @@ from fomo_kernel.model.book import Book, Cycle, Holding, Lapse
 from fomo_kernel.model.contracts import CASH_SETTLED, Contract, Right
 from fomo_kernel.model.money import ZERO
 from fomo_kernel.model.performance import Obligation, OpenContract
+from fomo_kernel.model.split_ratios import SAME_SPLIT_DAYS
 
 _SHARES = "the shares"
 _OF_LATE, _TIME_AND_AGAIN = timedelta(days=90), 4
@@ -30,9 +31,26 @@ def open_contracts(book: Book, revived: Iterable[Lapse] = ()) -> list[OpenContra
         if right is None:
             lines += (_future(holding, terms[holding.symbol]) for holding in holdings)
         else:
-            shares = book.holdings[underlying].shares if underlying in book.holdings else ZERO
-            lines += _options(holdings, terms, shares if right is Right.CALL else ZERO)
+            held = book.holdings.get(underlying) if right is Right.CALL else None
+            sold = (terms[each.symbol] for each in holdings if each.shares < 0)
+            size = max((shares_owed(own, book.as_of, book) for own in sold), default=1.0)
+            covers = round(max(0.0, float(held.shares)) / size, 6) if held else 0
+            lines += _options(holdings, terms, Decimal(int(covers)))
     return lines
+
+
+def shares_owed(terms: Contract, day: date, book: Book) -> float:
+    """For one contract on that day, counted in today's shares.
+
+    A reverse split leaves an option with its strike and fewer shares, and pays a fraction in cash.
+    """
+    size = float(terms.multiplier)
+    splits = book.splits.get(terms.underlying, ()) if terms.adjusted else ()
+    reverse = [(when, r) for when, r in splits if r < 1 and (when - day).days <= SAME_SPLIT_DAYS]
+    if reverse:
+        day, ratio = reverse[-1]
+        size = int(round(size * ratio, 6)) or size * ratio
+    return size * book.split_since(terms.underlying, day)
 
 
 @worked_out_once
@@ -112,9 +130,9 @@ def _future(holding: Holding, terms: Contract) -> OpenContract:
 
 
 def _options(
-    holdings: Sequence[Holding], terms: Mapping[str, Contract], shares: Decimal
+    holdings: Sequence[Holding], terms: Mapping[str, Contract], covers: Decimal
 ) -> Iterator[OpenContract]:
-    """Options of one kind on one underlying. `shares` are those that could cover a call.
+    """Options of one kind on one underlying. The shares held are `covers` for so many calls.
 
     They are paired so that the least is at stake, since that is what can really be lost.
     """
@@ -122,8 +140,7 @@ def _options(
     left = {symbol: abs(holding.shares) for symbol, holding in held.items()}
     sold = {symbol: terms[symbol] for symbol in held if held[symbol].shares < 0}
     bought = {symbol: terms[symbol] for symbol in held if symbol not in sold}
-    size = max((own.multiplier for own in sold.values()), default=Decimal(1))
-    left[_SHARES] = max(ZERO, shares) // size
+    left[_SHARES] = covers
     costs = {(symbol, _SHARES): _pairing_cost(own, None) for symbol, own in sold.items()}
     for symbol, own in sold.items():
         hedges = ((_pairing_cost(own, h), name) for name, h in bought.items() if _hedges(h, own))

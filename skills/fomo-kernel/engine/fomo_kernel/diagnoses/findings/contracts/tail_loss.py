@@ -7,6 +7,7 @@ from math import inf
 import numpy as np
 
 from fomo_kernel.analytics.columns import added_up, median
+from fomo_kernel.analytics.obligations import shares_owed
 from fomo_kernel.diagnoses.conduct import Conduct, round_figure
 from fomo_kernel.diagnoses.contract_positions import ContractPositions, Stance
 from fomo_kernel.diagnoses.from_fills import losses_at, report_losses
@@ -50,13 +51,13 @@ def examine(conduct: Conduct, _: HabitResult) -> Examination:
     if lost < max(_UNDONE * gained, conduct.material_in_contracts):
         worst = conduct.money(float(group.results.min()))
         calm = fact_alone("findings.tail_loss.none", worst=worst, **figures)
-        if any(conduct.portfolio.book.campaigns[at].rolls for at in group.campaigns.tolist()):
-            calm = fact_alone("findings.tail_loss.rolls_as_one", fact=calm.fact)
         if count := len(whole) - len(group):
             amount = conduct.money(group.result - whole.result)
             calm = fact_alone(
                 "findings.tail_loss.left_out", fact=calm.fact, count=count, lost=amount
             )
+        if any(conduct.portfolio.book.campaigns[at].rolls for at in group.campaigns.tolist()):
+            calm = fact_alone("findings.tail_loss.rolls_as_one", fact=calm.fact)
         return report(conduct, NAME, Level.NONE, calm, [rule])
     losses = losses_at(conduct, tails.openings, -tails.results)
     wording = worded(
@@ -121,24 +122,23 @@ def _is_covered(sold: Cycle, others: Sequence[Cycle], book: Book) -> bool:
     terms = book.contracts.terms[sold.symbol]
     lasting = [cycle for cycle in others if (cycle.closed or date.max) >= sold.steps[-1].day]
     return all(
-        round(_cover(terms, step.day, lasting, book), 6)
-        >= -step.held_after * float(terms.multiplier)
+        round(_cover(terms, step.day, lasting, book), 6) >= -step.held_after
         for step in sold.steps
         if step.grows
     )
 
 
 def _cover(sold: Contract, day: date, others: Sequence[Cycle], book: Book) -> float:
-    """Shares, and bought options that last as long and pay from about the same price."""
-    side = 1 if sold.right is Right.CALL else -1
-    cover = _older_shares(sold.underlying, day, book) if side > 0 else 0.0
+    """For how many contracts: shares, and bought options that pay from about the same price."""
+    side, owed = 1 if sold.right is Right.CALL else -1, shares_owed(sold, day, book)
+    cover = _older_shares(sold.underlying, day, book) / owed if side > 0 else 0.0
     for cycle in others:
         if not (held := [step.held_after for step in cycle.steps if step.day <= day]):
             continue
         if cycle.contract is None:
-            cover += side * held[-1]
+            cover += side * held[-1] / owed
         elif _stands_behind(cycle.contract, sold, side):
-            cover += held[-1] * float(cycle.contract.multiplier)
+            cover += held[-1] * float(cycle.contract.multiplier / sold.multiplier)
     return cover
 
 
@@ -154,4 +154,6 @@ def _older_shares(symbol: str, day: date, book: Book) -> float:
     if symbol in book.unseen and not sales:
         return inf
     moved_in = sum(m.shares for m in book.uncosted if m.symbol == symbol and m.day <= day)
-    return max(moved_in, sum(float(sale.quantity) for sale in sales if sale.trade.day >= day))
+    later = (sale for sale in sales if sale.trade.day >= day)
+    sold = sum(float(sale.quantity) * book.split_since(symbol, sale.trade.day) for sale in later)
+    return max(moved_in, sold)
