@@ -179,6 +179,13 @@ def test_offline_a_smaller_leap_of_a_cheap_stock_stands_with_a_note(tmp_path):
     assert "possible_reverse_split" in said(portfolio.market.notes)
 
 
+@pytest.mark.parametrize(("sold", "realized"), [(45, 5 * -5), (44, 10 * (135 - 460) + 5 * -5)])
+def test_offline_a_later_sale_shows_the_split_before_an_add(tmp_path, sold, realized):
+    buys = [fill("QZ", 10, 460, "2024-02-01"), fill("QZ", 5, 140, "2024-08-01")]
+    portfolio = priced(tmp_path, [*buys, fill("QZ", -sold, 135, "2024-09-02")])
+    assert portfolio.book.realized["USD"] == realized
+
+
 def test_offline_a_strike_far_from_the_market_is_no_split(tmp_path):
     assigned = fill("QZ", 100, 200, "2024-02-02", kind=TradeKind.DELIVERY)
     portfolio = priced(tmp_path, [assigned, fill("QZ", -100, 25, "2024-02-08")])

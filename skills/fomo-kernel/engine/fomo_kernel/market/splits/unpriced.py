@@ -136,7 +136,20 @@ def _jumps(book: Book, series: Mapping[str, PriceSeries]) -> Iterator[tuple[Step
             is_jump = not _ORDINARY[0] < before.price / step.price < _ORDINARY[1]
             if is_jump and is_held and step.day > max(before.day, priced_until):
                 extra = beyond.get((symbol, step.day), 0.0) / step.price
-                yield before, step, 0.0 if step.grows else (extra - step.shares) / step.held_before
+                sold = 0.0 if step.grows else (extra - step.shares) / step.held_before
+                yield before, step, _sold_in_the_end(book, before, step, beyond) or sold
+
+
+def _sold_in_the_end(
+    book: Book, before: Step, step: Step, beyond: Mapping[tuple[str, date], float]
+) -> float | None:
+    """The multiple of the holding that a later sale shows, if it is just that of the prices."""
+    last = book.cycles[step.cycle].steps[-1]
+    if last is step or last.held_after or not last.price:
+        return None
+    ratio = 1 + beyond.get((last.symbol, last.day), 0.0) / last.price / step.held_before
+    fits = _is_usual(ratio, 0.001) and steps_like(ratio, before.price, step.price)
+    return ratio if fits else None
 
 
 def _is_likely(before: Step, step: Step, sold: float) -> bool:
