@@ -76,6 +76,11 @@ def test_an_old_record_is_named_before_a_trade(coach):
     assert "record ends on 2024-07-01" in str(consider(coach, "buy", 1, "QZAA")["notes"])
 
 
+def test_a_record_goes_on_to_its_last_transfer(coach, product):
+    file = product.trades("QZAA,BUY,5,100,2024-07-01", "QZAA,Transfer in,1,,2024-09-02")
+    assert "record ends on 2024-09-02" in str(coach.ask("recap", DAY, file)["notes"])
+
+
 def test_prices_taken_to_be_in_the_fills_currency_are_named(coach, product):
     header = "Symbol,Action,Quantity,Price,TradeDate,Currency"
     file = product.trades("QZAA,BUY,5,97,2025-03-03,EUR", header=header)

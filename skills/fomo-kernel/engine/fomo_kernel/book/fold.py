@@ -135,7 +135,7 @@ class _Fold:
         self.other_trades: list[OtherTrade] = []
         self.cash_flows: dict[CashKind, dict[str, Decimal]] = {}
         self.stated_cash: dict[str, Decimal] = {}
-        self.cash_day, self.holdings_day = date.max, date.min
+        self.cash_day, self.holdings_day, self.last_transfer = date.max, date.min, date.min
         self.notes: list[Message] = []
         self.snapshot_note: Message | None = None
         self.vanished: dict[str, Decimal] = {}  # with how many there were
@@ -199,6 +199,8 @@ class _Fold:
             case Conversion():
                 transfers.apply_merger(self.inventory, event, self.events)
             case Transfer():
+                if not event.opening:
+                    self.last_transfer = event.day
                 if id(event) not in self.pairs:
                     transfers.apply_transfer(self.inventory, event)
                 elif pair := self.pairs[id(event)]:
@@ -280,6 +282,7 @@ class _Fold:
             last_unpriced_trade=(
                 last_unpriced_trade(self.events, self.coins.unrated) if inventory.coins else None
             ),
+            last_transfer=self.last_transfer,
             holdings_day=self.holdings_day,
             splits=inventory.splits,
             renamed=renamed,

@@ -299,6 +299,7 @@ class Book(Struct, frozen=True, dict=True):
     renamed: dict[str, str] = {}  # a former symbol, and the latest
     contracts: Contracts = Contracts()
     assets: dict[str, Asset] = {}  # of the symbols that are not stocks or funds
+    last_transfer: date = date.min  # that a statement lists
     holdings_day: date = date.min  # of the latest holdings file
     closing_marks: tuple[tuple[str, Mark], ...] = ()  # from lists of holdings, oldest first
     stated_ends: dict[str, date] = {}  # by account: the last day of a statement that says so

@@ -103,7 +103,7 @@ def old_record(book: Book) -> Iterator[Message]:
 
 def last_on_record(book: Book) -> date:
     listed = (m.event.day for m in reversed(book.movements) if m.event.source != NO_SOURCE)
-    last = max([next(listed, date.min), *book.stated_ends.values()])
+    last = max([next(listed, date.min), book.last_transfer, *book.stated_ends.values()])
     return max(last, book.cash_day) if book.cash_day <= book.as_of else last
 
 
