@@ -261,3 +261,9 @@ def test_a_currency_in_doubt_is_left_open_and_asked_for_until_it_is_given(produc
 def test_a_currency_in_doubt_is_left_open_beside_another_doubt(product):
     trades = product.write("t.csv", "Date,Symbol,Qty,Price,Currency\n2025-01-14,QZAA,9,5,Rupees")
     assert product.refusal("read", trades, "--json")["draft_mapping"]["currency"] is None
+
+
+def test_a_word_mapped_to_trade_goes_by_its_sign_beside_words_for_a_side(read, mapping):
+    rows = ROWS[0], "2025-02-03,,Swapped,QZAA,-20,100,", "2025-02-04,,Swapped,QZBA,5,100,"
+    answer = mapping({"columns": COLUMNS, "actions": {"Acquired": "buy", "Swapped": "trade"}})
+    assert terms(trades_of(read(HEADER, *rows, mapping=answer))) == TRADES

@@ -75,7 +75,8 @@ def guess(
 ) -> Guess:
     sample = Sample.of(section)
     actions = {**_initials(sample), **actions}
-    search = ColumnSearch(sample, given, Glossary(actions))
+    glossary = Glossary(actions)
+    search = ColumnSearch(sample, given, glossary)
     columns = {field: places for field, places in search.columns.items() if places}
     extracts = (
         *([_without_fields_of(columns, *search.sentence)] if search.sentence else []),
@@ -94,7 +95,7 @@ def guess(
     account_currency = account_currency_of(sheet)
     hinted = account_currency or hinted_currency(sheet)
     currency = hinted or "USD"
-    side_from = _side_from(search.trades, columns, Glossary(actions))
+    side_from = _side_from(_sideless(sample, columns, actions) or search.trades, columns, glossary)
     order_open = _leaves_order_open(sheet)
     date_order = _likely_date_order(sheet, sample, currency) if order_open else None
     layout = Layout(
@@ -184,6 +185,15 @@ def _columns_note(section: Section, columns: Columns) -> Message:
         if (name := " + ".join(section.header[at] for at in columns.get(field, ())))
     )
     return message("import.notes.inferred", file=section.table.file, columns=used)
+
+
+def _sideless(sample: Sample, columns: Columns, actions: Mapping[str, Meaning]) -> Sample | None:
+    """The rows whose word a mapping calls a trade, whatever words the others have."""
+    if Meaning.TRADE not in actions.values():
+        return None
+    places, meaning = columns.get(Field.ACTION, ()), Glossary(actions).meaning
+    rows = sample.where(lambda row: meaning([row[at] for at in places]) is Meaning.TRADE)
+    return rows if rows.rows else None
 
 
 def _side_from(trades: Sample, columns: Columns, glossary: Glossary) -> SideFrom | None:
