@@ -39,6 +39,9 @@ HEADER = "Date,Name,ISIN,Action,Quantity,Price,Currency"
         "ｅＭＡＸＩＳ　Ｓｌｉｍ　全世界株式（オール・カントリー）",
         "eMAXIS Slim 米国株式(S&P500)",
         "楽天・全米株式インデックス・ファンド",
+        "FID 500 INDEX FUND",
+        "VANG TOT STK MKT IP FUND",
+        "SS TRGT RET 2060 III FUND",
     ],
 )
 def test_an_index_fund_is_known_by_its_name(name):
@@ -66,6 +69,8 @@ def test_an_index_fund_is_known_by_its_name(name):
         "ISHSII-GL.CL.ENERGY DLDIS",
         "S&P Global Inc",
         "Invesco Ltd",
+        "FID EXTD MKT IDX FUND",
+        "Municipal 2030 Target Term Fund",
         "Global X Uranium ETF",
         "eMAXIS Neo 自動運転",
         "",

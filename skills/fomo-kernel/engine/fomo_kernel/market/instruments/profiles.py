@@ -61,7 +61,7 @@ _PACKAGING = (
     r"\b(fidelity|schwab|hsbc|ubs|legal general|l g|state street|blackrock|core|prime|slim|funds"
     r"|uti|hdfc|icici( prudential)?|nippon india|motilal oswal|axis|kotak|tata|navi|bandhan|dsp"
     r"|mirae asset|aditya birla sun life|edelweiss|groww|zerodha|franklin india|lic mf|fof"
-    r"|(class|cl) [a-z]|pool|pl"
+    r"|(class|cl) [a-z]|pool|pl|fid|van|ss|btc|nt|inst|is|ip|tr|(?<!u )k6?|cit|prm|stk"  # a plan's
     r"|plc|trust|ftse|msci|crsp|class|shares?|units?|admiral|investor|inv|adm|institutional|premium"
     r"|acc|accumulation|accumulating|dist|dis|distributing|inc|income|usd|eur|gbp|chf|hedged|swap"
     r"|mul|ais|u(?! [sk]\b)|uc|(dl|eo|ls)[ad]?|[ad](dl|eo)"  # as German banks cut them short
@@ -70,13 +70,13 @@ _PACKAGING = (
 )
 _REGIONS = {
     "world": r"(all|developed)?world(exu[ks])?|acwi(imi)?|allcountry(world)?|global(allcap)?"
-    r"|totalworld|(total)?(international|intl)|全世界(オールカントリー)?|先進国|外国",
-    "us": r"sp500|500|(us)?totalmarket|totalus(market)?|usa?|nasdaq100|russell[123]000"
+    r"|totalworld|(tot(al)?)?(international|intl)|全世界(オールカントリー)?|先進国|外国",
+    "us": r"sp500|500|(us)?tot(al)?(market|mkt)|totalus(market)?|usa?|nasdaq100|russell[123]000"
     r"|米国sp500|全米",
 }
 _MIXES = (
     r"lifestrategy(20|40|60|80|100)|20\d\dtargetdate"
-    r"|(target|targetdate|(target)?retirement|freedom|lifepath|lifecycle)20\d\d"
+    r"|.*(target|tr?gt|date|ret|retire|retirement|freedom|frdm|path|lifecycle)20[1-7][05].{0,6}"
 )
 _INDEXES = {
     InstrumentKind.BROAD_MARKET_ETF: "|".join([*_REGIONS.values(), _MIXES]),

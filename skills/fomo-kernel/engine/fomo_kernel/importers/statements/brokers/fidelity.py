@@ -1,4 +1,4 @@
-"""Fidelity: Activity & Orders > Download."""
+"""Fidelity: Activity & Orders > Download, and the history of a workplace plan."""
 
 from fomo_kernel.importers.statements.layout import Field, Layout, Meaning
 
@@ -11,6 +11,23 @@ _ACTION = (
     r"|EXCHANGE (?:IN|OUT)|PURCHASE INTO CORE|EXPIRED|ASSIGNED|EXERCISED)"
 )
 _COIN_MOVE = r"^(?P<quantity>[\d.]+) (?P<symbol>[A-Z]+) (?P<action>deposited|withdrawn)$"
+_FROM_PAY = r"^(?P<effect>Contribution|Loan Repayment)s?$"
+_OF_A_PLAN = {
+    "Contribution": Meaning.BUY,
+    "Contributions": Meaning.BUY,
+    "Loan Repayment": Meaning.BUY,
+    "Loan Repayments": Meaning.BUY,
+    "Exchange In": Meaning.BUY,
+    "Exchange Out": Meaning.SELL,
+    "Exchanges": Meaning.TRADE,
+    "Revenue Credit": Meaning.DIVIDEND,
+    "Balance Forward": Meaning.TRANSFER_IN,
+    "Change In Market Value": Meaning.IGNORE,
+    "Change on Market Value": Meaning.IGNORE,
+    "Investment Gain/Loss": Meaning.IGNORE,
+    "Realized G/L": Meaning.IGNORE,
+    "Realized Gain/Loss": Meaning.IGNORE,
+}
 
 LAYOUTS = (
     Layout(
@@ -35,6 +52,7 @@ LAYOUTS = (
             ("Action", _ACTION),
             ("Action", r"#REOR.* \((?P<symbol>\d{3}\w{5}\d)\) \(\w+\)$"),  # its cell may be empty
             ("Action", r"^YOU \w+ (?P<effect>ASSIGNED|EXERCISED|OPENING|CLOSING|ESPP)"),
+            ("Action", _FROM_PAY),
             ("Action", r"\bas of (?P<date>\w{3}-\d\d-\d{4}) (?:CALL|PUT) \("),
         ),
         file_name=r"History_for_Account_(?P<account>[A-Z]?\d{8,9})",
@@ -43,21 +61,39 @@ LAYOUTS = (
             "DISTRIBUTION": Meaning.SPIN_OFF,
             "IN LIEU OF": Meaning.DIVIDEND,
             "REDEMPTION": Meaning.IGNORE,
-            "Change In Market Value": Meaning.IGNORE,
             "PURCHASE INTO CORE": Meaning.IGNORE,
             "YOU SOLD SHORT SALE": Meaning.SHORT,
             "YOU BOUGHT SHORT COVER": Meaning.COVER,
             "CONVERSION SHARES DEPOSITED": Meaning.TRANSFER_IN,  # an employer's grant has vested
             "deposited": Meaning.TRANSFER,
             "withdrawn": Meaning.TRANSFER_OUT,
-            "CONTRIBUTIONS": Meaning.BUY,
-            "EXCHANGE IN": Meaning.BUY,
-            "EXCHANGE OUT": Meaning.SELL,
+            **_OF_A_PLAN,
         },
+        side_from="quantity",
         date_order="mdy",
         decimal="point",
         plan_rows=True,
         backdates=True,
+        newest_first=True,
+    ),
+    Layout(
+        id="fidelity_plan",
+        signature=("Date", "Investment", "Transaction Type", "Shares/Unit", "Amount"),
+        columns={
+            Field.DATE: "Date",
+            Field.ACTION: "Transaction Type",
+            Field.DESCRIPTION: "Investment",
+            Field.QUANTITY: "Shares/Unit",
+            Field.AMOUNT: "Amount",
+        },
+        extracts=(("Transaction Type", _FROM_PAY),),
+        preamble=(r"Plan name:,(?P<account>[^,\n]+)",),
+        file_name=r"History_for_Account_(?P<account>\d{4,9})",
+        actions=_OF_A_PLAN,
+        side_from="quantity",
+        date_order="mdy",
+        decimal="point",
+        plan_rows=True,
         newest_first=True,
     ),
 )

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from html import unescape
 from itertools import chain
 from typing import get_args
 
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 from fomo_kernel.importers.accounts import account_key
 from fomo_kernel.importers.securities.assets import asset_class
 from fomo_kernel.importers.securities.naming import Naming, Security, identify
-from fomo_kernel.importers.statements.layout import FILLS, Field, Layout, Meaning
+from fomo_kernel.importers.statements.layout import CONTRIBUTIONS, FILLS, Field, Layout, Meaning
 from fomo_kernel.importers.statements.rows.actions import Glossary, meaning_of
 from fomo_kernel.importers.statements.rows.fees import Charges, read_charges
 from fomo_kernel.importers.statements.sheet import (
@@ -31,6 +32,7 @@ from fomo_kernel.tables.numbers import DecimalMark, parse_number
 from fomo_kernel.tables.rows import once_each
 
 _UNDECIDED = frozenset({None, Meaning.TRADE})
+_EARNED_OR_CHARGED = Meaning.DIVIDEND, Meaning.INTEREST, Meaning.FEE, Meaning.IGNORE
 _RATIO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?(?:for|:) ?(\d{1,6}(?:\.\d+)?)", re.IGNORECASE)
 _SPLIT_ON = re.compile(r"\bSTK SPLIT ON +(\d[\d,]{0,12}(?:\.\d{1,8})?) SHS")
 _ON_MARGIN = re.compile("^[資券][買賣]|融[資券资]|信[用新返]|[買売][建埋]")
@@ -147,20 +149,26 @@ def _read_plan_rows(sheet: Sheet, entries: list[ParsedRow]) -> None:
     descriptions = sheet.texts(Field.DESCRIPTION)
     for entry in entries:
         if not entry.security.symbol and (entry.quantity or entry.price) and entry.cash:
-            fund = _security(Naming(name=descriptions[entry.row]), sheet.layout)
+            fund = _security(Naming(name=unescape(descriptions[entry.row])), sheet.layout)
             if fund.symbol and not (
                 fund.asset or entry.security.asset or fund.name == "No Description"
             ):
-                entry.security = fund
+                # A plan cuts its funds' names so short that nothing else shows what they are.
+                is_said = "FUND" in fund.name.upper()
+                entry.security = fund if is_said else replace(fund, name=f"{fund.name} FUND")
                 if not entry.quantity:
                     entry.quantity, entry.price = entry.price, None
-                # A change in value may be paid or taken in units.
-                if entry.meaning is Meaning.IGNORE and entry.quantity:
-                    entry.meaning = Meaning.DIVIDEND if entry.quantity > 0 else Meaning.FEE
-                if entry.meaning is Meaning.DIVIDEND:
-                    entry.meaning, entry.pays_itself = Meaning.REINVEST, True
-                elif entry.meaning is Meaning.FEE:
-                    entry.meaning = Meaning.TRANSFER_OUT
+                if entry.quantity:
+                    _go_by_units(entry, entry.quantity > 0)
+
+
+def _go_by_units(entry: ParsedRow, has_more: bool) -> None:
+    """A plan holds no cash: whatever is paid in or out buys or sells units."""
+    if entry.meaning in _EARNED_OR_CHARGED:
+        entry.meaning = Meaning.REINVEST if has_more else Meaning.TRANSFER_OUT
+        entry.pays_itself = has_more
+    elif entry.meaning in (Meaning.BUY, Meaning.SELL, *CONTRIBUTIONS):
+        entry.meaning = Meaning.BUY if has_more else Meaning.SELL
 
 
 def _ratios(sheet: Sheet) -> list[str]:

@@ -28,6 +28,7 @@ _EXIT_LOAD = Decimal("0.02")  # the most that is taken for a fund's charge on a 
 _MUTUAL_FUND = re.compile(r"\b(fund|\w*fonds|(direct|regular)\W+(plan|growth))\b", re.IGNORECASE)
 _OPENS, _CLOSES = set(keys(vocabulary.OPENS)), set(keys(vocabulary.CLOSES))
 _DELIVERS = set(keys(vocabulary.DELIVERS))
+_FROM_PAY = ("ESPP", "CONTRIBUTION", "LOAN REPAYMENT")
 _SIDES = Side.SELL, Side.BUY
 _KINDS = {
     Meaning.REINVEST: TradeKind.REINVESTMENT,
@@ -178,7 +179,7 @@ def _kind(meaning: Meaning | None, effect: str, delivered: bool) -> TradeKind | 
     """None if the row does not say."""
     if meaning in _KINDS:
         return _KINDS[meaning]
-    if effect == "ESPP":
+    if effect.upper() in _FROM_PAY and meaning in BUYS:
         return TradeKind.EMPLOYEE_PLAN
     opening = _opens(effect)
     if opening is not None and opening != (meaning in BUYS):
