@@ -342,3 +342,38 @@ def test_a_condor_whose_call_has_a_later_hedge_still_loses_on_one_side_only():
     puts = ("P55/400", 1, 1), ("P65/400", -1, 2)
     lines = open_lines(*puts, ("C90/400", -1, 2), ("C100/400", 1, 1), ("C95/430", 1, 5))
     assert sum(amounts_at_stake(lines)) == pytest.approx(1000 + 100 * (1 - 2 - 2 + 1 + 5))
+
+
+SPREAD = option(0, "C58/30", -2, "2.5"), option(0, "C59/30", 2, "1.7")
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_spread_that_delivers_both_legs_loses_its_width(way):
+    shares = [replace(delivery(30, -200, 58), effect=Effect.OPEN), delivery(30, 200, 59)][::way]
+    assigned = ending(30, "C58/30", 2, EndingKind.ASSIGNMENT)
+    book = fold([*SPREAD, assigned, ending(30, "C59/30", 2, EndingKind.EXERCISE), *shares], END)
+    assert book.realized == {"USD": 160 - 200}
+    assert all(cycle.closed for cycle in book.cycles)
+
+
+@pytest.mark.parametrize(("legs", "day", "held"), [(2, 21, 0), (1, 21, 200), (2, 40, 200)])
+def test_a_buy_covers_shares_called_away_only_behind_a_spread_and_soon(legs, day, held):
+    called = ending(20, "C58/30", 2, EndingKind.ASSIGNMENT), delivery(20, -200, 58)
+    book = fold([*SPREAD[:legs], *called, trade(day, "QZA", 200, 60)], END)
+    assert sum(holding.shares for holding in book.holdings.values()) == held
+    assert book.realized == {"USD": 500 if held else 500 - 400}
+
+
+@pytest.mark.parametrize(
+    ("shares", "realized"),
+    [
+        (delivery(31, 200, 50), 500),
+        (delivery(12, 100, 50), 250),
+        (delivery(31, 200, 55), 0),
+        (delivery(31, -200, 50), 0),
+        (delivery(60, 200, 50), 0),
+    ],
+)
+def test_shares_at_its_strike_end_an_option_that_no_row_ends(shares, realized):
+    book = fold([option(0, "P50/30", -2, "2.5"), shares], END)
+    assert book.realized.get("USD", 0) == realized

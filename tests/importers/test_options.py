@@ -63,6 +63,21 @@ def test_the_contract_that_was_held_is_the_old_one(read, opening, old, new, clos
     assert realized(statement) == {"QZB250321P00050000": profit}
 
 
+def test_a_special_dividend_may_move_strikes_past_each_other(read):
+    statement = read(
+        ROBINHOOD,
+        "3/10/2025,QZA,QZA 3/21/2025 Call $55.00,BTC,1,$2.00,($200.00)",
+        "3/10/2025,QZA,QZA 3/21/2025 Call $45.00,STC,1,$9.00,$900.00",
+        "3/3/2025,QZA,QZA 3/21/2025 Call $55.00,OCA,1S,,",
+        "3/3/2025,QZA,QZA 3/21/2025 Call $70.00,OCA,1,,",
+        "3/3/2025,QZA,QZA 3/21/2025 Call $45.00,OCA,1,,",
+        "3/3/2025,QZA,QZA 3/21/2025 Call $60.00,OCA,1S,,",
+        "2/18/2025,QZA,QZA 3/21/2025 Call $70.00,STO,1,$1.00,$100.00",
+        "2/18/2025,QZA,QZA 3/21/2025 Call $60.00,BTO,1,$4.00,($400.00)",
+    )
+    assert realized(statement) == {"QZA250321C00045000": 500, "QZA250321C00055000": -100}
+
+
 def test_the_legs_of_an_adjusted_spread_keep_their_strikes(read):
     statement = read(
         FIDELITY,

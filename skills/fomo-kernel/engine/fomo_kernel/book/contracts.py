@@ -2,23 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, pairwise
 
-from msgspec.structs import replace
-
 from fomo_kernel.book.adjustments import ContractEvent, turned_the_right_way, unlisted_renames
 from fomo_kernel.book.days import by_day, until
+from fomo_kernel.book.deliveries import as_delivered, unlisted_endings
 from fomo_kernel.book.inventory import Inventory
 from fomo_kernel.book.lots import Lots, costed
 from fomo_kernel.book.trading import Trading
 from fomo_kernel.model.book import Book, Contracts, Disposal, Lapse, Movement
 from fomo_kernel.model.contracts import Asset, Contract
 from fomo_kernel.model.events import (
-    POSTED_WITHIN,
     Conversion,
     Effect,
     Ending,
@@ -26,7 +24,6 @@ from fomo_kernel.model.events import (
     Event,
     Side,
     Trade,
-    TradeKind,
     events_of,
 )
 from fomo_kernel.model.money import ZERO
@@ -35,7 +32,6 @@ from fomo_kernel.model.source import NO_SOURCE
 # Given the row that an option lacks, and the day on which its position was opened.
 IsWorthless = Callable[[Ending, date], bool]
 _OPTION, _FUTURE, _CLOSE = Asset.OPTION, Asset.FUTURE, Effect.CLOSE
-_DELIVERY = TradeKind.DELIVERY
 _FEWEST_PAUSES = 20  # to know how long an account is apt to lie idle
 
 
@@ -48,32 +44,7 @@ def split_off(events: Iterable[Event]) -> tuple[list[Event], list[ContractEvent]
             own.append(event)
         else:
             others.append(event)
-    return _delivered_in_time(others, own), turned_the_right_way(own)
-
-
-def _delivered_in_time(events: list[Event], of_contracts: list[ContractEvent]) -> list[Event]:
-    """Shares that are posted days after their option ended may have been sold meanwhile."""
-    ended: dict[tuple[str, str, Decimal | None], list[date]] = defaultdict(list)
-    for ending in events_of(Ending, of_contracts):
-        if ending.delivers:
-            terms = ending.contract
-            ended[ending.account, terms.underlying, terms.strike].append(ending.day)
-    if not ended:
-        return events
-    sold = {(t.account, t.symbol, t.day) for t in events_of(Trade, events) if t.side is Side.SELL}
-
-    def in_time(bought: Trade) -> Trade:
-        for day in ended[bought.account, bought.symbol, bought.price]:
-            late = (bought.day - day).days
-            meanwhile = (day + timedelta(n) for n in range(late if late <= POSTED_WITHIN else 0))
-            if any((bought.account, bought.symbol, each) in sold for each in meanwhile):
-                return replace(bought, day=day, time="")
-        return bought
-
-    return [
-        in_time(e) if type(e) is Trade and e.kind is _DELIVERY and e.side is Side.BUY else e
-        for e in events
-    ]
+    return as_delivered(others, own), turned_the_right_way(own)
 
 
 class ContractFold:
@@ -85,6 +56,8 @@ class ContractFold:
         """`exported` is the latest day on which the statements can have been made."""
         self._shares, self._exported, as_of = shares, exported, shares.as_of
         self.events = until(events, as_of)
+        if endings := unlisted_endings(self.events, shares.trades):
+            self.events = until([*self.events, *endings], as_of)
         self.terms: dict[str, Contract] = {}
         last_seen: dict[str, date] = {}
         for event in self.events:

@@ -28,7 +28,7 @@ from fomo_kernel.book.splits import (
     gather_splits,
     with_openings_before_splits,
 )
-from fomo_kernel.book.trading import Trading, short_deliveries
+from fomo_kernel.book.trading import Trading
 from fomo_kernel.model.book import Book, Mark, Movement, Recount
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import (
@@ -130,7 +130,7 @@ class _Fold:
         self.coins = coins
         self.events, self.splits, self.pairs = events, splits, transfers.pair_transfers(events)
         self.inventory = Inventory()
-        self.trading = Trading(self.inventory, short_deliveries(events))
+        self.trading = Trading(self.inventory)
         self.movements: list[Movement] = []
         self.other_trades: list[OtherTrade] = []
         self.cash_flows: dict[CashKind, dict[str, Decimal]] = {}

@@ -1,7 +1,7 @@
 """What a fill does to the lots, and what it realizes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from fomo_kernel.book.lots import Lot
 from fomo_kernel.book.steps import DIRECTIONS, Direction
 from fomo_kernel.model.book import Disposal, Origin, UnknownSale
 from fomo_kernel.model.currencies import rough_rate
-from fomo_kernel.model.events import Effect, Ending, Event, Side, Trade, TradeKind
+from fomo_kernel.model.events import Effect, Ending, Side, Trade, TradeKind
 from fomo_kernel.model.money import ZERO
 
 # Brokers round fractions of a share. A gap this small in both shares and money is rounding.
@@ -92,9 +92,7 @@ class _Listing:
 
 
 class Trading:
-    def __init__(self, inventory: Inventory, short_deliveries: Collection[int] = ()) -> None:
-        """`short_deliveries` are the `id`s of delivered sales that may open a short."""
-        self._short_deliveries = short_deliveries
+    def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
         self.realized: dict[str, Decimal] = defaultdict(Decimal)
         self.fees: dict[str, Decimal] = defaultdict(Decimal)
@@ -119,9 +117,8 @@ class Trading:
                 inventory.unseen[symbol] = None
                 self._only_reinvested.add(symbol)
         if trade.effect is _OPEN:
-            intent = replace(intent, only_opens=True, only_closes=False)
-        elif trade.kind is _DELIVERY and id(trade) in self._short_deliveries:
-            intent = replace(intent, only_closes=False)
+            # Both legs of a spread may deliver at once, in either order.
+            intent = replace(intent, only_opens=trade.kind is not _DELIVERY, only_closes=False)
         if trade.price and (trade.kind is not _DELIVERY or symbol not in inventory.marks):
             inventory.marks[symbol] = trade
         if symbol in self._only_reinvested and self._sells_older_shares(trade, intent):
@@ -246,21 +243,3 @@ def _part(trade: Trade | Ending, value: Decimal, quantity: Decimal) -> tuple[Dec
     if quantity == whole:
         return value, fee
     return value * quantity / whole, fee and fee * quantity / whole
-
-
-def short_deliveries(events: Iterable[Event]) -> set[int]:
-    """The `id`s of delivered sales whose next trade is a buy that can cover a short.
-
-    Any other delivered sale of shares that are not held is of shares older than the record.
-    """
-    found: set[int] = set()
-    waiting: dict[tuple[str, str], list[int]] = {}
-    for fill in events:
-        if not isinstance(fill, Trade):
-            continue
-        if fill.kind is _DELIVERY and fill.side is Side.SELL:
-            waiting.setdefault((fill.account, fill.symbol), []).append(id(fill))
-        elif waiting and (sales := waiting.pop((fill.account, fill.symbol), None)):
-            covers = fill.side is Side.BUY and fill.kind in (TradeKind.SHORT, TradeKind.SIGNED)
-            found.update(sales if covers else ())
-    return found

@@ -10,7 +10,7 @@ from typing import Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fomo_kernel.model.contracts import Asset, Contract
+from fomo_kernel.model.contracts import Asset, Contract, Right
 from fomo_kernel.model.money import Money
 from fomo_kernel.model.source import Source
 
@@ -270,6 +270,10 @@ _Kind = TypeVar("_Kind", bound=Event)
 
 def events_of(kind: type[_Kind], events: Iterable[Event]) -> list[_Kind]:
     return [event for event in events if type(event) is kind]  # isinstance is slow to say no
+
+
+def delivered_side(kind: EndingKind, right: Right | None) -> Side:
+    return Side.BUY if (kind is EndingKind.ASSIGNMENT) == (right is Right.PUT) else Side.SELL
 
 
 def changes_nothing(event: Event) -> bool:

@@ -19,11 +19,8 @@ from fomo_kernel.model.events import (
     Side,
     Trade,
     TradeKind,
+    delivered_side,
 )
-
-
-def delivered_side(kind: EndingKind, right: Right | None) -> Side:
-    return Side.BUY if (kind is EndingKind.ASSIGNMENT) == (right is Right.PUT) else Side.SELL
 
 
 def settle_in_cash(payouts: list[ParsedRow], outcome: Outcome) -> None:

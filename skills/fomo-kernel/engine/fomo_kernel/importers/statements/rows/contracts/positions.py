@@ -5,7 +5,7 @@ files show only the shares that an option delivered.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import product
@@ -15,7 +15,6 @@ from msgspec.structs import replace
 from fomo_kernel.importers.statements.layout import SALES, Meaning
 from fomo_kernel.importers.statements.rows.actions import meaning_of
 from fomo_kernel.importers.statements.rows.contracts.endings import (
-    delivered_side,
     mark_deliveries,
     settle_in_cash,
 )
@@ -33,6 +32,7 @@ from fomo_kernel.model.events import (
     Side,
     Trade,
     TradeKind,
+    delivered_side,
 )
 from fomo_kernel.model.money import ZERO
 
@@ -167,7 +167,7 @@ class _Walk:
 
     def _adjust(self, rows: list[ParsedRow]) -> None:
         paired = set()
-        for one, other in _pairs(rows) if len(rows) <= _MOST_ADJUSTED else ():
+        for one, other in _pairs(rows, self._is_held) if len(rows) <= _MOST_ADJUSTED else ():
             paired |= {id(one), id(other)}
             new, old = sorted((one, other), key=self._seems_old)
             self._outcome.leave(old.line, "adjusted")
@@ -180,11 +180,14 @@ class _Walk:
                 self._outcome.leave(row.line, "unclear_contract", word=row.word[:40])
                 self._outcome.note("unclear_contract", row)
 
+    def _is_held(self, row: ParsedRow) -> bool:
+        return self._held[row.account, row.security.symbol] * _change(row) < 0
+
     def _seems_old(self, row: ParsedRow) -> tuple[bool, ...]:
         """Its signs, the surest first. A short leaves by a plus, so the quantity's is the last."""
         symbol, terms = row.security.symbol, _terms(row)
         return (
-            self._held[row.account, symbol] * _change(row) < 0,
+            self._is_held(row),
             "close" in " ".join(row.words[:2]).casefold(),
             not terms.adjusted,
             self._last_seen.get(symbol, date.min) < row.day,
@@ -223,17 +226,22 @@ class _Walk:
         self._add((new.account, into), terms, received.copy_sign(_change(new)))
 
 
-def _pairs(rows: Sequence[ParsedRow]) -> list[tuple[ParsedRow, ParsedRow]]:
+def _pairs(
+    rows: Sequence[ParsedRow], is_held: Callable[[ParsedRow], bool]
+) -> list[tuple[ParsedRow, ParsedRow]]:
     """An adjustment keeps the right and the expiry, and nearly keeps strike times quantity."""
 
-    def distance(pair: tuple[ParsedRow, ParsedRow]) -> tuple[bool, Decimal]:
+    def distance(pair: tuple[ParsedRow, ParsedRow]) -> tuple[bool, bool, bool, Decimal]:
+        """A special dividend may move a spread's strikes by more than they are apart."""
         one, other = (abs(_change(row)) * (_terms(row).strike or 1) for row in pair)
-        return len({_terms(row).underlying for row in pair}) > 1, abs(one - other) / (one + other)
+        is_renamed = len({_terms(row).underlying for row in pair}) > 1
+        are_of_an_age = is_held(pair[0]) == is_held(pair[1])
+        return one != other, are_of_an_age, is_renamed, abs(one - other) / (one + other)
 
     going, coming = [r for r in rows if _change(r) < 0], [r for r in rows if _change(r) > 0]
     alike = [(a, b) for a, b in product(going, coming) if _is_like(_terms(a), _terms(b))]
     pairs, taken = [], set[int]()
-    for pair in sorted(alike, key=lambda pair: (distance(pair)[1] > 0, distance(pair))):
+    for pair in sorted(alike, key=distance):
         if taken.isdisjoint(map(id, pair)):
             taken.update(map(id, pair))
             pairs.append(pair)
