@@ -11,6 +11,7 @@ from pytest import approx
 from fomo_kernel.analytics.portfolio import Portfolio
 from fomo_kernel.book.fold import fold
 from fomo_kernel.model.contracts import Asset, Contract, Right
+from fomo_kernel.model.instrument import Instrument, InstrumentKind
 from fomo_kernel.model.market import MarketData
 from fomo_kernel.model.rule import Order, Rule
 from fomo_kernel.rules.catalogue import parse_rule
@@ -236,3 +237,44 @@ def test_a_trade_that_is_blamed_for_its_row_alone_has_no_cost(times, is_guessed)
     )
     assert result.as_listed is is_guessed
     assert [breach.effect for breach in result.breaches] == [None if is_guessed else approx(100)]
+
+
+@pytest.mark.parametrize(("order", "verdict"), [("7", "kept"), ("8", "broken")])
+def test_the_shares_and_the_call_of_one_order_are_one_trade(order, verdict):
+    shares, sold = fill("10:00 BUY 100 QZ 48"), fill("10:00 SELL 1 C50/9 1")
+    rows = replace(shares, order="7"), replace(sold, order=order)
+    assert outcome("max_daily_trades:1", *rows)[0] == verdict
+
+
+def test_a_reversal_is_one_trade():
+    rows = "10:00 BUY 1 C50/9 1", "11:00 SELL 2 C50/9 2"
+    assert outcome("max_daily_trades:2", *rows)[0] == "kept"
+
+
+@pytest.mark.parametrize(("sold", "verdict"), [("2.6", "untested"), ("2.4", "broken")])
+def test_a_loss_in_contracts_goes_by_their_average_cost(sold, verdict):
+    rows = "10:00 BUY 1 C50/9 3", "10:05 BUY 1 C50/9 2", f"10:10 SELL 1 C50/9 {sold}"
+    assert outcome("cool_off:30", *rows, "10:20 BUY 1 C50/9 2")[0] == verdict
+
+
+@pytest.mark.parametrize(("sold", "verdict"), [("99.99", "broken"), ("80", "kept")])
+def test_a_buy_beside_a_leftover_is_a_new_position(sold, verdict):
+    rows = "10:00 BUY 100 AA 130", f"11:00 SELL {sold} AA 120", "11:10 BUY 100 AA 121"
+    assert outcome("max_daily_loss:500", *rows)[0] == verdict
+
+
+@pytest.mark.parametrize("rule", ["cool_off:30", "max_daily_loss:100", "max_daily_trades:2"])
+def test_buying_a_dollar_coin_is_no_trade(rule):
+    rows = book("10:00 BUY 2 ETH-USD 900", "11:00 SELL 2 ETH-USD 800", "11:05 BUY 1600 USDC-USD 1")
+    market = MarketData("USD", {}, instruments={"USDC-USD": Instrument(InstrumentKind.STABLECOIN)})
+    assert check(parse_rule(rule), rows, SINCE).verdict == "broken"
+    assert check(parse_rule(rule), Portfolio(rows.book, market), SINCE).verdict == "kept"
+
+
+@pytest.mark.parametrize(
+    ("later", "verdict"),
+    [(["14:05 SELL 5 C50/9 9"], "kept"), (["14:05 SELL 5 C50/9 7"], "broken"), ([], "unknown")],
+)
+def test_a_spread_may_be_closed_one_leg_at_a_time(later, verdict):
+    rows = "10:00 BUY 5 C50/9 6.5", "10:00 SELL 5 C55/9 5", "14:00 BUY 5 C55/9 7"
+    assert outcome("max_contract_loss:500", *rows, *later)[0] == verdict

@@ -205,6 +205,11 @@ class Tape(StepArrays, frozen=True):
         return self.of_symbols(lambda symbol: self.portfolio.market.instrument(symbol).exempt)
 
     @cached_property
+    def in_cash(self) -> Flags:
+        """Whoever buys a coin that stands for a dollar has only left the market."""
+        return self.of_symbols(lambda symbol: self.portfolio.market.instrument(symbol).is_money)
+
+    @cached_property
     def by_cycle(self) -> Ints:
         """The numbers of all steps: one cycle after another, each in order."""
         return grouped(self.cycles)

@@ -117,8 +117,8 @@ class Conduct(Struct, frozen=True, dict=True):
 
     @cached_property
     def decided(self) -> Flags:
-        """Every trade made by choice: not a reinvestment, a transfer or a plan's buy."""
-        return self.tape.decided & ~self.tape.planned
+        """Every trade made by choice: no reinvestment, transfer, plan's buy or move into cash."""
+        return self.tape.decided & ~(self.tape.planned | self.tape.in_cash)
 
     @cached_property
     def delivered(self) -> Flags:

@@ -174,10 +174,30 @@ class MaxContractLoss(_AboutLosers):
         if isnan(room):
             return None
         if room < 0:
-            return False
+            return self._is_made_up_for(ticket, -room)
         # At the price of a partial close, what is still held may be past the limit.
         kept = -ticket.legs[0].held_after / ticket.legs[0].shares if ticket.legs else 0.0
         return None if room + kept * result < 0 else True
+
+    def _is_made_up_for(self, ticket: Ticket, excess: float) -> bool | None:
+        """A spread may be closed one leg at a time. What its other leg is worth shows only then."""
+        if not ticket.legs or self.delivers[ticket.number]:
+            return False
+        lead, book = ticket.legs[0], self.portfolio.book
+        own, last = book.contracts.cycles[lead.cycle], max(leg.number for leg in ticket.legs)
+        others = [
+            leg
+            for leg in book.campaigns[ticket.position].cycles
+            if leg.contract and leg.short != own.short and leg.steps[0].number < lead.number
+            if leg.steps[-1].number > last or not leg.closed
+        ]
+        later = (step for leg in others for step in leg.steps if step.number > last)
+        gain = sum(step.realized for step in later if step.day == ticket.day)
+        if gain * self.tickets.rates.item(ticket.number) >= excess:
+            return True
+        expiry = book.contracts.terms[own.symbol].expiry
+        held = (leg.contract for leg in others if leg.closed != ticket.day)
+        return None if any(terms and terms.expiry == expiry for terms in held) else False
 
     def note(self, ticket: Ticket, share: float) -> None:
         result = self._result(ticket)

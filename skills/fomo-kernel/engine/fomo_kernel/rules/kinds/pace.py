@@ -10,11 +10,13 @@ from datetime import date, timedelta
 from functools import cached_property
 from itertools import takewhile
 from math import isclose, isnan
+from typing import cast
 
 import numpy as np
 
 from fomo_kernel.model.book import Step
 from fomo_kernel.model.contracts import Asset
+from fomo_kernel.model.events import Trade
 from fomo_kernel.model.market import Flags
 from fomo_kernel.rules.policy import SAME_PRICE, Policy, Stake
 from fomo_kernel.rules.ticket_tape import END_OF_DAY
@@ -33,7 +35,10 @@ class _Pace(Policy):
 
     @property
     def counted(self) -> Flags:
-        return self.tape.decided & ~self.planned
+        return self.tape.decided & ~(self.planned | self.tape.in_cash)
+
+    def watched(self) -> Flags:
+        return super().watched() & ~self.tape.in_cash
 
     def allowed(self, step: Step, shares: float, stake: Stake) -> float | None:
         is_free = self.lets_in(step, not stake.held)
@@ -94,6 +99,10 @@ def _is_considered(order: AnyOrder) -> bool:
     return not (order.legs if isinstance(order, Ticket) else order.events)
 
 
+def _first_fill(order: AnyOrder) -> Trade:
+    return cast(Trade, (order.legs[0] if isinstance(order, Ticket) else order).events[0])
+
+
 class _AfterLoss(_Pace):
     """A kind is told of each order that closed at a loss."""
 
@@ -121,7 +130,10 @@ class _AfterLoss(_Pace):
         return {id(each.closing) for each in self.portfolio.book.disposals if each.empties}
 
     def note(self, ticket: Ticket, share: float) -> None:
-        if share and ticket.realized < 0 and _is_counted(ticket):
+        if not (share and ticket.realized < 0 and _is_counted(ticket)):
+            return
+        # As with shares, it goes by the average cost and not by the oldest lot.
+        if sum(leg.shares * (leg.cost_before - leg.price) - leg.fee for leg in ticket.legs) < 0:
             self.lost(ticket)
 
 
@@ -186,7 +198,7 @@ class MaxDailyLoss(_Pace):
                 self.losses[order.day].append((order.symbol, result))
 
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
-        if not is_new:
+        if not (is_new or (isinstance(order, Step) and self.tape.fresh_starts[order.number])):
             return True
         if self.is_unordered(order):
             losses, is_stopped = self.losses[order.day], order.day in self.stopped
@@ -233,6 +245,7 @@ class _MaxTrades(_Pace):
         self.first_day = first if all(step.grows for step in made) else date.min
         self.next_period = self.resumes = date.min
         self.made = 0  # in this period
+        self.latest: AnyOrder | None = None
 
     def period_after(self, day: date) -> date:
         raise NotImplementedError
@@ -244,7 +257,19 @@ class _MaxTrades(_Pace):
         return self.counted & self.tape.after(self.first_day)
 
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
-        return self.value > 0 and order.day >= self.resumes
+        return (self.value > 0 and order.day >= self.resumes) or self._goes_on(order)
+
+    def _goes_on(self, order: AnyOrder) -> bool:
+        """The shares and the call of a buy-write, or the halves of a swap or a reversal."""
+        latest = self.latest
+        if latest is None or latest.day != order.day or _is_considered(order):
+            return False
+        one, other = _first_fill(latest), _first_fill(order)
+        if one.order:
+            return (one.account, one.order) == (other.account, other.order)
+        return one is other or (
+            bool(one.time) and one.time == other.time and one.source == other.source
+        )
 
     def may_be_broken_unseen(self, ticket: Ticket) -> bool:
         end = self.period_after(ticket.day)
@@ -256,17 +281,23 @@ class _MaxTrades(_Pace):
         return Counter(order.day for order in self.real_orders)
 
     def record(self, step: Step, shares: float, stake: Stake) -> None:
-        if shares:
+        if shares and not self._goes_on(step):
             self.count(step)
 
     def note(self, ticket: Ticket, share: float) -> None:
-        if share and ticket.day > self.first_day and _is_counted(ticket):
+        if (
+            share
+            and ticket.day > self.first_day
+            and _is_counted(ticket)
+            and not self._goes_on(ticket)
+        ):
             self.count(ticket)
 
     def count(self, order: AnyOrder) -> None:
         if order.day >= self.next_period:
             self.next_period, self.made = self.period_after(order.day), 0
         self.made += 1
+        self.latest = None if _is_considered(order) else order
         if self.made >= self.value:
             self.resumes = self.next_period
 
@@ -296,7 +327,7 @@ class MaxDailyTrades(_MaxTrades):
         return day + timedelta(1)
 
     def lets_in(self, order: AnyOrder, is_new: bool) -> bool | None:
-        if not self.is_unordered(order) or order.day == self.first_day:
+        if not self.is_unordered(order) or order.day == self.first_day or self._goes_on(order):
             return super().lets_in(order, is_new)
         # The sales may all have come last, so only the entries can prove a breach.
         if self.entries[order.day] >= self.value:
