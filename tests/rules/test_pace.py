@@ -14,6 +14,7 @@ from fomo_kernel.model.contracts import Asset, Contract, Right
 from fomo_kernel.model.instrument import Instrument, InstrumentKind
 from fomo_kernel.model.market import MarketData
 from fomo_kernel.model.rule import Order, Rule
+from fomo_kernel.model.source import Source
 from fomo_kernel.rules.catalogue import parse_rule
 from fomo_kernel.rules.check import check
 from fomo_kernel.rules.replay import replay
@@ -242,8 +243,14 @@ def test_a_trade_that_is_blamed_for_its_row_alone_has_no_cost(times, is_guessed)
 @pytest.mark.parametrize(("order", "verdict"), [("7", "kept"), ("8", "broken")])
 def test_the_shares_and_the_call_of_one_order_are_one_trade(order, verdict):
     shares, sold = fill("10:00 BUY 100 QZ 48"), fill("10:00 SELL 1 C50/9 1")
-    rows = replace(shares, order="7"), replace(sold, order=order)
+    rows = replace(shares, order="7"), replace(sold, order=order, source=Source("trades.csv", 9))
     assert outcome("max_daily_trades:1", *rows)[0] == verdict
+
+
+def test_one_order_text_on_two_stocks_is_two_trades():
+    fills = (fill(f"10:00 BUY 1 {symbol} 9") for symbol in ("AA", "BB"))
+    rows = (replace(each, order="Market", source=Source("", n)) for n, each in enumerate(fills))
+    assert outcome("max_daily_trades:1", *rows) == ("broken", ["BB"])
 
 
 def test_a_reversal_is_one_trade():
@@ -278,3 +285,15 @@ def test_buying_a_dollar_coin_is_no_trade(rule):
 def test_a_spread_may_be_closed_one_leg_at_a_time(later, verdict):
     rows = "10:00 BUY 5 C50/9 6.5", "10:00 SELL 5 C55/9 5", "14:00 BUY 5 C55/9 7"
     assert outcome("max_contract_loss:500", *rows, *later)[0] == verdict
+
+
+@pytest.mark.parametrize(("sold", "verdict"), [(1, "broken"), (4, "unknown")])
+def test_a_sold_leg_can_make_up_no_more_than_its_premium(sold, verdict):
+    rows = "10:00 BUY 5 C50/9 6", f"10:00 SELL 5 C55/9 {sold}", "14:00 SELL 5 C50/9 2"
+    assert outcome("max_contract_loss:500", *rows)[0] == verdict
+
+
+def test_a_wing_that_is_later_sold_for_little_leaves_the_loss_a_breach():
+    rows = "10:00 BUY 5 C55/9 1", "10:00 SELL 5 C50/9 3", "14:00 BUY 5 C50/9 7"
+    later = replace(fill("10:00 SELL 5 C55/9 1.5"), day=TODAY + timedelta(1))
+    assert outcome("max_contract_loss:500", *rows, later)[0] == "broken"

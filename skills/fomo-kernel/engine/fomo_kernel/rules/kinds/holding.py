@@ -6,6 +6,7 @@ import numpy as np
 
 from fomo_kernel.analytics.tape import LEFTOVER
 from fomo_kernel.model.book import Step
+from fomo_kernel.model.events import Trade
 from fomo_kernel.model.market import Flags
 from fomo_kernel.rules.exits import ExitPolicy
 from fomo_kernel.rules.policy import Policy, Stake
@@ -31,7 +32,9 @@ class MinHold(Policy):
     def set_up(self) -> None:
         # Shares that came by transfer or merger, or from before the record, may be of any age.
         tape = self.tape
-        undated = (tape.opens & ~tape.decided) | (tape.transferred & tape.grows)
+        arrivals = tape.steps_of(np.flatnonzero(tape.transferred & tape.grows))
+        moved_in = (step.number for step in arrivals if not isinstance(step.events[0], Trade))
+        undated = (tape.opens & ~tape.decided) | tape.flags(moved_in)
         self.age_is_known = tape.count_so_far(undated | (tape.uncosted_beside != 0)) == 0
 
     def watched(self) -> Flags:

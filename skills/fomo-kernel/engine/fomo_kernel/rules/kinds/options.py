@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import date
 from functools import cached_property
-from math import floor, isnan, nan
+from math import floor, inf, isnan, nan
 
 import numpy as np
 
@@ -191,13 +191,15 @@ class MaxContractLoss(_AboutLosers):
             if leg.contract and leg.short != own.short and leg.steps[0].number < lead.number
             if leg.steps[-1].number > last or not leg.closed
         ]
-        later = (step for leg in others for step in leg.steps if step.number > last)
-        gain = sum(step.realized for step in later if step.day == ticket.day)
-        if gain * self.tickets.rates.item(ticket.number) >= excess:
-            return True
-        expiry = book.contracts.terms[own.symbol].expiry
-        held = (leg.contract for leg in others if leg.closed != ticket.day)
-        return None if any(terms and terms.expiry == expiry for terms in held) else False
+        expiry, gain, most_to_come = book.contracts.terms[own.symbol].expiry, 0.0, 0.0
+        for leg in others:
+            is_wing = book.contracts.terms[leg.symbol].expiry == expiry
+            later = (step for step in leg.steps if step.number > last)
+            gain += sum(step.realized for step in later if is_wing or step.day == ticket.day)
+            if is_wing and not leg.closed:
+                most_to_come += -leg.steps[-1].held_after * leg.average_cost if leg.short else inf
+        excess /= self.tickets.rates.item(ticket.number)
+        return gain >= excess or (None if gain + most_to_come >= excess else False)
 
     def note(self, ticket: Ticket, share: float) -> None:
         result = self._result(ticket)

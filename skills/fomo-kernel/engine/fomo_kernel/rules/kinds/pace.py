@@ -14,7 +14,7 @@ from typing import cast
 
 import numpy as np
 
-from fomo_kernel.model.book import Step
+from fomo_kernel.model.book import ONE_ORDER_SECONDS, Step
 from fomo_kernel.model.contracts import Asset
 from fomo_kernel.model.events import Trade
 from fomo_kernel.model.market import Flags
@@ -265,11 +265,11 @@ class _MaxTrades(_Pace):
         if latest is None or latest.day != order.day or _is_considered(order):
             return False
         one, other = _first_fill(latest), _first_fill(order)
-        if one.order:
-            return (one.account, one.order) == (other.account, other.order)
-        return one is other or (
-            bool(one.time) and one.time == other.time and one.source == other.source
-        )
+        if one.source == other.source:
+            return one is other or (bool(one.time) and one.time == other.time)
+        is_pair = latest.symbol == order.symbol and type(latest) is not type(order)
+        is_soon = abs((order.time or 0) - (latest.time or 0)) < ONE_ORDER_SECONDS
+        return is_pair and is_soon and bool(one.order) and one.order == other.order
 
     def may_be_broken_unseen(self, ticket: Ticket) -> bool:
         end = self.period_after(ticket.day)
