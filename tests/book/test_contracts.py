@@ -345,6 +345,7 @@ def test_a_condor_whose_call_has_a_later_hedge_still_loses_on_one_side_only():
 
 
 SPREAD = option(0, "C58/30", -2, "2.5"), option(0, "C59/30", 2, "1.7")
+LADDER = SPREAD[0], option(0, "C70/400", 2, 1)
 
 
 @pytest.mark.parametrize("way", [1, -1])
@@ -356,10 +357,19 @@ def test_a_spread_that_delivers_both_legs_loses_its_width(way):
     assert all(cycle.closed for cycle in book.cycles)
 
 
-@pytest.mark.parametrize(("legs", "day", "held"), [(2, 21, 0), (1, 21, 200), (2, 40, 200)])
+@pytest.mark.parametrize(
+    ("legs", "day", "held"),
+    [
+        (SPREAD, 21, 0),
+        (SPREAD[:1], 21, 200),
+        (SPREAD, 40, 200),
+        (SPREAD, 21, 10),
+        (LADDER, 21, 200),
+    ],
+)
 def test_a_buy_covers_shares_called_away_only_behind_a_spread_and_soon(legs, day, held):
     called = ending(20, "C58/30", 2, EndingKind.ASSIGNMENT), delivery(20, -200, 58)
-    book = fold([*SPREAD[:legs], *called, trade(day, "QZA", 200, 60)], END)
+    book = fold([*legs, *called, trade(day, "QZA", held or 200, 60)], END)
     assert sum(holding.shares for holding in book.holdings.values()) == held
     assert book.realized == {"USD": 500 if held else 500 - 400}
 

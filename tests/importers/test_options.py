@@ -78,6 +78,18 @@ def test_a_special_dividend_may_move_strikes_past_each_other(read):
     assert realized(statement) == {"QZA250321C00045000": 500, "QZA250321C00055000": -100}
 
 
+def test_two_bought_calls_keep_their_order_through_a_special_dividend(read):
+    moves = ((55, "1"), (70, "1S"), (45, "1"), (60, "1S"))
+    statement = read(
+        ROBINHOOD,
+        "3/10/2025,QZA,QZA 3/21/2025 Call $45.00,STC,1,$9.00,$900.00",
+        *(f"3/3/2025,QZA,QZA 3/21/2025 Call ${strike}.00,OCA,{n},," for strike, n in moves),
+        "2/18/2025,QZA,QZA 3/21/2025 Call $70.00,BTO,1,$1.00,($100.00)",
+        "2/18/2025,QZA,QZA 3/21/2025 Call $60.00,BTO,1,$4.00,($400.00)",
+    )
+    assert realized(statement) == {"QZA250321C00045000": 500}
+
+
 def test_the_legs_of_an_adjusted_spread_keep_their_strikes(read):
     statement = read(
         FIDELITY,

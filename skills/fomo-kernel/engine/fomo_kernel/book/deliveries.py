@@ -1,7 +1,7 @@
 """Shares that options delivered, set against those options. Another export may have them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from operator import attrgetter
@@ -73,7 +73,8 @@ def _with_shorts(events: list[Event], of_contracts: Sequence[ContractEvent]) -> 
         elif (sales := waiting.pop((fill.account, fill.symbol), None)) and fill.side is Side.BUY:
             is_soon = (fill.day - sales[0].day).days <= _COVERED_WITHIN
             says_so = fill.kind in (TradeKind.SHORT, TradeKind.SIGNED)
-            if says_so or (is_soon and options.stood_behind(sales[0])):
+            is_as_many = fill.quantity == sum(sale.quantity for sale in sales)
+            if says_so or (is_soon and is_as_many and options.was_a_spread(sales[0])):
                 shorts.update(map(id, sales))
     return [replace(e, effect=Effect.OPEN) if id(e) in shorts else e for e in events]
 
@@ -87,33 +88,42 @@ def unlisted_endings(of_contracts: Sequence[ContractEvent], fills: Sequence[Trad
 
 class _Options:
     def __init__(self, events: Sequence[ContractEvent]) -> None:
-        self._rows: dict[tuple[str, str], list[Trade | Ending]] = defaultdict(list)
+        # By account and underlying, and then once by strike and once by expiry.
+        self._rows: dict[Hashable, list[Trade | Ending]] = defaultdict(list)
         self._delivering: dict[tuple[str, str], list[Ending]] = defaultdict(list)
-        for ending in events_of(Ending, events):
-            if ending.delivers:
-                self._delivering[ending.account, ending.contract.underlying].append(ending)
         for event in events:
-            if isinstance(event, (Trade, Ending)) and event.contract and event.contract.right:
-                self._rows[event.account, event.contract.underlying].append(event)
+            if isinstance(event, (Trade, Ending)) and (terms := event.contract) and terms.right:
+                self._rows[event.account, terms.underlying, terms.strike].append(event)
+                self._rows[event.account, terms.underlying, terms.expiry].append(event)
+                if isinstance(event, Ending) and event.delivers:
+                    self._delivering[event.account, terms.underlying].append(event)
 
-    def stood_behind(self, sale: Trade) -> bool:
-        """Whether calls were held that would bring as many shares."""
-        held = self._held(sale, sale.day - timedelta(1)).values()
-        calls = (n * terms.multiplier for terms, n in held if n > 0 and terms.right is Right.CALL)
-        return sum(calls, ZERO) >= sale.quantity
+    def was_a_spread(self, sale: Trade) -> bool:
+        """Whether as many calls of the assigned one's expiry had been bought."""
+        ending = self._listed_for(sale)
+        if ending is None or ending.kind is not EndingKind.ASSIGNMENT:
+            return False
+        rows = self._rows[sale.account, sale.symbol, ending.contract.expiry]
+        held = _held(rows, ending.day - timedelta(1)).values()
+        calls = (n for terms, n in held if n > 0 and terms.right is Right.CALL)
+        return sum(calls, ZERO) >= ending.quantity
+
+    def _listed_for(self, shares: Trade) -> Ending | None:
+        for listed in self._delivering[shares.account, shares.symbol]:
+            is_its = listed.contract.adjusted or listed.contract.strike == shares.price
+            if is_its and abs((listed.day - shares.day).days) <= POSTED_WITHIN:
+                return listed
+        return None
 
     def end_by(self, shares: Trade) -> Iterator[Ending]:
         """Of the options held at that strike, those that expire first. None if a row says which."""
-        rows, left = self._rows[shares.account, shares.symbol], shares.quantity
-        for listed in self._delivering[shares.account, shares.symbol]:
-            is_near = abs((listed.day - shares.day).days) <= POSTED_WITHIN
-            is_its = listed.contract.adjusted or listed.contract.strike == shares.price
-            if is_near and is_its:
-                return
-        held = self._held(shares, shares.day).items()
+        if self._listed_for(shares):
+            return
+        rows, left = self._rows[shares.account, shares.symbol, shares.price], shares.quantity
+        held = _held(rows, shares.day).items()
         for symbol, (terms, count) in sorted(held, key=lambda each: each[1][0].expiry or date.max):
             kind = EndingKind.ASSIGNMENT if count < 0 else EndingKind.EXERCISE
-            fits = (terms.strike, delivered_side(kind, terms.right)) == (shares.price, shares.side)
+            fits = delivered_side(kind, terms.right) is shares.side
             if fits and (ended := min(abs(count), left // terms.multiplier)):
                 left -= ended * terms.multiplier
                 ending = Ending(
@@ -130,16 +140,17 @@ class _Options:
                 rows.append(ending)
                 yield ending
 
-    def _held(self, shares: Trade, day: date) -> dict[str, tuple[Contract, Decimal]]:
-        """On those shares, at the end of that day. A short's count is negative."""
-        held: dict[str, tuple[Contract, Decimal]] = {}
-        for row in sorted(self._rows[shares.account, shares.symbol], key=attrgetter("day")):
-            terms = row.contract
-            if terms and row.day <= day and (day - (terms.expiry or day)).days <= POSTED_WITHIN:
-                _, count = held.get(row.symbol, (terms, ZERO))
-                if isinstance(row, Trade) and row.effect is not Effect.CLOSE:
-                    count += row.signed_quantity
-                else:
-                    count = max(ZERO, abs(count) - row.quantity).copy_sign(count)
-                held[row.symbol] = terms, count
-        return held
+
+def _held(rows: Sequence[Trade | Ending], day: date) -> dict[str, tuple[Contract, Decimal]]:
+    """At the end of that day. A short's count is negative."""
+    held: dict[str, tuple[Contract, Decimal]] = {}
+    for row in sorted(rows, key=attrgetter("day")):
+        terms = row.contract
+        if terms and row.day <= day and (day - (terms.expiry or day)).days <= POSTED_WITHIN:
+            _, count = held.get(row.symbol, (terms, ZERO))
+            if isinstance(row, Trade) and row.effect is not Effect.CLOSE:
+                count += row.signed_quantity
+            else:
+                count = max(ZERO, abs(count) - row.quantity).copy_sign(count)
+            held[row.symbol] = terms, count
+    return held

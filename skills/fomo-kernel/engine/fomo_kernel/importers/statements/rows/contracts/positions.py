@@ -5,7 +5,7 @@ files show only the shares that an option delivered.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import product
@@ -41,6 +41,7 @@ _MOST_ADJUSTED = 200  # rows of one account and day; more are not paired
 _SAME_STRIKE_VALUE = Decimal("0.01")  # a split's new strike is rounded to the cent
 
 _Held = tuple[str, str]  # account and symbol
+_Pair = tuple[ParsedRow, ParsedRow]  # the row that takes contracts away, and the one that adds
 
 
 def link_contracts(outcome: Outcome) -> None:
@@ -226,12 +227,10 @@ class _Walk:
         self._add((new.account, into), terms, received.copy_sign(_change(new)))
 
 
-def _pairs(
-    rows: Sequence[ParsedRow], is_held: Callable[[ParsedRow], bool]
-) -> list[tuple[ParsedRow, ParsedRow]]:
+def _pairs(rows: Sequence[ParsedRow], is_held: Callable[[ParsedRow], bool]) -> list[_Pair]:
     """An adjustment keeps the right and the expiry, and nearly keeps strike times quantity."""
 
-    def distance(pair: tuple[ParsedRow, ParsedRow]) -> tuple[bool, bool, bool, Decimal]:
+    def distance(pair: _Pair) -> tuple[bool, bool, bool, Decimal]:
         """A special dividend may move a spread's strikes by more than they are apart."""
         one, other = (abs(_change(row)) * (_terms(row).strike or 1) for row in pair)
         is_renamed = len({_terms(row).underlying for row in pair}) > 1
@@ -245,7 +244,24 @@ def _pairs(
         if taken.isdisjoint(map(id, pair)):
             taken.update(map(id, pair))
             pairs.append(pair)
-    return pairs
+    return _in_order_of_strikes(pairs, is_held)
+
+
+def _in_order_of_strikes(pairs: list[_Pair], is_held: Callable[[ParsedRow], bool]) -> list[_Pair]:
+    """The lower of two strikes stays the lower, though the other's may be nearer to it."""
+    alike: dict[Hashable, list[_Pair]] = defaultdict(list)
+    for pair in pairs:
+        key = ((replace(_terms(row), strike=None), _change(row), is_held(row)) for row in pair)
+        alike[tuple(key)].append(pair)
+    in_order: list[_Pair] = []
+    for own in alike.values():
+        going, coming = (sorted(side, key=_strike) for side in zip(*own, strict=True))
+        in_order += zip(going, coming, strict=True)
+    return in_order
+
+
+def _strike(row: ParsedRow) -> Decimal:
+    return _terms(row).strike or ZERO
 
 
 def _is_like(one: Contract, other: Contract) -> bool:
