@@ -161,7 +161,7 @@ UNITS_AND_CASH = {
             "03/14/2025,Contributions,,ELM INDEX,4,,100",
             "03/13/2025,Exchange Out,,ELM INDEX,-2,,-48",
         ],
-        ["sell 2 ELM INDEX at 24", "buy 4 ELM INDEX at 25 employee_plan"],
+        ["sell 2 ELM INDEX at 24", "buy 4 ELM INDEX at 25 contribution"],
     ),
     "a short-term gain": (
         [SCHWAB, "03/14/2025,Short Term Cap Gain,ALDR,ALDER,,,,$9.00"],

@@ -213,16 +213,6 @@ def test_a_plan_pays_in_units_and_a_bill_is_repaid(read):
     assert [trade.cash for trade in book.other_trades] == [-4900, 5000]
 
 
-def test_a_plans_index_fund_is_no_single_bet_and_its_contributions_no_adds(product):
-    rows = (f"{month:02}/14/2025,FID 500 INDEX,Contributions,900,{month}" for month in (9, 5, 4, 3))
-    other = (f"{n:02}/14/2025,ELM VALUE R6,Contributions,{n}0,{n**2}" for n in (8, 2, 1))
-    header = "Date,Investment,Transaction Type,Amount,Shares/Unit"
-    file = product.trades(*sorted([*rows, *other], reverse=True), header=header)
-    recap = product.json("recap", file, "--as-of", "2025-09-30", "--json")
-    assert len(recap["positions"]) == 2
-    assert {finding["level"] for finding in recap["findings"]} <= {"none", "untested"}
-
-
 def test_robinhood_charges_for_a_withdrawal(read):
     statement = read(
         "Activity Date,Instrument,Description,Trans Code,Quantity,Price,Amount",

@@ -38,6 +38,10 @@ class Tape(StepArrays, frozen=True):
         return self.comes_from(Origin.DECISION)
 
     @cached_property
+    def contributed(self) -> Flags:
+        return self.comes_from(Origin.CONTRIBUTION)
+
+    @cached_property
     def transferred(self) -> Flags:
         return self.comes_from(Origin.TRANSFER)
 
@@ -198,7 +202,7 @@ class Tape(StepArrays, frozen=True):
     @cached_property
     def planned(self) -> Flags:
         """In hindsight."""
-        return self.flags(self.plans.in_hindsight)
+        return self.flags(self.plans.in_hindsight) | self.contributed
 
     @cached_property
     def exempt(self) -> Flags:

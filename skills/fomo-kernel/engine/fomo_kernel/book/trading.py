@@ -21,6 +21,7 @@ _DUST_MONEY = Decimal("0.10")
 _TRACE = Decimal("0.1")  # of a sale from a rough holding, if it is also worth under about a dollar
 _UNCHOSEN = {
     TradeKind.REINVESTMENT: Origin.REINVESTMENT,
+    TradeKind.CONTRIBUTION: Origin.CONTRIBUTION,
     TradeKind.TAKEOVER: Origin.TAKEOVER,
     TradeKind.DELIVERY: Origin.DELIVERY,
     TradeKind.EMPLOYEE_PLAN: Origin.TRANSFER,

@@ -312,7 +312,8 @@ def _calm(
     """The opening sentence when nothing is flagged, and whether enough could be tested."""
     tested = {finding.id for finding in findings if finding.level is not Level.UNTESTED}
     leaning = tuple(message(f"findings.names.{f.id}") for f in findings if f.leans)
-    count = conduct.choices + int((conduct.tape.decided & conduct.tape.planned).sum())
+    tape = conduct.tape
+    count = conduct.choices + int((tape.decided & tape.planned | tape.contributed).sum())
     book = conduct.portfolio.book
     if book.last_unpriced_trade and not book.fills:
         key, searched = "only_swaps", False

@@ -23,6 +23,7 @@ ONE_ORDER_SECONDS = 60  # fills or legs that are closer than this are one order
 class Origin(StrEnum):
     DECISION = "decision"
     REINVESTMENT = "reinvestment"
+    CONTRIBUTION = "contribution"
     TAKEOVER = "takeover"
     DELIVERY = "delivery"  # shares that an option delivered or called away
     ENDING = "ending"  # a contract expired, or was assigned, exercised or settled

@@ -32,7 +32,8 @@ class TradeKind(StrEnum):
     REINVESTMENT = "reinvestment"
     DELIVERY = "delivery"  # shares delivered by an option
     TAKEOVER = "takeover"  # shares bought out for cash: it realizes a result, but nobody traded
-    EMPLOYEE_PLAN = "employee_plan"  # bought from one's pay on a set day, perhaps below the market
+    EMPLOYEE_PLAN = "employee_plan"  # bought from one's pay, on a set day and below the market
+    CONTRIBUTION = "contribution"  # to a workplace plan: likewise, but at the market
     SHORT = "short"  # the row says that it opens or covers a short
     SIGNED = "signed"  # the layout shows shorts only by sign, so an uncovered sale is one
 
@@ -42,6 +43,7 @@ _UNCHOSEN = (
     TradeKind.DELIVERY,
     TradeKind.TAKEOVER,
     TradeKind.EMPLOYEE_PLAN,
+    TradeKind.CONTRIBUTION,
 )
 
 

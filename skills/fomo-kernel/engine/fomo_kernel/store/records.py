@@ -17,7 +17,14 @@ FORMAT = 2
 
 Asset = Literal["stock", "option", "future", "crypto"]
 TradeKind = Literal[
-    "ordinary", "reinvestment", "delivery", "takeover", "employee_plan", "short", "signed"
+    "ordinary",
+    "reinvestment",
+    "delivery",
+    "takeover",
+    "employee_plan",
+    "contribution",
+    "short",
+    "signed",
 ]
 
 

@@ -114,7 +114,7 @@ _DOLLAR_FUND = re.compile(r"\bU\.? ?S\.? (DLR|DOLLAR) CURRENCY ETF\b")
 _MONEY_FUND = re.compile(r"[A-Z]{3}XX|QACDS|MMDA\d*|#\d+")
 _MONEY_TEXT = re.compile(
     r"MONEY (MARKET|MKT|FUND)|\bMMF\b|CASH FUND|FDIC INSURED|DEPOSIT SWEEP|SWEEP +DEPOSIT|\bMRF\b"
-    r"|LIQUIDITY FUND|BANKACCOUNT|DEPOSIT PROGRA?M|^CASH$|^BROKERAGELINK$"
+    r"|LIQUIDITY FUND|BANKACCOUNT|DEPOSIT PROGRA?M|^CASH$"
     r"|(?:^| )(?:GC|[RＲ]-)\d{3}$"  # China's repos
     r"|(?:货币|快线|快钱|现金宝|天添利|天天利|华宝添益|银华日利)[AB]?$"
 )

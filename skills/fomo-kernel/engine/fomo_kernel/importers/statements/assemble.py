@@ -30,6 +30,7 @@ from fomo_kernel.importers.statements.rows.entries import ParsedRow, read_entrie
 from fomo_kernel.importers.statements.rows.interpret import interpret
 from fomo_kernel.importers.statements.rows.outcome import Outcome
 from fomo_kernel.importers.statements.rows.placeholders import see_through_placeholders
+from fomo_kernel.importers.statements.rows.plans import read_plan_rows
 from fomo_kernel.importers.statements.rows.round_trips import as_fills
 from fomo_kernel.importers.statements.rows.sides import by_side
 from fomo_kernel.importers.statements.sheet import UNDATED, ReadOptions, Sheet
@@ -61,6 +62,8 @@ def read_bindings(bindings: Sequence[Binding], options: ReadOptions) -> Outcome:
     sheets = [Sheet(binding, options) for binding in bindings]
     tables = [(sheet, by_side(sheet, read_entries(sheet))) for sheet in sheets]
     for sheet, entries in tables:
+        if sheet.layout.plan_rows:
+            read_plan_rows(sheet, entries)
         name_contracts(sheet, entries)
         if sheet.layout.own_codes:
             replace_own_codes(entries, sheet.layout.own_codes)

@@ -50,7 +50,7 @@ _FUND = re.compile(
 )
 # Unlike some of the words above, these are in the name of no listed company.
 _SURELY_A_FUND = re.compile(
-    r"\b(etf|ucits|eltif|oeic|fof|\w*fonds|ishares|xtrackers|spdr|lyxor|stable value"
+    r"\b(etf|ucits|eltif|oeic|fof|\w*fonds|ishares|xtrackers|spdr|lyxor|cref|stable value"
     r"|target (date|retirement)|(direct|regular) (plan|growth))\b"
     r"|\w (fund|fd|index|idx)\b(?! (manage|services))|\w (acc|dist) ?$|^private equity$"
     r"|emaxis|ファンド$|基金$"
@@ -61,7 +61,7 @@ _PACKAGING = (
     r"\b(fidelity|schwab|hsbc|ubs|legal general|l g|state street|blackrock|core|prime|slim|funds"
     r"|uti|hdfc|icici( prudential)?|nippon india|motilal oswal|axis|kotak|tata|navi|bandhan|dsp"
     r"|mirae asset|aditya birla sun life|edelweiss|groww|zerodha|franklin india|lic mf|fof"
-    r"|(class|cl) [a-z]|pool|pl|fid|van|ss|btc|nt|inst|is|ip|tr|(?<!u )k6?|cit|prm|stk"  # a plan's
+    r"|(class|cl) [a-z]|pool|pl|fid|van|ss|inx|nt|inst|is|ip|tr|(?<!u )k6?|cit|prm|stk"  # a plan's
     r"|plc|trust|ftse|msci|crsp|class|shares?|units?|admiral|investor|inv|adm|institutional|premium"
     r"|acc|accumulation|accumulating|dist|dis|distributing|inc|income|usd|eur|gbp|chf|hedged|swap"
     r"|mul|ais|u(?! [sk]\b)|uc|(dl|eo|ls)[ad]?|[ad](dl|eo)"  # as German banks cut them short
@@ -76,7 +76,8 @@ _REGIONS = {
 }
 _MIXES = (
     r"lifestrategy(20|40|60|80|100)|20\d\dtargetdate"
-    r"|.*(target|tr?gt|date|ret|retire|retirement|freedom|frdm|path|lifecycle)20[1-7][05].{0,6}"
+    r"|.*(target|tr?gt|date|ret|retire|retirement|freedom|fr?dm|blend|l(ife)?path|lifecycle)"
+    r"20[0-7][05].{0,6}|20[0-7][05]"
 )
 _INDEXES = {
     InstrumentKind.BROAD_MARKET_ETF: "|".join([*_REGIONS.values(), _MIXES]),
@@ -87,21 +88,23 @@ _INDEXES = {
     ),
 }
 _OF_BONDS = re.compile(
-    r"\b(bonds?|bd|treasury|treasuries|gilts?|govt|aggregate|(staats|unternehmens)?anleihen)\b|債"
-    r"|\bstable value\b",
+    r"\b(bonds?|bd(?! stock)|treasury|treasuries|gilts?|govt|aggregate|stable value"
+    r"|(staats|unternehmens)?anleihen)\b|債",
     re.I,
 )
+_THRIFT_FUNDS = r"([CSIFG]|L ?(20\d\d|Income)) Fund"
 _CUT_SHORT = re.compile(r"INV\.D|D\.INV|\bC\.D\.")  # inverse daily; consumer discretionary
 _NOT_PLAIN = re.compile(r"convertible|daily|proshares|bitcoin|crypto|option|buywrite|正2|反1", re.I)
 
 
 def named_fund(name: str) -> Instrument | None:
     """A fund of bonds, or a well-known index and nothing else: not "MSCI World Health Care"."""
+    if re.fullmatch(_THRIFT_FUNDS, name, re.IGNORECASE):
+        return Instrument(InstrumentKind.BROAD_MARKET_ETF)
     index = _index_in(name)
-    if not index:
+    if not index or _LEVERAGED.search(name) or _NOT_PLAIN.search(name):
         return None
-    is_plain = not (_LEVERAGED.search(name) or _NOT_PLAIN.search(name))
-    if is_plain and _OF_BONDS.search(name):
+    if _OF_BONDS.search(name):
         return Instrument(InstrumentKind.BOND_ETF)
     kind = next((kind for kind, known in _INDEXES.items() if re.fullmatch(known, index)), None)
     return Instrument(kind) if kind and not _CUT_SHORT.search(name) else None

@@ -11,15 +11,11 @@ _ACTION = (
     r"|EXCHANGE (?:IN|OUT)|PURCHASE INTO CORE|EXPIRED|ASSIGNED|EXERCISED)"
 )
 _COIN_MOVE = r"^(?P<quantity>[\d.]+) (?P<symbol>[A-Z]+) (?P<action>deposited|withdrawn)$"
-_FROM_PAY = r"^(?P<effect>Contribution|Loan Repayment)s?$"
 _OF_A_PLAN = {
-    "Contribution": Meaning.BUY,
     "Contributions": Meaning.BUY,
-    "Loan Repayment": Meaning.BUY,
     "Loan Repayments": Meaning.BUY,
     "Exchange In": Meaning.BUY,
     "Exchange Out": Meaning.SELL,
-    "Exchanges": Meaning.TRADE,
     "Revenue Credit": Meaning.DIVIDEND,
     "Balance Forward": Meaning.TRANSFER_IN,
     "Change In Market Value": Meaning.IGNORE,
@@ -52,7 +48,6 @@ LAYOUTS = (
             ("Action", _ACTION),
             ("Action", r"#REOR.* \((?P<symbol>\d{3}\w{5}\d)\) \(\w+\)$"),  # its cell may be empty
             ("Action", r"^YOU \w+ (?P<effect>ASSIGNED|EXERCISED|OPENING|CLOSING|ESPP)"),
-            ("Action", _FROM_PAY),
             ("Action", r"\bas of (?P<date>\w{3}-\d\d-\d{4}) (?:CALL|PUT) \("),
         ),
         file_name=r"History_for_Account_(?P<account>[A-Z]?\d{8,9})",
@@ -69,7 +64,6 @@ LAYOUTS = (
             "withdrawn": Meaning.TRANSFER_OUT,
             **_OF_A_PLAN,
         },
-        side_from="quantity",
         date_order="mdy",
         decimal="point",
         plan_rows=True,
@@ -86,11 +80,9 @@ LAYOUTS = (
             Field.QUANTITY: "Shares/Unit",
             Field.AMOUNT: "Amount",
         },
-        extracts=(("Transaction Type", _FROM_PAY),),
         preamble=(r"Plan name:,(?P<account>[^,\n]+)",),
         file_name=r"History_for_Account_(?P<account>\d{4,9})",
         actions=_OF_A_PLAN,
-        side_from="quantity",
         date_order="mdy",
         decimal="point",
         plan_rows=True,

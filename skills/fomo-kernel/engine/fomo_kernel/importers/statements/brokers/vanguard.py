@@ -1,4 +1,4 @@
-"""Vanguard: the US download, below its table of holdings, and the UK transaction report."""
+"""Vanguard: the US download, with holdings and workplace plans, and the UK report."""
 
 from fomo_kernel.importers.statements.layout import Field, Layout, Meaning
 
@@ -46,6 +46,35 @@ LAYOUTS = (
         decimal="point",
         companion=True,
         lists_holdings="at_download",
+    ),
+    Layout(
+        id="vanguard_us",
+        signature=("Trade Date", "Transaction Activity", "Transaction Shares", "Dollar Amount"),
+        columns={
+            Field.DATE: "Trade Date",
+            Field.ACTION: "Transaction Description",
+            Field.DESCRIPTION: "Investment Name",
+            Field.QUANTITY: "Transaction Shares",
+            Field.AMOUNT: "Dollar Amount",
+            Field.ACCOUNT: "Account Number",
+        },
+        date_order="mdy",
+        decimal="point",
+        plan_rows=True,
+    ),
+    Layout(
+        id="vanguard_us",
+        signature=("Plan Number", "Fund Name", "Shares", "Total Value"),
+        columns={
+            Field.DESCRIPTION: "Fund Name",
+            Field.QUANTITY: "Shares",
+            Field.PRICE: "Price",
+            Field.ACCOUNT: "Plan Number",
+        },
+        decimal="point",
+        companion=True,
+        lists_holdings="at_end",  # or later; but a plan is mostly what came before the export
+        plan_rows=True,
     ),
     Layout(
         id="vanguard_uk",

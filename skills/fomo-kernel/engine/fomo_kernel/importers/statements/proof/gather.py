@@ -41,8 +41,8 @@ def gather(outcome: Outcome) -> Stated:
                 Field.ACCOUNT in sheet.columns
                 or len({e.account for _, e in events} | {e.account for e in entries}) < 2
             ):
-                stated.holdings += _holdings(entries, events)
-            stated.holdings_may_be_later = sheet.layout.lists_holdings == "at_download"
+                is_later = sheet.layout.lists_holdings == "at_download"
+                stated.holdings += _holdings(entries, events, is_later)
             stated.omits_splits = sheet.layout.omits_splits
         elif any(map(sheet.has, _FIGURES)) or (
             outcome.sheets[1:] and any(e.gross for e in entries)
@@ -128,7 +128,7 @@ def _add_results(sheet: Sheet, pairs: Sequence[tuple[StatedRow, ParsedRow]]) -> 
 
 
 def _holdings(
-    entries: Sequence[ParsedRow], events: Sequence[tuple[ParsedRow, Event]]
+    entries: Sequence[ParsedRow], events: Sequence[tuple[ParsedRow, Event]], may_be_later: bool
 ) -> Iterator[StatedHolding]:
     """Under the symbols of their trades, which may name a market that this table does not."""
     trades = [(row, e) for row, e in events if isinstance(e, Trade) and not row.security.asset]
@@ -147,7 +147,9 @@ def _holdings(
             held = entry.account, symbol, entry.quantity, security.currency
             price = entry.price and abs(entry.price) / (100 if security.in_pence else 1)
             is_contract = security.contract is not None
-            yield StatedHolding(entry.line, *held, is_stock, security.isin, price, is_contract)
+            yield StatedHolding(
+                entry.line, *held, is_stock, security.isin, price, is_contract, may_be_later
+            )
 
 
 def _total_rows(sheet: Sheet, entries: Sequence[ParsedRow]) -> Iterator[StatedTotal]:

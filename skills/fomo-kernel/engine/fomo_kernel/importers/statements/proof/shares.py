@@ -184,7 +184,7 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
         elif closing.quantity < read or key in findings.openings or key in findings.began_flat:
             mismatch = Mismatch(closing.line, closing.quantity, read, closing.symbol)
             findings.fail(Against.HOLDINGS, mismatch, trades[-1:])
-        elif not stated.holdings_may_be_later and events:
+        elif not closing.may_be_later and events:
             in_period = (event for event in events if event.day >= statement.first_day)
             first = moves[key][0] if moves[key] else next(in_period)
             isin = "" if trades else closing.isin

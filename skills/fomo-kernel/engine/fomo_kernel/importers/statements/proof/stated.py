@@ -48,6 +48,7 @@ class StatedHolding(Struct, frozen=True):
     isin: str = ""
     price: Decimal | None = None
     is_contract: bool = False
+    may_be_later: bool = False  # it is as of the download, not the period's end
 
 
 class StatedTotal(Struct, frozen=True):
@@ -63,7 +64,6 @@ class StatedTotal(Struct, frozen=True):
 class Stated(Struct):
     tables: list[Sequence[StatedRow]] = []  # each oldest first, with running balances of its own
     holdings: list[StatedHolding] = []  # all that the accounts named in them hold at the end
-    holdings_may_be_later: bool = False  # they are as of the download, not the period's end
     omits_splits: bool = False  # no row would show one
     totals: list[StatedTotal] = []
     results: dict[int, Money] = {}  # by the `id` of a sale of shares, to be kept with it

@@ -4,7 +4,6 @@ import re
 from datetime import date
 from decimal import Decimal
 from functools import partial
-from html import unescape
 from itertools import chain
 from typing import get_args
 
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 from fomo_kernel.importers.accounts import account_key
 from fomo_kernel.importers.securities.assets import asset_class
 from fomo_kernel.importers.securities.naming import Naming, Security, identify
-from fomo_kernel.importers.statements.layout import CONTRIBUTIONS, FILLS, Field, Layout, Meaning
+from fomo_kernel.importers.statements.layout import FILLS, Field, Layout, Meaning
 from fomo_kernel.importers.statements.rows.actions import Glossary, meaning_of
 from fomo_kernel.importers.statements.rows.fees import Charges, read_charges
 from fomo_kernel.importers.statements.sheet import (
@@ -32,7 +31,6 @@ from fomo_kernel.tables.numbers import DecimalMark, parse_number
 from fomo_kernel.tables.rows import once_each
 
 _UNDECIDED = frozenset({None, Meaning.TRADE})
-_EARNED_OR_CHARGED = Meaning.DIVIDEND, Meaning.INTEREST, Meaning.FEE, Meaning.IGNORE
 _RATIO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?(?:for|:) ?(\d{1,6}(?:\.\d+)?)", re.IGNORECASE)
 _SPLIT_ON = re.compile(r"\bSTK SPLIT ON +(\d[\d,]{0,12}(?:\.\d{1,8})?) SHS")
 _ON_MARGIN = re.compile("^[資券][買賣]|融[資券资]|信[用新返]|[買売][建埋]")
@@ -64,6 +62,7 @@ class ParsedRow(Struct, gc=False):
     repeats: bool = False  # another row gives the same fill
     unclear: bool = False  # it moves shares in a way that is not understood
     pays_itself: bool = False  # a reinvestment whose dividend has no row of its own
+    from_pay: bool = False  # a contribution to a workplace plan
     net_is_unchecked: bool = False  # its amount is not quantity times price and the listed fees
     effect: Effect | None = None  # of a round trip's entry or exit
     stated_value: Decimal | None = None  # of a round trip's exit, as its result implies
@@ -126,8 +125,6 @@ def read_entries(sheet: Sheet) -> list[ParsedRow]:
         _mark_priced_in_percent(sheet, entries)
     if sheet.has(Field.DESCRIPTION):
         _go_by_descriptions(entries, sheet.texts(Field.DESCRIPTION))
-    if sheet.layout.plan_rows:
-        _read_plan_rows(sheet, entries)
     if sheet.has(Field.RATIO):
         for entry, text in zip(entries, _ratios(sheet), strict=True):
             entry.ratio = entry.ratio or (_stated_ratio(text) if text else None)
@@ -143,32 +140,6 @@ def _mark_priced_in_percent(sheet: Sheet, entries: list[ParsedRow]) -> None:
         is_whole = entry.meaning in FILLS and entry.is_dated and entry.quantity and entry.cash
         if price and is_whole and not sheet.layout.typed_by_hand:
             entry.security, entry.fault = replace(entry.security, asset=OtherAsset.BOND), None
-
-
-def _read_plan_rows(sheet: Sheet, entries: list[ParsedRow]) -> None:
-    descriptions = sheet.texts(Field.DESCRIPTION)
-    for entry in entries:
-        if not entry.security.symbol and (entry.quantity or entry.price) and entry.cash:
-            fund = _security(Naming(name=unescape(descriptions[entry.row])), sheet.layout)
-            if fund.symbol and not (
-                fund.asset or entry.security.asset or fund.name == "No Description"
-            ):
-                # A plan cuts its funds' names so short that nothing else shows what they are.
-                is_said = "FUND" in fund.name.upper()
-                entry.security = fund if is_said else replace(fund, name=f"{fund.name} FUND")
-                if not entry.quantity:
-                    entry.quantity, entry.price = entry.price, None
-                if entry.quantity:
-                    _go_by_units(entry, entry.quantity > 0)
-
-
-def _go_by_units(entry: ParsedRow, has_more: bool) -> None:
-    """A plan holds no cash: whatever is paid in or out buys or sells units."""
-    if entry.meaning in _EARNED_OR_CHARGED:
-        entry.meaning = Meaning.REINVEST if has_more else Meaning.TRANSFER_OUT
-        entry.pays_itself = has_more
-    elif entry.meaning in (Meaning.BUY, Meaning.SELL, *CONTRIBUTIONS):
-        entry.meaning = Meaning.BUY if has_more else Meaning.SELL
 
 
 def _ratios(sheet: Sheet) -> list[str]:

@@ -28,7 +28,6 @@ _EXIT_LOAD = Decimal("0.02")  # the most that is taken for a fund's charge on a 
 _MUTUAL_FUND = re.compile(r"\b(fund|\w*fonds|(direct|regular)\W+(plan|growth))\b", re.IGNORECASE)
 _OPENS, _CLOSES = set(keys(vocabulary.OPENS)), set(keys(vocabulary.CLOSES))
 _DELIVERS = set(keys(vocabulary.DELIVERS))
-_FROM_PAY = ("ESPP", "CONTRIBUTION", "LOAN REPAYMENT")
 _SIDES = Side.SELL, Side.BUY
 _KINDS = {
     Meaning.REINVEST: TradeKind.REINVESTMENT,
@@ -70,7 +69,8 @@ class FillReader:
             price=priced.price,
             currency=priced.currency,
             fee=priced.fee,
-            kind=_kind(entry.meaning, self._effects[entry.row], security.delivered) or self._usual,
+            kind=_kind(entry.meaning, self._effects[entry.row], security.delivered, entry.from_pay)
+            or self._usual,
             time=entry.time,
             order=entry.order,
             rate=pricing.stated_rate(entry, priced.price * quantity, priced.currency)
@@ -175,11 +175,15 @@ class FillReader:
 
 
 @cache
-def _kind(meaning: Meaning | None, effect: str, delivered: bool) -> TradeKind | None:
+def _kind(
+    meaning: Meaning | None, effect: str, delivered: bool, from_pay: bool
+) -> TradeKind | None:
     """None if the row does not say."""
     if meaning in _KINDS:
         return _KINDS[meaning]
-    if effect.upper() in _FROM_PAY and meaning in BUYS:
+    if from_pay:
+        return TradeKind.CONTRIBUTION
+    if effect == "ESPP":
         return TradeKind.EMPLOYEE_PLAN
     opening = _opens(effect)
     if opening is not None and opening != (meaning in BUYS):

@@ -299,4 +299,5 @@ def _is_money(entry: ParsedRow) -> bool:
 def _counts_shares(entry: ParsedRow) -> bool:
     security = entry.security
     is_stock = not (security.is_cash or security.asset or currency_named(security.written))
-    return is_stock and bool(entry.quantity and (security.written or security.isin))
+    is_named = security.written or security.isin or (security.symbol and pricing.is_exact(entry))
+    return is_stock and bool(entry.quantity and is_named)

@@ -1,0 +1,80 @@
+"""Workplace plans, whose funds have only names and whose rows go by their units."""
+
+from decimal import Decimal
+
+import pytest
+
+from fomo_kernel.model.errors import Refusal
+from support.statements import other_events_of, trades_of
+
+PLAN = "Date,Investment,Transaction Type,Amount,Shares/Unit"
+PAID_IN = "01/14/2025,ELM VALUE R6,Contributions,1300,10"
+
+
+def recap(product, *rows, header=PLAN):
+    file = product.trades(*rows, header=header)
+    return product.json("recap", file, "--as-of", "2025-09-30", "--json")
+
+
+def test_an_index_fund_is_no_single_bet_and_contributions_are_no_adds(product):
+    index = (f"{n:02}/14/2025,FID 500 INDEX,Contributions,900,{n + 30}" for n in (9, 5, 4, 3))
+    falling = (
+        f"{n:02}/14/2025,ELM VALUE R6,Contributions,{n}0,{n + n**2 / 9:.3f}" for n in (8, 2, 1)
+    )
+    found = recap(product, *sorted([*index, *falling], reverse=True))
+    assert len(found["positions"]) == 2
+    assert {finding["level"] for finding in found["findings"]} <= {"none", "untested"}
+
+
+@pytest.mark.parametrize(
+    "split", [[], ["02/03/2025,ELM VALUE R6,Stock Split,0.00,90"]], ids=["unlisted", "listed"]
+)
+def test_a_funds_split_is_no_loss(product, split):
+    later = "03/14/2025,ELM VALUE R6,Exchange Out,-1430,-110"
+    found = recap(product, later, "02/14/2025,ELM VALUE R6,Contributions,130,10", *split, PAID_IN)
+    assert not any(found["account_realized"].values())
+
+
+def test_a_dividend_that_is_booked_again_counts_once(read):
+    rows = (f"03/28/2025,ELM VALUE R6,Dividend,{sign}55,{sign}0.5" for sign in ("", "-", ""))
+    assert other_events_of(read(PLAN, *rows, PAID_IN)) == [
+        "2025-03-28 CashFlow dividend ELM VALUE R6 55.0 USD"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("word", "is_sale"), [("Withdrawals", True), ("Loans", True), ("Contributions", False)]
+)
+def test_units_that_leave_are_sold_only_if_they_were_asked_for(read, word, is_sale):
+    statement = read(PLAN, f"03/28/2025,ELM VALUE R6,{word},-140,-1", PAID_IN)
+    assert [trade["side"] for trade in trades_of(statement)] == ["buy", *["sell"] * is_sale]
+
+
+@pytest.mark.parametrize("units", ["", "n/a", "#REF!"])
+def test_a_row_without_its_units_is_refused(read, units):
+    with pytest.raises(Refusal) as refused:
+        read(PLAN, f"03/28/2025,ELM VALUE R6,Withdrawals,-140,{units}", PAID_IN)
+    assert refused.value.code == "unreadable_rows"
+
+
+def test_an_unknown_layout_asks_about_a_contribution_in_a_fund_with_only_a_name(read):
+    rows = "01/15/2025,Contribution,Elm Stock R3,50,20,1000", "06/16/2025,Buy,Fir Bond R3,20,6,120"
+    with pytest.raises(Refusal) as refused:
+        read("Date,Action,Security,Price,Quantity,Amount", *rows)
+    assert refused.value.details["unknown_words"] == ["Contribution"]
+
+
+def test_a_plan_beside_a_vanguard_account_counts_in_the_weights(product):
+    found = recap(
+        product,
+        "70000001,2025-01-15,Buy,QUIZ INC,QZAA,10,100,-1000",
+        "Plan Number,Plan Name,Fund Name,Shares,Price,Total Value",
+        "090001,QUIZ PLAN,Target Retire 2050 Tr,1020,50,51000",
+        "Account Number,Trade Date,Transaction Activity,Transaction Description,Investment Name,"
+        "Transaction Shares,Dollar Amount",
+        "090001,02/14/2025,114001,Plan Contribution,Target Retire 2050 Tr,20,1000",
+        header="Account Number,Trade Date,Transaction Type,Investment Name,Symbol,Shares,"
+        "Share Price,Net Amount",
+    )
+    assert Decimal(found["positions"]["Target Retire 2050 Tr"]["shares"]) == 1020
+    assert {finding["level"] for finding in found["findings"]} <= {"none", "untested"}
