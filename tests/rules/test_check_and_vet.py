@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 from pytest import approx
 
-from fomo_kernel.model.events import Conversion
+from fomo_kernel.model.events import Conversion, TradeKind
 from fomo_kernel.model.rule import Order
 from fomo_kernel.rules.catalogue import parse_rule
 from fomo_kernel.rules.check import check
@@ -207,3 +207,9 @@ def test_shares_from_a_merger_may_be_of_any_age(merged, verdict):
     )
     rows = [BOUGHT, "09-02 BUY 60 B 100", merger, "09-09 SELL 50 B 100"]
     assert check(parse_rule("min_hold:30"), portfolio(rows), day("06-02")).verdict == verdict
+
+
+@pytest.mark.parametrize(("rule", "is_broken"), [("max_position:20", True), ("max_adds:0", False)])
+def test_a_contribution_can_break_only_a_cap(rule, is_broken):
+    paid_in = replace(trade("09-02 BUY 900 A 70"), kind=TradeKind.CONTRIBUTION)
+    assert bool(checked(rule, [*WIDE, BOUGHT, paid_in], FELL).breaches) == is_broken

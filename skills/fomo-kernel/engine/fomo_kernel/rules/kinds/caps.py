@@ -22,7 +22,7 @@ class MaxPosition(Policy):
         self.cannot_judge = self.sizes.cannot_judge(self.cap)
 
     def watched(self) -> Flags:
-        return self.tape.entries & ~self.tape.exempt
+        return (self.tape.entries | self.tape.contributed) & ~self.tape.exempt
 
     def may_bind(self) -> Flags:
         return np.abs(self.tape.held_after) + self.uncosted > self.most_shares
