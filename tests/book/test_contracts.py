@@ -387,3 +387,9 @@ def test_a_buy_covers_shares_called_away_only_behind_a_spread_and_soon(legs, day
 def test_shares_at_its_strike_end_an_option_that_no_row_ends(shares, realized):
     book = fold([option(0, "P50/30", -2, "2.5"), shares], END)
     assert book.realized.get("USD", 0) == realized
+
+
+def test_shares_called_away_behind_a_spread_may_be_covered_in_two_fills():
+    called = ending(20, "C58/30", 2, EndingKind.ASSIGNMENT), delivery(20, -200, 58)
+    book = fold([*SPREAD, *called, trade(21, "QZA", 120, 60), trade(21, "QZA", 80, 60)], END)
+    assert (book.realized, book.holdings) == ({"USD": 500 - 400}, {})

@@ -8,12 +8,13 @@ from fomo_kernel.model.errors import Refusal
 from support.statements import other_events_of, trades_of
 
 PLAN = "Date,Investment,Transaction Type,Amount,Shares/Unit"
+DAY = "2025-09-30"
 PAID_IN = "01/14/2025,ELM VALUE R6,Contributions,1300,10"
 
 
 def recap(product, *rows, header=PLAN):
     file = product.trades(*rows, header=header)
-    return product.json("recap", file, "--as-of", "2025-09-30", "--json")
+    return product.json("recap", file, "--as-of", DAY, "--json")
 
 
 def test_an_index_fund_is_no_single_bet_and_contributions_are_no_adds(product):
@@ -64,17 +65,44 @@ def test_an_unknown_layout_asks_about_a_contribution_in_a_fund_with_only_a_name(
     assert refused.value.details["unknown_words"] == ["Contribution"]
 
 
-def test_a_plan_beside_a_vanguard_account_counts_in_the_weights(product):
-    found = recap(
-        product,
+def vanguard(product, held, *plan_rows):
+    return product.trades(
         "70000001,2025-01-15,Buy,QUIZ INC,QZAA,10,100,-1000",
         "Plan Number,Plan Name,Fund Name,Shares,Price,Total Value",
-        "090001,QUIZ PLAN,Target Retire 2050 Tr,1020,50,51000",
+        f"090001,QUIZ PLAN,Target Retire 2050 Tr,{held},50,{50 * held}",
         "Account Number,Trade Date,Transaction Activity,Transaction Description,Investment Name,"
         "Transaction Shares,Dollar Amount",
         "090001,02/14/2025,114001,Plan Contribution,Target Retire 2050 Tr,20,1000",
+        *plan_rows,
         header="Account Number,Trade Date,Transaction Type,Investment Name,Symbol,Shares,"
         "Share Price,Net Amount",
     )
-    assert Decimal(found["positions"]["Target Retire 2050 Tr"]["shares"]) == 1020
-    assert {finding["level"] for finding in found["findings"]} <= {"none", "untested"}
+
+
+@pytest.mark.parametrize(("held", "is_whole"), [(20, True), (1020, False)])
+def test_no_weight_is_judged_while_vanguard_lists_more_than_the_rows_bought(
+    product, held, is_whole
+):
+    credit = "090001,03/14/2025,1,Miscellaneous Credits/Adjustment,Target Retire 2050 Tr,,5.50"
+    found = product.json("recap", vanguard(product, held, credit), "--as-of", DAY, "--json")
+    assert Decimal(found["positions"]["Target Retire 2050 Tr"]["shares"]) == 20
+    levels = {finding["id"]: finding["level"] for finding in found["findings"]}
+    assert (levels["sizing"] == "event") is is_whole
+
+
+def test_a_rollover_is_no_buy_on_schedule_and_no_decision(product):
+    file = product.trades(
+        "03/14/2025,FID 500 INDEX,Rollover,80000,400",
+        *(f"0{month}/14/2025,FID 500 INDEX,Contributions,500,2.5" for month in (2, 1)),
+        header=PLAN,
+    )
+    card = " ".join(product.text("recap", file, "--as-of", "2025-03-20").split())
+    assert "on schedule" not in card and "paid into a workplace plan" in card
+
+
+def test_a_brokerage_trade_with_no_symbol_is_not_taken_for_a_plans(read):
+    rows = (
+        f"03/14/2025,YOU {side},,QUIZ INC,{n},1,{-n}" for side, n in (("SOLD", -9), ("BOUGHT", 9))
+    )
+    statement = read("Run Date,Action,Symbol,Description,Quantity,Price ($),Amount ($)", *rows)
+    assert [trade["kind"] for trade in trades_of(statement)] == ["ordinary"] * 2

@@ -90,7 +90,8 @@ def find_plans(tape: StepArrays) -> Plans:
 
 def _candidates(tape: StepArrays) -> Iterator[tuple[list[Step], Iterable[_Likeness]]]:
     """A position's buys, with the senses in which enough of them are alike. Most have none."""
-    numbers = np.flatnonzero(tape.comes_from(Origin.DECISION) & (tape.shares > 0) & tape.grows)
+    are_bought = tape.comes_from(Origin.DECISION) | tape.comes_from(Origin.CONTRIBUTION)
+    numbers = np.flatnonzero(are_bought & (tape.shares > 0) & tape.grows)
     if breaches := tape.portfolio.recalled.not_plans:
         steps = map(tape.steps.__getitem__, numbers.tolist())
         numbers = numbers[[(step.day, step.symbol) not in breaches for step in steps]]

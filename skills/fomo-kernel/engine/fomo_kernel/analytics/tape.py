@@ -202,7 +202,7 @@ class Tape(StepArrays, frozen=True):
     @cached_property
     def planned(self) -> Flags:
         """In hindsight."""
-        return self.flags(self.plans.in_hindsight) | self.contributed
+        return self.flags(self.plans.in_hindsight)
 
     @cached_property
     def exempt(self) -> Flags:

@@ -67,13 +67,19 @@ def _with_shorts(events: list[Event], of_contracts: Sequence[ContractEvent]) -> 
     """
     options, shorts = _Options(of_contracts), set[int]()
     waiting: dict[tuple[str, str], list[Trade]] = {}
-    for fill in sorted(events_of(Trade, events), key=attrgetter("day")):
+    fills = sorted(events_of(Trade, events), key=attrgetter("day"))
+    bought: dict[Hashable, Decimal] = defaultdict(Decimal)
+    for fill in fills:
+        if fill.side is Side.BUY:
+            bought[fill.account, fill.symbol, fill.day] += fill.quantity
+    for fill in fills:
         if fill.kind is _DELIVERY and fill.side is Side.SELL:
             waiting.setdefault((fill.account, fill.symbol), []).append(fill)
         elif (sales := waiting.pop((fill.account, fill.symbol), None)) and fill.side is Side.BUY:
             is_soon = (fill.day - sales[0].day).days <= _COVERED_WITHIN
             says_so = fill.kind in (TradeKind.SHORT, TradeKind.SIGNED)
-            is_as_many = fill.quantity == sum(sale.quantity for sale in sales)
+            counts = fill.quantity, bought[fill.account, fill.symbol, fill.day]
+            is_as_many = sum(sale.quantity for sale in sales) in counts
             if says_so or (is_soon and is_as_many and options.was_a_spread(sales[0])):
                 shorts.update(map(id, sales))
     return [replace(e, effect=Effect.OPEN) if id(e) in shorts else e for e in events]

@@ -80,7 +80,11 @@ def _shows_older_shares(
 
 
 def apply_transfer(inventory: Inventory, transfer: Transfer) -> None:
-    if transfer.opening:
+    if transfer.listed is not None:
+        booked = inventory.available(transfer.account, transfer.symbol)
+        if transfer.listed * (1 - ROUNDED_BY) > booked:
+            inventory.unseen[transfer.symbol] = None
+    elif transfer.opening:
         _open_with(inventory, transfer)
     elif transfer.quantity > 0:
         _receive(inventory, transfer, transfer, transfer.quantity)

@@ -158,7 +158,7 @@ def _nothing_to_judge(conduct: Conduct, name: str) -> Examination | None:
         return None
     why = (
         "only_plans"
-        if conduct.tape.planned.any()
+        if (conduct.tape.planned | conduct.tape.contributed).any()
         else "no_shares"
         if conduct.choices
         else "no_trades"
@@ -312,8 +312,7 @@ def _calm(
     """The opening sentence when nothing is flagged, and whether enough could be tested."""
     tested = {finding.id for finding in findings if finding.level is not Level.UNTESTED}
     leaning = tuple(message(f"findings.names.{f.id}") for f in findings if f.leans)
-    tape = conduct.tape
-    count = conduct.choices + int((tape.decided & tape.planned | tape.contributed).sum())
+    count = conduct.choices + int((conduct.tape.decided & conduct.tape.planned).sum())
     book = conduct.portfolio.book
     if book.last_unpriced_trade and not book.fills:
         key, searched = "only_swaps", False
@@ -322,6 +321,7 @@ def _calm(
     elif not count:
         searched = sizing.NAME in tested
         key = "holdings_only" if searched else "no_trades"
+        key = "only_contributions" if conduct.tape.contributed.any() else key
     elif count == 1 or (
         count < _FEW_DECISIONS and len(conduct.portfolio.positions) < _FEW_DECISIONS / 2
     ):

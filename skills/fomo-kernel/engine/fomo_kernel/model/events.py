@@ -221,6 +221,8 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     may_be_split: bool = False  # its row calls it a distribution, and no more
     # The holding, and its day, that an opening one was worked out from. Most often a closing one.
     closing: tuple[date, Decimal] | None = None
+    # Of an opening of no shares: the count in a list that may be later than its export's period.
+    listed: Decimal | None = None
     name: str = ""  # of shares that leave under a code, having lost their ticker
     closing_price: ClosingPrice | None = None
 

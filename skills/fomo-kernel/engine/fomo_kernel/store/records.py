@@ -123,6 +123,7 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     traded: bool = False
     distributed: bool = False
     may_be_split: bool = False
+    listed: Decimal | None = None
     closing: tuple[date, Decimal] | None = None
     name: str = ""
     closing_price: tuple[date, Decimal] | None = None

@@ -73,7 +73,7 @@ LAYOUTS = (
         },
         decimal="point",
         companion=True,
-        lists_holdings="at_end",  # or later; but a plan is mostly what came before the export
+        lists_holdings="at_download",
         plan_rows=True,
     ),
     Layout(

@@ -102,6 +102,7 @@ def _amended(events: tuple[Event, ...], findings: Findings, stated: Stated) -> t
 
     if flagged:
         events = tuple(amended(event) if id(event) in flagged else event for event in events)
-    if findings.openings:
-        events = tuple(sorted((*findings.openings.values(), *events), key=attrgetter("day")))
+    if findings.openings or findings.surpluses:
+        every = *findings.openings.values(), *events, *findings.surpluses
+        events = tuple(sorted(every, key=attrgetter("day")))
     return events

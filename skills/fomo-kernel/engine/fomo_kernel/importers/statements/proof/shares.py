@@ -184,7 +184,9 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
         elif closing.quantity < read or key in findings.openings or key in findings.began_flat:
             mismatch = Mismatch(closing.line, closing.quantity, read, closing.symbol)
             findings.fail(Against.HOLDINGS, mismatch, trades[-1:])
-        elif not closing.may_be_later and events:
+        elif closing.may_be_later and events:
+            findings.surpluses.append(_surplus(closing, events[-1]))
+        elif events:
             in_period = (event for event in events if event.day >= statement.first_day)
             first = moves[key][0] if moves[key] else next(in_period)
             isin = "" if trades else closing.isin
@@ -192,6 +194,20 @@ def check_holdings(statement: Statement, stated: Stated, findings: Findings) -> 
             counted = last_day, closing.quantity
             opening = findings.openings[key]
             findings.openings[key] = replace(opening, closing=counted, closing_price=price)
+
+
+def _surplus(holding: StatedHolding, last: Event) -> Transfer:
+    """It may have been bought since, and a later export would then bring it a second time."""
+    return Transfer(
+        day=last.day,
+        source=replace(last.source, line=holding.line),
+        account=holding.account,
+        symbol=holding.symbol,
+        quantity=ZERO,
+        currency=holding.currency,
+        opening=True,
+        listed=holding.quantity,
+    )
 
 
 def _keep_price(price: ClosingPrice | None, moves: Sequence[Event], findings: Findings) -> None:

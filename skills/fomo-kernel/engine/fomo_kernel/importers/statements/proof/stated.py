@@ -75,6 +75,7 @@ class Findings(Struct):
 
     checks: dict[Against, Comparison] = {}
     suspects: list[Trade] = []
+    surpluses: list[Transfer] = []
     openings: dict[HoldingKey, Transfer] = {}
     # For each holding that only a split would explain: a fill before it, and its ratio if clear.
     maybe_split: list[tuple[Trade, Decimal | None]] = []

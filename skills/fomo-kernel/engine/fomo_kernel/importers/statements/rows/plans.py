@@ -12,11 +12,12 @@ from fomo_kernel.importers.securities.naming import Naming, identify
 from fomo_kernel.importers.statements.layout import CONTRIBUTIONS, Field, Meaning
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
 from fomo_kernel.importers.statements.sheet import Sheet
-from fomo_kernel.model.money import ZERO
+from fomo_kernel.model.money import CENT, ZERO
 
 _EARNED = Meaning.DIVIDEND, Meaning.INTEREST, Meaning.FEE, Meaning.IGNORE
 # Beside a brokerage account's rows, one with any other word may be about something else.
-_USUAL = *_EARNED, *CONTRIBUTIONS, Meaning.BUY, Meaning.SELL
+_USUAL = Meaning.DIVIDEND, Meaning.FEE, Meaning.IGNORE, *CONTRIBUTIONS
+_OF_A_PLAN = re.compile(r"contribution|exchange(s| in| out)$|loan", re.IGNORECASE)
 _EXCHANGED = re.compile(
     r"exchange|transfer|realloc|rebalanc|conversion|fund to fund", re.IGNORECASE
 )
@@ -26,20 +27,25 @@ _TAKEN_OUT = re.compile(r"withdraw|distribut|rollover|liquidat|loan(?! repay)", 
 def read_plan_rows(sheet: Sheet, entries: Sequence[ParsedRow]) -> None:
     descriptions, is_all_plan = sheet.texts(Field.DESCRIPTION), not sheet.has(Field.SYMBOL)
     named = [e for e in entries if _name_fund(e, descriptions[e.row], is_all_plan)]
-    _take_dollar_funds_for_cash(named)
+    own = [e for e in named if is_all_plan or e.meaning in _USUAL or _OF_A_PLAN.match(e.word)]
+    _take_dollar_funds_for_cash(own)
     if sheet.layout.lists_holdings:
         return
-    for entry in named:
-        lacks_units = entry.cash and entry.quantity is None and entry.meaning not in _EARNED
-        if is_all_plan and (entry.fault or lacks_units):
+    for entry in own:
+        if entry.fault or (entry.cash and entry.quantity is None and _needs_units(entry)):
             entry.meaning = Meaning.BUY  # so that what it lacks is reported
-    rows = [entry for entry in named if entry.quantity and entry.cash and not entry.fault]
+    rows = [e for e in own if e.quantity and e.cash and not e.fault and e.word != "Balance Forward"]
     undone = _undone(rows)
     for entry in rows:
         if entry.row in undone:
             entry.meaning = Meaning.IGNORE
-        elif entry.meaning in _USUAL or (is_all_plan and entry.word != "Balance Forward"):
+        else:
             _go_by_units(entry)
+
+
+def _needs_units(entry: ParsedRow) -> bool:
+    is_asked_for = _EXCHANGED.search(entry.word) or _TAKEN_OUT.search(entry.word)
+    return bool(is_asked_for) or entry.meaning in (Meaning.BUY, *CONTRIBUTIONS)
 
 
 def _name_fund(entry: ParsedRow, description: str, is_all_plan: bool) -> bool:
@@ -62,7 +68,8 @@ def _name_fund(entry: ParsedRow, description: str, is_all_plan: bool) -> bool:
 def _take_dollar_funds_for_cash(rows: Sequence[ParsedRow]) -> None:
     """A money fund, a stable one or a linked brokerage account: a unit is always a dollar."""
     priced = [entry for entry in rows if entry.quantity and (entry.cash or entry.price)]
-    moving = {e.security.symbol for e in priced if e.price != 1 and e.cash != e.quantity}
+    apart = (e for e in priced if abs((e.cash or ZERO) - (e.quantity or ZERO)) > CENT)
+    moving = {entry.security.symbol for entry in apart if entry.price != 1}
     for entry in priced:
         if entry.security.symbol not in moving:
             entry.security = replace(entry.security, is_cash=True)
@@ -97,5 +104,4 @@ def _go_by_units(entry: ParsedRow) -> None:
     elif entry.meaning in _EARNED:
         entry.meaning, entry.pays_itself = Meaning.REINVEST, True
     else:
-        is_bought = entry.meaning is Meaning.BUY and "BOUGHT" in entry.word.upper()
-        entry.meaning, entry.from_pay = Meaning.BUY, not (is_exchange or is_bought)
+        entry.meaning, entry.from_pay = Meaning.BUY, not is_exchange
