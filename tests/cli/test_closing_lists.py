@@ -159,3 +159,12 @@ def test_a_continued_price_counts_in_the_week_and_is_not_set_against_the_index(p
         said.append(card(product, path, f"2025-{day}", "--prices", prices, "--rule", "skip"))
     assert "-$600 change" in said[1]
     assert "-$600 was on priced" not in said[1] and "behind the index" not in said[1]
+
+
+def test_older_shares_get_their_cost_once_however_many_statements_list_them(product):
+    held = ["Stocks,USD,QZAA,130,26"]
+    card(product, statement(product, "March 31", [BOUGHT], held), "2025-04-01", "--rule", "skip")
+    added = ["Trades,Data,Order,Stocks,USD,QZAA,2025-04-07,10,25"]
+    later = statement(product, "April 30", added, ["Stocks,USD,QZAA,140,26"], start="April 1")
+    card(product, later, "2025-05-01", "--rule", "skip")
+    assert "held now: 140." in product.text("correct", "--held", "QZAA", 30, 15)

@@ -169,16 +169,20 @@ def _symbol_meant(typed: str, book: Book) -> str:
 def _arrivals(recorded: Sequence[Event], names: set[str], book: Book) -> list[Event]:
     """Transfers in from elsewhere with no cost, and mergers of shares that were never seen."""
     between_own_accounts = pair_transfers(recorded)
+    own = [event for event in recorded if _symbol_of(event) in names]
+    firsts = {event.account: event for event in reversed(own)}
 
     def lacks_cost(event: Event) -> bool:
         if isinstance(event, Conversion):
             is_merger = event.symbol not in names and event.given > 0
             return is_merger and event.symbol not in book.currencies
         if isinstance(event, Transfer) and id(event) not in between_own_accounts:
-            return event.quantity > 0 and event.unit_cost is None
+            # A later export's opening holding only counts again what is already on record.
+            is_new = not event.opening or event is firsts[event.account]
+            return is_new and event.quantity > 0 and event.unit_cost is None
         return False
 
-    return [event for event in recorded if _symbol_of(event) in names and lacks_cost(event)]
+    return list(filter(lacks_cost, own))
 
 
 def _account_meant(
