@@ -90,6 +90,21 @@ def test_no_weight_is_judged_while_vanguard_lists_more_than_the_rows_bought(
     assert (levels["sizing"] == "event") is is_whole
 
 
+def test_a_later_export_explains_what_vanguard_had_listed_early(product):
+    product.text("review", vanguard(product, 30), "--as-of", "2025-03-03", "--rule", "skip")
+    assert "no weights" in product.text("positions", "--as-of", "2025-03-03")
+    later = product.trades(
+        "090001,QUIZ PLAN,Target Retire 2050 Tr,30,50,1500",
+        "Account Number,Trade Date,Transaction Activity,Transaction Description,Investment Name,"
+        "Transaction Shares,Dollar Amount",
+        "090001,02/28/2025,114001,Plan Contribution,Target Retire 2050 Tr,10,500",
+        header="Plan Number,Plan Name,Fund Name,Shares,Price,Total Value",
+    )
+    product.text("review", later, "--as-of", "2025-03-10", "--rule", "skip")
+    shown = product.text("positions", "--as-of", "2025-03-10")
+    assert "no weights" not in shown and "$1,500" in shown
+
+
 def test_a_rollover_is_no_buy_on_schedule_and_no_decision(product):
     file = product.trades(
         "03/14/2025,FID 500 INDEX,Rollover,80000,400",
@@ -106,3 +121,9 @@ def test_a_brokerage_trade_with_no_symbol_is_not_taken_for_a_plans(read):
     )
     statement = read("Run Date,Action,Symbol,Description,Quantity,Price ($),Amount ($)", *rows)
     assert [trade["kind"] for trade in trades_of(statement)] == ["ordinary"] * 2
+
+
+def test_a_fund_that_vanguard_no_longer_lists_gets_no_opening_holding(product):
+    sold = "090001,03/14/2025,1,Withdrawal,Elm Value Tr,-5,-100"
+    said = product.text("recap", vanguard(product, 20, sold), "--as-of", DAY)
+    assert "Elm Value Tr" in said and "before its first" not in " ".join(said.split())

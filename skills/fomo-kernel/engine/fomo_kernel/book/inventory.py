@@ -39,6 +39,7 @@ class Inventory:
         self.uncosted: list[UncostedMove] = []
         self.recounts: list[Recount] = []
         self.unseen: dict[str, None] = {}
+        self.short_of_list: set[tuple[str, str]] = set()  # by account and symbol
 
     def meet(self, event: Trade | Transfer) -> None:
         """The first event in a symbol settles its currency and its kind."""

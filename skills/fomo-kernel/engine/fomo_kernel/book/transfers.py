@@ -81,9 +81,7 @@ def _shows_older_shares(
 
 def apply_transfer(inventory: Inventory, transfer: Transfer) -> None:
     if transfer.listed is not None:
-        booked = inventory.available(transfer.account, transfer.symbol)
-        if transfer.listed * (1 - ROUNDED_BY) > booked:
-            inventory.unseen[transfer.symbol] = None
+        _hold_against_list(inventory, transfer, transfer.listed)
     elif transfer.opening:
         _open_with(inventory, transfer)
     elif transfer.quantity > 0:
@@ -92,6 +90,18 @@ def apply_transfer(inventory: Inventory, transfer: Transfer) -> None:
         if inventory.available(transfer.account, transfer.symbol) < -transfer.quantity:
             inventory.unseen[transfer.symbol] = None
         inventory.move_out(transfer, transfer.account, transfer.symbol, -transfer.quantity)
+
+
+def _hold_against_list(inventory: Inventory, row: Transfer, listed: Decimal) -> None:
+    """What one list had beyond the rows, the next export may show bought."""
+    holding = row.account, row.symbol
+    if listed * (1 - ROUNDED_BY) > inventory.available(*holding):
+        inventory.unseen[row.symbol] = None
+        inventory.short_of_list.add(holding)
+    elif holding in inventory.short_of_list:
+        inventory.short_of_list.remove(holding)
+        if all(symbol != row.symbol for _, symbol in inventory.short_of_list):
+            inventory.unseen.pop(row.symbol, None)
 
 
 def _open_with(inventory: Inventory, opening: Transfer) -> None:

@@ -242,11 +242,12 @@ def _closing(
         is_one_listing = closing.get(key, holding).currency == holding.currency
         price = holding.price if is_one_listing else None
         closing[key] = replace(holding, quantity=holding.quantity + more, price=price)
-    accounts = {account for account, _ in closing}
+    is_later = {each.account: each.may_be_later for each in listed}
     for key, events in moves.items():
         last = next((event for event in reversed(events) if isinstance(event, Trade)), None)
-        if last and last.asset is Asset.STOCK and last.account in accounts:
-            closing.setdefault(key, StatedHolding(last.source.line, *key, ZERO, last.currency))
+        if last and last.asset is Asset.STOCK and last.account in is_later:
+            none = StatedHolding(last.source.line, *key, ZERO, last.currency)
+            closing.setdefault(key, replace(none, may_be_later=is_later[last.account]))
     return closing
 
 

@@ -299,6 +299,8 @@ def _is_money(entry: ParsedRow) -> bool:
 def _counts_shares(entry: ParsedRow) -> bool:
     security = entry.security
     is_stock = not (security.is_cash or security.asset or currency_named(security.written))
-    is_priced = security.symbol and entry.price != 1 and pricing.is_exact(entry)
+    is_priced = (
+        security.symbol and 1 not in (entry.price, entry.quantity) and pricing.is_exact(entry)
+    )
     is_named = security.written or security.isin or is_priced
     return is_stock and bool(entry.quantity and is_named)
