@@ -44,17 +44,27 @@ def test_a_dividend_that_is_booked_again_counts_once(read):
 
 
 @pytest.mark.parametrize(
-    ("word", "is_sale"), [("Withdrawals", True), ("Loans", True), ("Contributions", False)]
+    ("word", "is_sale"),
+    [
+        ("Withdrawals", True),
+        ("Loans", True),
+        ("Payout", True),
+        ("Contributions", False),
+        ("Forfeitures", False),
+    ],
 )
 def test_units_that_leave_are_sold_only_if_they_were_asked_for(read, word, is_sale):
     statement = read(PLAN, f"03/28/2025,ELM VALUE R6,{word},-140,-1", PAID_IN)
     assert [trade["side"] for trade in trades_of(statement)] == ["buy", *["sell"] * is_sale]
 
 
-@pytest.mark.parametrize("units", ["", "n/a", "#REF!"])
-def test_a_row_without_its_units_is_refused(read, units):
+@pytest.mark.parametrize(
+    ("fund", "figures"),
+    [*(("ELM", each) for each in ("-140,", "-140,n/a", "-140,#REF!", ",-1")), ("", "-140,-1")],
+)
+def test_a_row_without_its_fund_its_units_or_its_amount_is_refused(read, fund, figures):
     with pytest.raises(Refusal) as refused:
-        read(PLAN, f"03/28/2025,ELM VALUE R6,Withdrawals,-140,{units}", PAID_IN)
+        read(PLAN, f"03/28/2025,{fund},Withdrawals,{figures}", PAID_IN)
     assert refused.value.code == "unreadable_rows"
 
 

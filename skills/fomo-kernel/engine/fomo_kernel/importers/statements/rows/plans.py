@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from fomo_kernel.importers.securities.naming import Naming, identify
 from fomo_kernel.importers.statements.layout import CONTRIBUTIONS, Field, Meaning
 from fomo_kernel.importers.statements.rows.entries import ParsedRow
-from fomo_kernel.importers.statements.sheet import Sheet
+from fomo_kernel.importers.statements.sheet import Sheet, bad_cell
 from fomo_kernel.model.money import CENT, ZERO
 
 _EARNED = Meaning.DIVIDEND, Meaning.INTEREST, Meaning.FEE, Meaning.IGNORE
@@ -21,6 +21,7 @@ _OF_A_PLAN = re.compile(r"contribution|exchange(s| in| out)$|loan", re.IGNORECAS
 _EXCHANGED = re.compile(
     r"exchange|transfer|realloc|rebalanc|conversion|fund to fund", re.IGNORECASE
 )
+_CHARGED = re.compile(r"other|forfeit|adjust|maintenance|correct|misc", re.IGNORECASE)
 _TAKEN_OUT = re.compile(r"withdraw|distribut|rollover|liquidat|loan(?! repay)", re.IGNORECASE)
 
 
@@ -31,9 +32,11 @@ def read_plan_rows(sheet: Sheet, entries: Sequence[ParsedRow]) -> None:
     _take_dollar_funds_for_cash(own)
     if sheet.layout.lists_holdings:
         return
-    for entry in own:
-        if entry.fault or (entry.cash and entry.quantity is None and _needs_units(entry)):
-            entry.meaning = Meaning.BUY  # so that what it lacks is reported
+    for entry in entries if is_all_plan else own:
+        if lacking := _lacking(entry, descriptions[entry.row]):
+            entry.fault = entry.fault or bad_cell("missing", lacking, "")
+        if entry.fault:
+            entry.meaning = Meaning.BUY  # only a trade's fault is reported
     rows = [e for e in own if e.quantity and e.cash and not e.fault and e.word != "Balance Forward"]
     undone = _undone(rows)
     for entry in rows:
@@ -43,9 +46,14 @@ def read_plan_rows(sheet: Sheet, entries: Sequence[ParsedRow]) -> None:
             _go_by_units(entry)
 
 
-def _needs_units(entry: ParsedRow) -> bool:
+def _lacking(entry: ParsedRow, description: str) -> Field | None:
+    if entry.quantity and not description:
+        return Field.NAME
+    if entry.quantity and entry.cash is None and entry.meaning is not Meaning.SPLIT:
+        return Field.AMOUNT
     is_asked_for = _EXCHANGED.search(entry.word) or _TAKEN_OUT.search(entry.word)
-    return bool(is_asked_for) or entry.meaning in (Meaning.BUY, *CONTRIBUTIONS)
+    needs_units = is_asked_for or entry.meaning in (Meaning.BUY, *CONTRIBUTIONS)
+    return Field.QUANTITY if needs_units and entry.cash and entry.quantity is None else None
 
 
 def _name_fund(entry: ParsedRow, description: str, is_all_plan: bool) -> bool:
@@ -98,9 +106,11 @@ def _undone(rows: Sequence[ParsedRow]) -> set[int]:
 def _go_by_units(entry: ParsedRow) -> None:
     has_more, is_exchange = (entry.quantity or ZERO) > 0, bool(_EXCHANGED.search(entry.word))
     if not has_more:
-        is_sale = is_exchange or entry.meaning is Meaning.SELL or _TAKEN_OUT.search(entry.word)
-        is_charged = entry.meaning is Meaning.FEE or not is_sale
-        entry.meaning = Meaning.TRANSFER_OUT if is_charged else Meaning.SELL
+        is_undoing = entry.meaning in (*_EARNED, Meaning.BUY, Meaning.DEPOSIT)
+        is_charged = is_undoing or _CHARGED.search(entry.word)
+        is_asked_for = is_exchange or _TAKEN_OUT.search(entry.word)
+        is_sale = entry.meaning is not Meaning.FEE and (is_asked_for or not is_charged)
+        entry.meaning = Meaning.SELL if is_sale else Meaning.TRANSFER_OUT
     elif entry.meaning in _EARNED:
         entry.meaning, entry.pays_itself = Meaning.REINVEST, True
     else:
